@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: play serve test lint pins
+
+play: .venv/installed
+	$(BIN)/gridhall $(ADDRESS)
+
+serve: .venv/installed
+	$(BIN)/gridhall-server
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv.
+pins:
+	uv pip compile --universal --python-version 3.11 --extra dev --no-header --no-annotate --quiet \
+		pyproject.toml -o pins.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gridhall needs Python 3.11 or newer. Name one with: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml pins.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint pins.txt --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml pins.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint pins.txt --editable '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""Gridhall's clients."""

@@ -1,0 +1,103 @@
+"""What a room needs of a game. Rules read no clock, and draw randomness from the seed alone."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from gridhall_shared.errors import Refusal
+from gridhall_shared.events import Outcome
+from gridhall_shared.games import Move, State
+from gridhall_shared.requests import MoveRequest
+from gridhall_shared.text import clean
+
+Options = dict[str, Any]
+T = TypeVar("T")
+
+
+class Occasion(Struct, frozen=True):
+    """What a room's default options depend on."""
+
+    tick_rate: int = 8
+    ais: int = 0
+    quick: bool = False
+
+
+class Terms(Struct, frozen=True):
+    """A room's options with the defaults filled in, and what they ask of the room."""
+
+    options: Options
+    seats: int
+    countdown_ms: int = 0
+    # The longest wait for a move: a turn clock, or the patience of a lockstep tick. 0 is none.
+    turn_ms: int = 0
+    lockstep: bool = False
+    step: bool = False
+
+
+class Result(NamedTuple):
+    """How a round went for one seat. Equal results share a `rank`, from 1."""
+
+    rank: int
+    score: int = 0
+    length: int = 0
+
+
+class Game(Protocol):
+    """One round of a game. It is a msgspec Struct, so that a checkpoint can hold it."""
+
+    # Stored with each journal. Raise it when the same inputs would give another round.
+    version: ClassVar[int]
+    # Whether ticks drive it, or moves alone.
+    real_time: ClassVar[bool]
+    # Whether the host may start with seats empty. Such a game has a `seats` option.
+    any_seats: ClassVar[bool]
+    request: ClassVar[type[MoveRequest]]
+
+    outcome: Outcome | None
+    ticks: int
+
+    @classmethod
+    def settle(cls, asked: Options, occasion: Occasion) -> Terms:
+        """Check the options and fill in their defaults. Raises a Refusal."""
+
+    @classmethod
+    def begin(cls, options: Options, seed: str, number: int) -> Self:
+        """Set up a room's round `number`, counted from 1."""
+
+    @property
+    def tick_ms(self) -> int:
+        """The time to the next tick."""
+
+    def movers(self) -> list[int]:
+        """Return the seats that may move now."""
+
+    def is_in(self, seat: int) -> bool:
+        """Say whether `seat` is still in the round."""
+
+    def play(self, seat: int, move: Move) -> bool:
+        """Make a move, and say whether it had any effect. Raises a Refusal, having changed nothing."""
+
+    def tick(self) -> None:
+        """Let one tick pass."""
+
+    def forfeit(self, seats: Collection[int], reason: str) -> None:
+        """Take `seats` out of the round, all at once."""
+
+    def view(self) -> State:
+        """Return what everybody may see."""
+
+    def results(self) -> Sequence[Result]:
+        """Return each seat's result in a finished round."""
+
+
+def read_options(options: Options, kind: type[T]) -> T:
+    """Check `options` against the struct `kind`. Raises a Refusal."""
+    try:
+        return msgspec.convert(options, kind)
+    except msgspec.ValidationError as error:
+        detail = clean(
+            str(error).replace("`$.", "`").replace("Object contains unknown field", "no option"), 200
+        )
+        raise Refusal("bad_options", f"Those options won't work: {detail}.") from None

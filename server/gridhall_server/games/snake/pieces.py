@@ -1,0 +1,100 @@
+"""What lies on a Snake board."""
+
+from collections.abc import Set
+from typing import Self
+
+from msgspec import Struct
+
+from gridhall_shared.dice import Dice
+from gridhall_shared.snake import OPPOSITE, PATH_STEPS, Cell, Direction, trace
+
+START_LENGTH = 3
+MAX_QUEUED_TURNS = 2
+# The letter of a path that leads back from a head which has moved in this direction.
+BEHIND: dict[Direction, str] = {"up": "D", "down": "U", "left": "R", "right": "L"}
+
+
+class Snake(Struct, gc=False):
+    """One snake. It keeps its two ends and the path between them, so a move never walks the body."""
+
+    head: Cell
+    heading: Direction
+    path: str
+    tail: Cell
+    turns: list[Direction] = []
+    score: int = 0
+    # Ticks since its last bean.
+    fasted: int = 0
+    # Why it died; None while it lives.
+    cause: str | None = None
+
+    @classmethod
+    def lying(cls, head: Cell, heading: Direction, path: str) -> Self:
+        """Make a snake that lies along `path`."""
+        return cls(head, heading, path, trace(head, path)[-1])
+
+    @property
+    def length(self) -> int:
+        """The number of segments, doubled ones included."""
+        return len(self.path) + 1
+
+    def cells(self) -> list[Cell]:
+        """Return the segments from head to tail."""
+        return trace(self.head, self.path)
+
+    def steer(self, direction: Direction) -> bool:
+        """Queue a turn, unless it repeats or reverses the one before it, or the queue is full."""
+        before = self.turns[-1] if self.turns else self.heading
+        if direction in (before, OPPOSITE[before]) or len(self.turns) == MAX_QUEUED_TURNS:
+            return False
+        self.turns.append(direction)
+        return True
+
+    def advance(self, head: Cell, heading: Direction, eats: bool) -> None:
+        """Add a head and drop the last segment; after a bean, double the one that is last now."""
+        dx, dy = PATH_STEPS[self.path[-1]]
+        self.tail = self.tail[0] - dx, self.tail[1] - dy
+        self.path = f"{BEHIND[heading]}{self.path[:-1]}{'.' if eats else ''}"
+        self.head = head
+        self.heading = heading
+        self.fasted = 0 if eats else self.fasted + 1
+        self.score += 1
+
+
+class Food(Struct):
+    """The beans on the board, and the dice that place them."""
+
+    dice: Dice
+    wanted: int
+    beans: list[Cell] = []
+
+    def replenish(self, width: int, height: int, taken: Set[Cell]) -> None:
+        """Put each missing bean on a free cell, chosen uniformly, while there is one."""
+        while len(self.beans) < self.wanted and len(taken) + len(self.beans) < width * height:
+            self.beans.append(self._free_cell(width, height, taken))
+
+    def _free_cell(self, width: int, height: int, taken: Set[Cell]) -> Cell:
+        # Guessing is as uniform as listing the free cells, and far quicker on a board with room.
+        for _ in range(16):
+            y, x = divmod(self.dice.below(width * height), width)
+            if (x, y) not in taken and (x, y) not in self.beans:
+                return x, y
+        cells = ((x, y) for y in range(height) for x in range(width))
+        return self.dice.pick([cell for cell in cells if cell not in taken and cell not in self.beans])
+
+
+def starting_snakes(width: int, height: int, seats: int) -> list[Snake]:
+    """Lay snakes in rows of their own, from the left and the right in turn. Needs two rows a seat.
+
+    All have the same run to the wall. Heads share a checkerboard colour, so any two can meet.
+    """
+    margin = max(START_LENGTH - 1, width // 5)
+    snakes: list[Snake] = []
+    for place in range(seats):
+        heading: Direction = "left" if place % 2 else "right"
+        x = width - 1 - margin if place % 2 else margin
+        y = ((2 * place + 1) * height - 1) // (2 * seats)
+        if snakes:
+            y += (x + y - sum(snakes[0].head)) % 2
+        snakes.append(Snake.lying((x, y), heading, BEHIND[heading] * (START_LENGTH - 1)))
+    return snakes

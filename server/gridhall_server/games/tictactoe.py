@@ -1,0 +1,104 @@
+"""The rules of Tic Tac Toe."""
+
+from collections.abc import Collection
+from typing import ClassVar, Self
+
+import msgspec
+from msgspec import Struct
+
+from gridhall_server.games.game import Occasion, Options, Result, Terms, read_options
+from gridhall_shared.dice import Dice
+from gridhall_shared.errors import Refusal
+from gridhall_shared.events import Outcome
+from gridhall_shared.games import Move
+from gridhall_shared.requests import MoveRequest, Place
+from gridhall_shared.tictactoe import (
+    FREE,
+    Mark,
+    TicTacToeOptions,
+    TicTacToeState,
+    other,
+    winning_line,
+    with_mark,
+)
+
+QUICK_OPTIONS = {"first": "random", "turn_seconds": 60}
+
+
+class TicTacToeGame(Struct):
+    """One round of Tic Tac Toe."""
+
+    version: ClassVar[int] = 1
+    real_time: ClassVar[bool] = False
+    any_seats: ClassVar[bool] = False
+    request: ClassVar[type[MoveRequest]] = Place
+
+    marks: tuple[Mark, Mark]
+    turn: int
+    board: str = FREE * 9
+    outcome: Outcome | None = None
+    ticks: int = 0
+
+    @classmethod
+    def settle(cls, asked: Options, occasion: Occasion) -> Terms:
+        """Check the options and fill in their defaults."""
+        options = read_options((QUICK_OPTIONS if occasion.quick else {}) | asked, TicTacToeOptions)
+        return Terms(msgspec.to_builtins(options), 2, turn_ms=options.turn_seconds * 1000, step=options.step)
+
+    @classmethod
+    def begin(cls, options: Options, seed: str, number: int) -> Self:
+        """Set up a round. Each one is begun by the mark that did not begin the last."""
+        chosen = read_options(options, TicTacToeOptions)
+        marks = chosen.mark, other(chosen.mark)
+        opener = Dice(seed).below(2) if chosen.first == "random" else marks.index(chosen.first)
+        return cls(marks, turn=(opener + number - 1) % 2)
+
+    @property
+    def tick_ms(self) -> int:
+        """There are no ticks."""
+        return 0
+
+    def movers(self) -> list[int]:
+        """Return the seat whose turn it is."""
+        return [] if self.outcome else [self.turn]
+
+    def is_in(self, seat: int) -> bool:
+        """Both seats play to the end."""
+        return self.outcome is None
+
+    def play(self, seat: int, move: Move) -> bool:
+        """Place the seat's mark at (row, col)."""
+        if self.outcome:
+            raise Refusal("not_playing", "The round is over.")
+        if seat != self.turn:
+            raise Refusal("not_your_turn", "It is not your turn.")
+        if isinstance(move, str) or not all(0 <= number <= 2 for number in move):
+            raise Refusal("out_of_range", "There is no such place: rows and columns run from 0 to 2.")
+        index = move[0] * 3 + move[1]
+        if self.board[index] != FREE:
+            raise Refusal("cell_taken", "That place is already taken.")
+        self.board = with_mark(self.board, index, self.marks[seat])
+        self.turn = 1 - seat
+        if winning_line(self.board):
+            self.outcome = Outcome(seat, "line")
+        elif FREE not in self.board:
+            self.outcome = Outcome(None, "draw")
+        return True
+
+    def tick(self) -> None:
+        """Time alone changes nothing."""
+
+    def forfeit(self, seats: Collection[int], reason: str) -> None:
+        """End the round in favour of whoever is left."""
+        self.outcome = Outcome(next((seat for seat in (0, 1) if seat not in seats), None), reason)
+
+    def view(self) -> TicTacToeState:
+        """Return the board."""
+        if self.outcome:
+            return TicTacToeState(self.board, self.marks, None, winning_line(self.board))
+        return TicTacToeState(self.board, self.marks, self.turn, None)
+
+    def results(self) -> list[Result]:
+        """Rank the winner first. A draw ranks both first."""
+        winner = self.outcome.winner if self.outcome else None
+        return [Result(1 if winner in (seat, None) else 2) for seat in (0, 1)]

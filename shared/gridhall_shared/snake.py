@@ -1,0 +1,88 @@
+"""Snake as everybody sees it: options, the board and a snake's cells."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Direction = Literal["up", "down", "left", "right"]
+Cell = tuple[int, int]
+Side = Annotated[int, Meta(ge=6, le=64)]
+Count = Annotated[int, Meta(ge=0, le=2**31)]
+Coordinate = Annotated[int, Meta(ge=0, le=63)]
+
+MAX_SEATS = 8
+MAX_TICKS = 200_000
+
+STEPS: dict[Direction, Cell] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
+PATH_STEPS: dict[str, Cell] = {"U": (0, -1), "D": (0, 1), "L": (-1, 0), "R": (1, 0), ".": (0, 0)}
+
+
+class SnakeOptions(Struct, forbid_unknown_fields=True):
+    """The options of a Snake room, with the defaults of a room for two."""
+
+    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
+    width: Side = 32
+    height: Side = 24
+    tick_rate: Annotated[int, Meta(ge=1, le=60)] | Annotated[float, Meta(ge=1, le=60)] = 8
+    speed_up: bool = True
+    beans: Annotated[int, Meta(ge=1, le=32)] = 2
+    countdown: Annotated[int, Meta(ge=0, le=10)] | Annotated[float, Meta(ge=0, le=10)] = 3
+    max_ticks: Annotated[int, Meta(ge=1, le=MAX_TICKS)] = 2000
+    hunger: Annotated[int, Meta(ge=0, le=MAX_TICKS)] = 0
+    lockstep: bool = False
+    turn_ms: Annotated[int, Meta(ge=1, le=60_000)] = 1000
+
+
+class SnakeBody(Struct, omit_defaults=True, gc=False):
+    """One snake. `path` leads from the head to the tail; `.` is a segment lying on the one before.
+
+    `hunger` is the ticks left to find a bean, in a room with hunger. `cause` is why it died:
+    wall, self, snake, head, hunger, resigned or left.
+    """
+
+    head: tuple[Coordinate, Coordinate]
+    heading: Direction
+    path: Annotated[str, Meta(pattern=r"^[UDLR.]*$(?!\n)", max_length=64 * 64)]
+    alive: bool
+    score: Count
+    hunger: Count | None = None
+    cause: str | None = None
+
+    @property
+    def length(self) -> int:
+        """The number of segments, doubled ones included."""
+        return len(self.path) + 1
+
+    def cells(self) -> list[Cell]:
+        """Return the segments from head to tail, doubled ones repeated."""
+        return trace(self.head, self.path)
+
+
+class SnakeState(Struct, tag="snake", tag_field="game", gc=False):
+    """A board, with (0, 0) at the top left. `snakes` is by seat."""
+
+    tick: Count
+    tick_ms: Annotated[int, Meta(ge=1, le=60_000)]
+    width: Side
+    height: Side
+    food: list[tuple[Coordinate, Coordinate]]
+    snakes: Annotated[list[SnakeBody], Meta(min_length=1, max_length=MAX_SEATS)]
+
+
+def trace(head: Cell, path: str) -> list[Cell]:
+    """Return the cells that `path` passes, beginning with `head`."""
+    x, y = head
+    cells = [head]
+    for letter in path:
+        dx, dy = PATH_STEPS[letter]
+        x += dx
+        y += dy
+        cells.append((x, y))
+    return cells
+
+
+def step(cell: Cell, direction: Direction) -> Cell:
+    """Return the neighbour of `cell` in `direction`, which may be off the board."""
+    dx, dy = STEPS[direction]
+    return cell[0] + dx, cell[1] + dy

@@ -1,0 +1,48 @@
+"""Text that people type: names, chat and room codes."""
+
+import re
+import unicodedata
+
+NAME_LENGTH = 24
+CHAT_LENGTH = 300
+DEFAULT_NAME = "Player"
+
+CODE_LENGTH = 5
+# No vowels, so that no code is a word, and none of the look-alikes 0/O/Q/D, 1/I/L, 2/Z, 5/S, 8/B, U/V.
+CODE_ALPHABET = "34679CFGHJKMNPRTWX"
+
+_BREAKS = re.compile("\r\n|[\t\n\v\f\r\x85\u2028\u2029]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Unicode files these under letters and symbols, but they draw nothing.
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def clean(text: str, length: int = CHAT_LENGTH) -> str:
+    """Return one line of at most `length` characters, without control or direction characters."""
+    return _CONTROLS.sub("", _BREAKS.sub(" ", text)).strip()[:length].rstrip()
+
+
+def clean_name(text: str) -> str:
+    """Return `text` as a name. One with nothing to see becomes the default name."""
+    name = clean(text, NAME_LENGTH)
+    return name if any(map(_is_visible, name)) else DEFAULT_NAME
+
+
+def _is_visible(character: str) -> bool:
+    category = unicodedata.category(character)
+    return category != "Cf" and category[0] not in "MZ" and character not in _BLANK_LETTERS
+
+
+def clean_code(text: str) -> str:
+    """Return a room code as the server knows it, whatever its case and spaces."""
+    return clean("".join(text.split())).upper()
+
+
+def reverse_string(text: str) -> str:
+    """Return the words of `text` in reverse order. A final full stop stays last.
+
+    Other punctuation, an ellipsis included, stays with its word.
+    """
+    text = text.strip()
+    stop = "." if text.endswith(".") and not text.endswith("..") else ""
+    return " ".join(reversed(text.removesuffix(stop).split())) + stop

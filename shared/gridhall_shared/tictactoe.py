@@ -1,0 +1,52 @@
+"""Tic Tac Toe as everybody sees it: options, the board and its lines."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Mark = Literal["X", "O"]
+Index = Annotated[int, Meta(ge=0, le=8)]
+
+FREE = "."
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+
+
+class TicTacToeOptions(Struct, forbid_unknown_fields=True):
+    """The options of a Tic Tac Toe room."""
+
+    mark: Mark = "X"
+    first: Literal["X", "O", "random"] = "X"
+    step: bool = False
+    turn_seconds: Annotated[int, Meta(ge=0, le=3600)] = 0
+
+
+class TicTacToeState(Struct, tag="tictactoe", tag_field="game"):
+    """A board, row by row from the top left. `marks` is by seat, and `turn` is a seat."""
+
+    board: Annotated[str, Meta(pattern="^[XO.]{9}$", max_length=9)]
+    marks: tuple[Mark, Mark]
+    turn: Annotated[int, Meta(ge=0, le=1)] | None
+    line: tuple[Index, Index, Index] | None
+
+
+def other(mark: Mark) -> Mark:
+    """Return the opponent's mark."""
+    return "O" if mark == "X" else "X"
+
+
+def free_places(board: str) -> list[int]:
+    """Return the indexes into `board` that hold no mark."""
+    return [index for index, mark in enumerate(board) if mark == FREE]
+
+
+def with_mark(board: str, index: int, mark: Mark) -> str:
+    """Return `board` with `mark` at `index`."""
+    return board[:index] + mark + board[index + 1 :]
+
+
+def winning_line(board: str) -> tuple[int, int, int] | None:
+    """Return three indexes in a row that hold one mark, if there are any."""
+    for a, b, c in LINES:
+        if FREE != board[a] == board[b] == board[c]:
+            return a, b, c
+    return None
