@@ -1,0 +1,22 @@
+"""The built-in strategies: a state in, a move out. The server's AI and the bots are this same code.
+
+A strategy reads no clock, remembers nothing and rolls only the dice that it is given, so a seeded
+round repeats. Its work for one move is bounded.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from gridhall_shared.dice import Dice
+from gridhall_shared.games import GameName, Move
+from gridhall_shared.strategies import tictactoe
+from gridhall_shared.strategies.snake.hard import hard
+from gridhall_shared.strategies.snake.simple import easy, normal
+
+Strategy = Callable[[Any, int, Dice], Move]
+
+# Weakest first.
+STRATEGIES: dict[GameName, dict[str, Strategy]] = {
+    "tictactoe": {"random": tictactoe.random, "classic": tictactoe.classic, "perfect": tictactoe.perfect},
+    "snake": {"easy": easy, "normal": normal, "hard": hard},
+}
