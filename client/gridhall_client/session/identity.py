@@ -1,0 +1,85 @@
+"""Who a client is on each server.
+
+A server has numbered token files, and a session locks the one that it uses. So clients that run
+together are different players, and the lock of one that was killed is free for its successor.
+"""
+
+import hashlib
+import itertools
+from contextlib import suppress
+from pathlib import Path
+
+import filelock
+import msgspec
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.files import data_folder, decode_text, write_private
+from gridhall_shared.codec import UNREADABLE
+
+
+class _Saved(msgspec.Struct):
+    version: int = 1
+    token: str | None = None
+    seated: bool = False
+
+
+class Identity:
+    """A token, and whether it holds a seat. Made directly, it lasts only as long as the process."""
+
+    def __init__(self, token: str | None = None) -> None:
+        self._saved = _Saved(token=token)
+
+    @property
+    def token(self) -> str | None:
+        """The secret that the server knows this player by, once it has issued one."""
+        return self._saved.token
+
+    def update(self, token: str | None, *, seated: bool) -> None:
+        """Note the current token, and whether a relaunch would find a seat waiting."""
+        self._saved = _Saved(token=token, seated=seated)
+
+    def release(self) -> None:
+        """Let another session be this player."""
+
+
+class _StoredIdentity(Identity):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = filelock.FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
+        self._lock.acquire(blocking=False)
+        self._saved = _read(path)
+
+    def update(self, token: str | None, *, seated: bool) -> None:
+        before = self._saved
+        super().update(token, seated=seated)
+        if self._saved != before:
+            # A full disk costs the next launch its identity, which is no reason to end this game.
+            with suppress(OSError):
+                write_private(self._path, msgspec.json.encode(self._saved) + b"\n")
+
+    def release(self) -> None:
+        self._lock.release()
+
+
+def claim_identity(address: Address, role: str = "person") -> Identity:
+    """Return a stored identity for a server that no running client is using, a seated one first.
+
+    Each `role` has identities of its own, which keeps a bot from playing as its owner.
+    """
+    if not address.key:
+        return Identity()
+    folder = data_folder() / "identities" / hashlib.sha256(f"{role} {address.key}".encode()).hexdigest()[:24]
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        seated = [path for path in sorted(folder.glob("[0-9]*.json")) if _read(path).seated]
+        for path in itertools.chain(seated, (folder / f"{slot}.json" for slot in itertools.count(1))):
+            with suppress(filelock.Timeout):
+                return _StoredIdentity(path)
+    return Identity()
+
+
+def _read(path: Path) -> _Saved:
+    try:
+        return msgspec.json.decode(decode_text(path.read_bytes()), type=_Saved)
+    except (OSError, *UNREADABLE):
+        return _Saved()

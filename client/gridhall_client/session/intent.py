@@ -1,0 +1,90 @@
+"""What a player is in the middle of, so that a new connection can carry on with it."""
+
+from gridhall_shared import events, requests
+
+_Entry = requests.Create | requests.Join | requests.Watch | requests.Quick
+_QUESTIONS: dict[type, type] = {
+    events.Rooms: requests.List,
+    events.Leaderboard: requests.Leaderboard,
+    events.Stats: requests.Stats,
+    events.History: requests.History,
+    events.Replay: requests.Replay,
+}
+# Errors don't name their request, but these can only be about a move or the room that we were in.
+_ABOUT_PLAY = ("not_seated", "not_playing", "not_your_turn", "out_of_range", "cell_taken")
+
+
+class Intent:
+    """The requests that still mean the same after a break. Moves and chat never do."""
+
+    def __init__(self) -> None:
+        self.room: events.Room | None = None
+        self.entering: _Entry | None = None
+        self.leaving = False
+        self._rewatching = False
+        self._following: requests.List | None = None
+        self._questions: dict[type, requests.Request] = {}
+        self._muted: set[str] = set()
+
+    @property
+    def seated(self) -> bool:
+        """Whether the server last said that we have a seat."""
+        return self.room is not None and self.room.seat is not None
+
+    def note_request(self, request: requests.Request) -> bool:
+        """Note a request, and return whether it would be repeated after a break."""
+        if isinstance(request, _Entry):
+            self.entering, self._rewatching = request, False
+        elif isinstance(request, requests.Leave):
+            self.entering, self.leaving = None, True
+        elif isinstance(request, requests.Mute):
+            (self._muted.add if request.muted else self._muted.discard)(request.player)
+        elif type(request) in _QUESTIONS.values():
+            self._questions[type(request)] = request
+            if isinstance(request, requests.List):
+                self._following = request if request.follow else None
+        else:
+            return False
+        return True
+
+    def note_event(self, event: events.Event) -> events.Event:
+        """Note an event, and return what the player should be told in its place."""
+        match event:
+            case events.Room():
+                if self.room is None:
+                    self._following = None
+                self.room = event
+                if not self.leaving:
+                    self.entering, self._rewatching = None, False
+            case events.Left():
+                self.room, self.leaving = None, False
+            case events.Error(code="not_seated") if self.leaving and self.room is None:
+                self.leaving = False
+            case events.Error() if event.code not in _ABOUT_PLAY:
+                self.entering = None
+                self._questions.clear()
+                if self._rewatching:
+                    self.room, self._rewatching = None, False
+                    return events.Left("closed" if event.code == "no_such_room" else "lost")
+            case _ if type(event) in _QUESTIONS:
+                self._questions.pop(_QUESTIONS[type(event)], None)
+        return event
+
+    def resume(self, welcome: events.Welcome) -> tuple[list[requests.Request], events.Left | None]:
+        """Return what to send on a new connection, and the news if our room is gone."""
+        left = None
+        if welcome.room is None:
+            if self.room and self.room.seat is None and not self.leaving:
+                self.entering, self._rewatching = requests.Watch(self.room.code), True
+            elif self.room or self.leaving:
+                left = events.Left(None if self.leaving else "lost")
+                self.room, self.leaving = None, False
+        elif not self.leaving:
+            # Either the request worked and only its answer was lost, or it would be refused.
+            self.entering = None
+        questions = self._questions | ({requests.List: self._following} if self._following else {})
+        repeats: list[requests.Request] = [requests.Leave()] if self.leaving else []
+        repeats += questions.values()
+        repeats += [self.entering] if self.entering else []
+        repeats += [requests.Mute(player) for player in sorted(self._muted)]
+        return repeats, left

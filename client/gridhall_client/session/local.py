@@ -1,0 +1,162 @@
+"""A server that the client starts for itself, as a child process."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import IO, Self
+
+import filelock
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.failure import ConnectionFailed
+from gridhall_client.session.files import data_folder
+from gridhall_shared.discovery import DEFAULT_PORT, network_addresses
+from gridhall_shared.text import clean
+
+START_SECONDS = 60
+STOP_SECONDS = 6
+# Any other setting in the environment is meant for a server that the user runs themselves.
+_INHERITED = ("GRIDHALL_HOME", "GRIDHALL_NO_DISCOVERY")
+
+
+class LocalServer:
+    """Private on loopback, or with `hosting` open to the network, on the usual port if that is free.
+
+    It keeps the player's record in their data folder, unless it is `temporary` or another local
+    server has that open. It watches a pipe from this process, so it stops even if we are killed.
+    """
+
+    def __init__(
+        self,
+        *,
+        hosting: bool = False,
+        temporary: bool = False,
+        rate_limits: bool = True,
+        password: str | None = None,
+    ) -> None:
+        self.hosting = hosting
+        self.temporary = temporary
+        self._rate_limits = rate_limits
+        self._password = password
+        self._resources = ExitStack()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._outcome: Address | ConnectionFailed = ConnectionFailed(
+            "The local server took too long to start."
+        )
+        self._settled = threading.Event()
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        """Launch the server, without waiting for it. Later calls do nothing."""
+        with self._lock:
+            if self._process or self._settled.is_set():
+                return
+            try:
+                self._launch()
+            except OSError as error:
+                self._settle(ConnectionFailed(f"The local server could not start: {error.strerror}."))
+
+    def wait(self) -> Address:
+        """Start if need be, and return the address once it accepts players. Raises ConnectionFailed."""
+        self.start()
+        self._settled.wait(START_SECONDS)
+        if isinstance(self._outcome, ConnectionFailed):
+            raise self._outcome
+        return self._outcome
+
+    def addresses_for_friends(self) -> list[Address]:
+        """Return where others on this network reach a hosting server, the likeliest first, once it is up."""
+        if not self.hosting or not isinstance(self._outcome, Address):
+            return []
+        return [Address(host, self._outcome.port) for host in network_addresses()]
+
+    def stop(self) -> None:
+        """Stop the server and wait until it has gone. It can't be started again."""
+        with self._lock:
+            if not self._settled.is_set():
+                self._settle(ConnectionFailed("The local server was stopped."))
+            if self._process and self._process.stdin:
+                self._process.stdin.close()
+                try:
+                    self._process.wait(STOP_SECONDS)
+                except subprocess.TimeoutExpired:
+                    self._process.kill()
+                    self._process.wait()
+            self._resources.close()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def _launch(self) -> None:
+        # -P keeps a stray random.py in the current folder from being imported.
+        command = [sys.executable, "-P", "-m", "gridhall_server", "--stop-with-stdin"]
+        command += ["--database", str(self._claim_database())]
+        if self.hosting:
+            command += ["--port", str(DEFAULT_PORT if _is_free(DEFAULT_PORT) else 0)]
+        else:
+            command += ["--host", "127.0.0.1", "--port", "0", "--no-discovery"]
+        if not self._rate_limits:
+            command.append("--no-rate-limits")
+        log = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            env=self._environment(),
+            # Ctrl-C is for the client, which needs the server a moment longer to leave its room.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        threading.Thread(target=self._listen, args=(self._process.stdout, log), daemon=True).start()
+
+    def _environment(self) -> dict[str, str]:
+        kept = {k: v for k, v in os.environ.items() if not k.startswith("GRIDHALL_") or k in _INHERITED}
+        return kept | {"PYTHONUTF8": "1"} | ({"GRIDHALL_PASSWORD": self._password} if self._password else {})
+
+    def _claim_database(self) -> Path:
+        if not self.temporary:
+            with suppress(OSError):
+                data_folder().mkdir(parents=True, exist_ok=True)
+                lock = filelock.FileLock(data_folder() / "local.claim", thread_local=False)
+                self._resources.enter_context(lock.acquire(blocking=False))
+                return data_folder() / "local.db"
+        self.temporary = True
+        folder = tempfile.TemporaryDirectory(prefix="gridhall-", ignore_cleanup_errors=True)
+        return Path(self._resources.enter_context(folder)) / "local.db"
+
+    def _listen(self, output: IO[bytes], log: IO[bytes]) -> None:
+        """Read the port from the first line, then drain the rest so that the server never blocks."""
+        with output:
+            if found := re.search(rb"ws://\S+:(\d+)", output.readline()):
+                self._settle(Address("127.0.0.1", int(found[1]), alias="" if self.temporary else "local"))
+            for _ in output:
+                pass
+        with self._lock:
+            if not self._settled.is_set():
+                log.seek(0)
+                reason = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+                self._settle(ConnectionFailed(clean(f"The local server could not start. {reason}")))
+
+    def _settle(self, outcome: Address | ConnectionFailed) -> None:
+        if not self._settled.is_set():
+            self._outcome = outcome
+            self._settled.set()
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server(("", port)).close()
+    except OSError:
+        return False
+    return True

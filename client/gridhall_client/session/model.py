@@ -1,0 +1,174 @@
+"""Everything that a client knows, folded from a session's updates. Times are in milliseconds."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from gridhall_client.session.replays import with_page
+from gridhall_client.session.sanitize import game_of, seats_in
+from gridhall_client.session.updates import Link, RoundTrip, Update
+from gridhall_shared import events
+
+CHAT_LINES = 200
+
+
+@dataclass
+class Model:
+    """The latest of each thing that the server said. It enforces no rule and predicts nothing.
+
+    `previous` is the snapshot before `snapshot` in the same round. `left` is why we are in no room:
+    its reason is kicked, closed, lost (the seat went while we were away), or None. A reader may set
+    `error`, `notice` or `left` back to None once it has shown them.
+    """
+
+    link: Link = field(default_factory=lambda: Link("connecting"))
+    round_trip_ms: float | None = None
+    me: events.Welcome | None = None
+    colour: str | None = None
+    room: events.Room | None = None
+    left: events.Left | None = None
+    snapshot: events.Snapshot | None = None
+    snapshot_at: float = 0
+    previous: events.Snapshot | None = None
+    previous_at: float = 0
+    clock_deadline: float | None = None
+    grace_deadlines: dict[int, float] = field(default_factory=dict)
+    # By seat. One who left stays here while their snake or their marks are on the board.
+    players: dict[int, events.Player] = field(default_factory=dict)
+    chat: deque[events.Chat] = field(default_factory=lambda: deque(maxlen=CHAT_LINES))
+    muted: set[str] = field(default_factory=set)
+    rooms: events.Rooms | None = None
+    leaderboard: events.Leaderboard | None = None
+    stats: events.Stats | None = None
+    history: events.History | None = None
+    replay: events.Replay | None = None
+    error: events.Error | None = None
+    error_at: float = 0
+    notice: events.Notice | None = None
+    notice_at: float = 0
+    _catching_up: bool = False
+
+    @property
+    def live(self) -> bool:
+        """Whether the board is current: the link is up, and has brought a snapshot since it was down."""
+        return self.link.state == "online" and not self._catching_up
+
+    @property
+    def seat(self) -> int | None:
+        """Our seat, or None for a watcher and outside a room."""
+        return self.room.seat if self.room else None
+
+    @property
+    def phase(self) -> events.Phase | None:
+        """The phase of our room, or None outside one."""
+        if self.room is None:
+            return None
+        return self.snapshot.phase if self.snapshot else "waiting"
+
+    @property
+    def is_host(self) -> bool:
+        """Whether we are the host of the room."""
+        return self.room is not None and self.room.seat == self.room.host
+
+    def name_of(self, seat: int) -> str:
+        """Return the name in a seat, with its tag if another player there has the same name."""
+        player = self.players.get(seat)
+        if player is None:
+            return f"Player {seat + 1}"
+        shared = sum(other.name == player.name for other in self.players.values()) > 1
+        return f"{player.name} #{player.tag or seat + 1}" if shared else player.name
+
+    def clock_left(self, now: float) -> float | None:
+        """Return the time left on the countdown or the turn clock, if one is running."""
+        return None if self.clock_deadline is None else max(0, self.clock_deadline - now)
+
+    def grace_left(self, seat: int, now: float) -> float | None:
+        """Return the time that a dropped player has left to come back."""
+        return max(0, self.grace_deadlines[seat] - now) if seat in self.grace_deadlines else None
+
+    def apply(self, update: Update, now: float) -> None:
+        """Fold in an update that arrived at `now`."""
+        match update:
+            case events.Snapshot():
+                self._show(update, now)
+            case RoundTrip():
+                known = update.ms if self.round_trip_ms is None else self.round_trip_ms
+                self.round_trip_ms = known + (update.ms - known) / 4
+            case Link():
+                self.link = update
+            case events.Welcome():
+                self.me, self._catching_up = update, self.room is not None
+                if self.notice and self.notice.kind == "restarting":
+                    self.notice = None
+            case events.Profile() if self.me:
+                self.me.name, self.colour = update.name, update.colour
+            case events.Room():
+                self._enter(update, now)
+            case events.Left():
+                self._forget_room()
+                self.left = update
+            case events.Error():
+                self.error, self.error_at = update, now
+            case events.Notice():
+                self.notice, self.notice_at = update, now
+            case _:
+                self._file(update)
+
+    def _file(self, update: Update) -> None:
+        match update:
+            case events.Chat():
+                self.chat.append(update)
+            case events.Muted():
+                self.muted = set(update.players)
+            case events.Rooms():
+                self.rooms = update
+            case events.Leaderboard():
+                self.leaderboard = update
+            case events.Stats():
+                self.stats = update
+            case events.History():
+                self.history = update
+            case events.Replay():
+                self.replay = with_page(self.replay, update)
+
+    def _enter(self, room: events.Room, now: float) -> None:
+        if self.room and (self.room.code, self.room.game) != (room.code, room.game):
+            self._forget_room()
+        self.room, self.left = room, None
+        if room.phase == "waiting" or (self.snapshot and not self._fits(self.snapshot)):
+            self._forget_round()
+        present = {player.player for player in room.players}
+        gone = {seat: player for seat, player in self.players.items() if player.player not in present}
+        self.players = gone | {player.seat: player for player in room.players}
+        self.grace_deadlines = {p.seat: now + p.grace_ms for p in room.players if p.grace_ms is not None}
+        if self.snapshot and self.snapshot.seq == room.seq:
+            self._set_clock(room.clock_ms, now)
+
+    def _show(self, snapshot: events.Snapshot, now: float) -> None:
+        if self.room is None or not self._fits(snapshot):
+            return
+        same_round = self.snapshot is not None and self.snapshot.round == snapshot.round
+        if self.snapshot and not same_round:
+            self.players = {player.seat: player for player in self.room.players}
+        # Nothing should glide across the gap that a broken link left.
+        self.previous = self.snapshot if same_round and not self._catching_up else None
+        self.previous_at = self.snapshot_at
+        self.snapshot, self.snapshot_at, self._catching_up = snapshot, now, False
+        # One who comes late gets the snapshot as it was first sent; the room knows the time left now.
+        from_room = self.room.seq == snapshot.seq and self.room.clock_ms is not None
+        self._set_clock(self.room.clock_ms if from_room else snapshot.clock_ms, now)
+
+    def _fits(self, snapshot: events.Snapshot) -> bool:
+        room = self.room
+        return room is not None and game_of(snapshot) == room.game and (room.seat or 0) < seats_in(snapshot)
+
+    def _set_clock(self, left: int | None, now: float) -> None:
+        self.clock_deadline = None if left is None else now + left
+
+    def _forget_round(self) -> None:
+        self.snapshot = self.previous = self.clock_deadline = None
+        self.players, self._catching_up = {}, False
+
+    def _forget_room(self) -> None:
+        self._forget_round()
+        self.room, self.grace_deadlines = None, {}
+        self.chat.clear()

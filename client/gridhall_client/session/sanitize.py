@@ -1,0 +1,80 @@
+"""The one place where a server's messages are checked and their text made safe to show."""
+
+from typing import Any
+
+import msgspec
+
+from gridhall_shared import events
+from gridhall_shared.codec import decode_event
+from gridhall_shared.games import GameName
+from gridhall_shared.snake import SnakeOptions, SnakeState
+from gridhall_shared.text import CHAT_LENGTH, NAME_LENGTH, clean, clean_name
+from gridhall_shared.tictactoe import TicTacToeOptions
+
+_LENGTHS = {"token": 1000, "url": 500, "host": NAME_LENGTH, "tag": NAME_LENGTH, "code": 40}
+_OPTIONS: dict[GameName, type[msgspec.Struct]] = {"snake": SnakeOptions, "tictactoe": TicTacToeOptions}
+
+
+def read_event(data: bytes | str) -> events.Event | None:
+    """Decode a server's message and clean its text. One that makes no sense gives None."""
+    event = decode_event(data)
+    if event is None or not is_coherent(event):
+        return None
+    clean_text(event)
+    return event
+
+
+def is_coherent(event: events.Event) -> bool:
+    """Whether the parts of a well-typed message agree, so that no seat or option can trip a reader."""
+    match event:
+        case events.Snapshot(outcome=outcome):
+            if outcome is None:
+                return event.phase not in ("over", "waiting")
+            return event.phase == "over" and (outcome.winner or 0) < seats_in(event)
+        case events.Room():
+            seats = [player.seat for player in event.players] + [event.seat or 0]
+            fits = event.game == "snake" or max(seats) < 2
+            return fits and _options_fit(event.game, event.options)
+        case events.Replay(round=played):
+            return _options_fit(played.game, event.options) and all(
+                is_coherent(frame) and game_of(frame) == played.game for frame in event.snapshots
+            )
+    return True
+
+
+def game_of(snapshot: events.Snapshot) -> GameName:
+    """Return the game that a snapshot shows."""
+    return "snake" if isinstance(snapshot.state, SnakeState) else "tictactoe"
+
+
+def seats_in(snapshot: events.Snapshot) -> int:
+    """Return the number of seats that a snapshot shows."""
+    return len(snapshot.state.snakes) if isinstance(snapshot.state, SnakeState) else 2
+
+
+def _options_fit(game: GameName, options: dict[str, Any]) -> bool:
+    schema = _OPTIONS[game]
+    try:
+        msgspec.convert({name: options[name] for name in schema.__struct_fields__ if name in options}, schema)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def clean_text(value: Any, field: str = "") -> Any:
+    """Clean every string in `value`, structs in place, so that a new field can't be forgotten."""
+    match value:
+        case str():
+            return clean_name(value) if field == "name" else clean(value, _LENGTHS.get(field, CHAT_LENGTH))
+        case SnakeState():
+            # This runs for every tick, and the schema leaves no other free text in it.
+            for snake in value.snakes:
+                snake.cause = snake.cause and clean(snake.cause)
+        case msgspec.Struct():
+            for name in value.__struct_fields__:
+                msgspec.structs.force_setattr(value, name, clean_text(getattr(value, name), name))
+        case list():
+            return [clean_text(item, field) for item in value]
+        case dict():
+            return {clean(k): clean_text(v) for k, v in value.items() if not isinstance(v, list | dict)}
+    return value
