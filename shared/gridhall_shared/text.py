@@ -7,7 +7,7 @@ NAME_LENGTH = 24
 CHAT_LENGTH = 300
 DEFAULT_NAME = "Player"
 
-CODE_LENGTH = 5
+CODE_LENGTH = 6
 # No vowels, so that no code is a word, and none of the look-alikes 0/O/Q/D, 1/I/L, 2/Z, 5/S, 8/B, U/V.
 CODE_ALPHABET = "34679CFGHJKMNPRTWX"
 

@@ -1,0 +1,316 @@
+"""A room: who is in it, and one round after another."""
+
+from collections.abc import Collection, Container, Sequence
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+
+from gridhall_server.games.game import Options
+from gridhall_server.rooms.effects import Effects
+from gridhall_server.rooms.journal import FinishedRound, JournalPart, Recipe
+from gridhall_server.rooms.round import Round
+from gridhall_server.rooms.seats import Person, Seat, Seating
+from gridhall_server.rooms.setup import HouseRules, Setup
+from gridhall_shared import events
+from gridhall_shared.errors import Refusal
+
+# More snapshots than a room can show between two saves, so `seq` never falls after a recovery.
+SEQ_LEAP = 1_000_000
+JOURNAL_PART = 64
+MAX_BARRED = 100
+
+
+class Room(Struct, omit_defaults=True):
+    """A room. Call a method, then collect what came of it with `effects`.
+
+    A method that raises a Refusal has changed nothing. The fields are the checkpoint.
+    """
+
+    id: str
+    code: str
+    setup: Setup
+    seating: Seating
+    house: HouseRules
+    public: bool = False
+    locked: bool = False
+    barred: list[str] = []
+    round: Round | None = None
+    rounds: int = 0
+    recorded: int = 0
+    draws: int = 0
+    seq: int = 0
+    closed: bool = False
+    # The earliest end of a dropped player's grace.
+    held_until: int | None = None
+    # What the next effects will tell.
+    shown_phase: events.Phase = "waiting"
+    changed: bool = False
+    departures: list[tuple[str, str | None]] = []
+
+    @classmethod
+    def open(cls, id: str, code: str, setup: Setup, ais: Sequence[str], house: HouseRules) -> Self:
+        """Make a room whose seat 0 is left for its host. Raises a Refusal."""
+        seats = setup.terms().seats
+        if len(ais) >= seats:
+            raise Refusal("bad_options", f"This room has {seats} seats, and one is yours: too many AIs.")
+        seating = Seating([None] * (seats - 1))
+        for strategy in ais:
+            setup.check_strategy(strategy)
+            seating.add_ai(strategy)
+        seating.seats.insert(0, None)
+        return cls(id, code, setup, seating, house)
+
+    @classmethod
+    def restore(cls, checkpoint: bytes, house: HouseRules, now: int) -> Self:
+        """Bring a room back with its clocks stopped, and a whole grace period for everybody."""
+        room = msgspec.json.decode(checkpoint, type=cls)
+        room.house = house
+        room.seq += SEQ_LEAP
+        room.changed = True
+        for _, seat in room.seating.clients():
+            seat.held_until = now + house.grace_ms
+        if room.round:
+            room.round.game = msgspec.convert(room.round.game, room.setup.rules)
+            room.round.pace_ms = house.pace_ms
+            room.round.hold()
+            room.round.changed = True
+        return room
+
+    @property
+    def phase(self) -> events.Phase:
+        """The round's phase, or `waiting`."""
+        return self.round.phase if self.round else "waiting"
+
+    @property
+    def in_play(self) -> bool:
+        """Whether a round has begun and is not over."""
+        return self.phase not in ("waiting", "over")
+
+    @property
+    def quick(self) -> bool:
+        """Whether quick match made the room. Only such rooms are rated."""
+        return self.setup.occasion.quick
+
+    @property
+    def can_pause(self) -> bool:
+        """Whether the game has ticks to pause, and the players are not strangers."""
+        strangers = (self.public or self.quick) and len(list(self.seating.clients())) > 1
+        return self.setup.rules.real_time and not strangers
+
+    def check_door(self, player: str) -> None:
+        """Refuse somebody who may not come in, to play or to watch."""
+        if player in self.barred:
+            raise Refusal("not_allowed", "The host has put you out of this room.")
+        if self.locked:
+            raise Refusal("not_allowed", "The host has locked this room.")
+
+    def check_free_seat(self) -> None:
+        """Refuse unless somebody could sit down now."""
+        if self.seating.is_full or self.in_play:
+            raise Refusal("room_full", "That room has no free seat, but you can watch.")
+
+    def join(self, person: Person, now: int) -> None:
+        """Seat a player. The last seat begins a round."""
+        self.check_door(person.id)
+        self.check_free_seat()
+        self.seating.add(person)
+        self._seated(now)
+
+    def add_ai(self, strategy: str, now: int) -> None:
+        """Seat the server's AI."""
+        self.setup.check_strategy(strategy)
+        self.check_free_seat()
+        self.seating.add_ai(strategy)
+        self._seated(now)
+
+    def rename(self, person: Person) -> None:
+        """Show a seated player's new name or colour."""
+        for _, seat in self.seating.clients():
+            if seat.person.id == person.id and seat.person != person:
+                seat.person = person
+                self.changed = True
+
+    def attend(self, present: Container[str], now: int) -> None:
+        """Take note of who is connected. A dropped player's seat is held, and the round may pause."""
+        for number, seat in self.seating.clients():
+            if (seat.person.id in present) == (seat.held_until is None):
+                continue
+            self.changed = True
+            seat.held_until = None if seat.person.id in present else now + self.house.grace_ms
+            if (
+                seat.held_until is not None
+                and self.round
+                and self.round.game.is_in(number)
+                and self.can_pause
+            ):
+                self.round.pause(by=None)
+        self._go_on(now)
+
+    def remove(self, players: Collection[str], reason: str | None, now: int) -> None:
+        """Put players out, forfeiting any round that they are in. The last client closes the room."""
+        numbers = [number for number, seat in self.seating.taken() if seat.person.id in players]
+        self.departures += [(player, reason) for player in players]
+        self.changed = True
+        for number in numbers:
+            self.seating.remove(number)
+        self.closed = not any(self.seating.clients())
+        if self.round:
+            self.round.forfeit(numbers, "left", now)
+            if self.closed:
+                self.round.forfeit(range(len(self.round.players)), "left", now)
+        self._go_on(now)
+
+    def kick(self, player: str, now: int) -> None:
+        """Put a player or a watcher out, and keep them out."""
+        self.barred = [*self.barred[1 - MAX_BARRED :], player]
+        self.remove([player], "kicked", now)
+
+    def close(self, now: int) -> None:
+        """Put everybody out. A round in play ends with no winner."""
+        self.remove([seat.person.id for _, seat in self.seating.taken()], "closed", now)
+
+    def configure(self, options: Options, now: int) -> None:
+        """Change options between rounds. Another number of seats puts the room back to waiting."""
+        if self.in_play:
+            raise Refusal("not_allowed", "Options can change only between rounds.")
+        setup = self.setup.changed(options)
+        seats, taken = setup.terms().seats, len(self.seating.taken())
+        if seats < taken:
+            raise Refusal("bad_options", f"{taken} seats are taken already.")
+        self.setup = setup
+        self.changed = True
+        if seats != len(self.seating.seats):
+            self.seating.resize(seats)
+            self.round = None
+            self._seated(now)
+
+    def start(self, now: int) -> None:
+        """Drop the empty seats, which begins a round."""
+        if self.in_play or self.seating.is_full:
+            raise Refusal("not_allowed", "There is no empty seat to start without.")
+        self.configure({"seats": len(self.seating.taken())}, now)
+
+    def again(self, seat: Seat, now: int) -> None:
+        """Note a wish for the next round, which begins when all have it."""
+        if self.phase != "over":
+            raise Refusal("not_allowed" if self.round else "not_playing", "No round has just ended.")
+        if not seat.again:
+            seat.again = self.changed = True
+            self._go_on(now)
+
+    def deadline(self, now: int) -> int | None:
+        """Return when `advance` is next needed."""
+        due = self.round.deadline(now) if self.round else None
+        if due is None or self.held_until is None:
+            return self.held_until if due is None else due
+        return min(due, self.held_until)
+
+    def advance(self, now: int) -> None:
+        """Do what is due: a tick, the end of a countdown, a clock or a grace period."""
+        if self.held_until is not None and self.held_until <= now:
+            away = [seat for _, seat in self.seating.clients() if seat.held_until is not None]
+            self.remove([seat.person.id for seat in away if (seat.held_until or 0) <= now], None, now)
+        elif self.round:
+            self.round.advance(now)
+
+    def effects(self, now: int) -> Effects | None:
+        """Collect what has come of the calls so far. All but a tick must be saved before it is shown."""
+        round = self.round
+        if not (self.changed or (round and round.changed)):
+            return None
+        effects = Effects()
+        if round and round.changed:
+            self._publish(round, effects, now)
+        if self.changed or self.shown_phase != self.phase:
+            holds = [seat.held_until for _, seat in self.seating.clients() if seat.held_until is not None]
+            self.held_until = min(holds, default=None)
+            effects.save = True
+            effects.room = self.describe(now)
+            effects.departures = tuple(self.departures)
+            self.changed, self.departures, self.shown_phase = False, [], self.phase
+        return effects
+
+    def describe(self, now: int) -> events.Room:
+        """Return the room as a watcher sees it."""
+        return events.Room(
+            code=self.code,
+            game=self.setup.game,
+            seat=None,
+            host=self.seating.host,
+            options=self.setup.terms().options | {"seeded": self.setup.chosen_seed is not None},
+            players=[seat.describe(number, now) for number, seat in self.seating.taken()],
+            phase=self.phase,
+            seats=len(self.seating.seats),
+            public=self.public,
+            locked=self.locked,
+            quick=self.quick,
+            rated=self.quick,
+            can_pause=self.can_pause,
+            draws=self.draws,
+            seq=self.seq,
+            clock_ms=self.round.clock_ms(now) if self.round else None,
+        )
+
+    def _publish(self, round: Round, effects: Effects, now: int) -> None:
+        round.changed = False
+        self.seq += 1
+        effects.snapshot = round.snapshot(self.seq, now)
+        effects.save = not round.game.real_time
+        if round.game.outcome and self.recorded < round.number:
+            effects.finished = self._record(round, round.game.outcome)
+        elif len(round.journal) >= JOURNAL_PART:
+            effects.part = JournalPart(round.id, round.journal_parts, round.journal)
+            round.journal = []
+            round.journal_parts += 1
+
+    def _record(self, round: Round, outcome: events.Outcome) -> FinishedRound:
+        self.recorded = round.number
+        if outcome.winner is None:
+            self.draws += 1
+        elif winner := self.seating.seats[outcome.winner]:
+            winner.wins += 1
+        players = [
+            events.Entrant(seat, each.id, each.name, each.tag, each.bot, each.colour_in(seat), *result)
+            for seat, (each, result) in enumerate(zip(round.players, round.game.results(), strict=True))
+        ]
+        recipe = Recipe(round.game.version, round.terms.options, self.setup.seed, round.number, round.journal)
+        round.journal = []
+        # A round that both sides abandoned, or that the operator closed, says nothing about skill.
+        rated = self.quick and not (outcome.winner is None and outcome.reason == "left")
+        seeded = self.setup.chosen_seed is not None
+        return FinishedRound(round.id, round.name, rated, seeded, outcome, round.frames, players, recipe)
+
+    def _seated(self, now: int) -> None:
+        self.changed = True
+        if self.seating.is_full:
+            self._begin(now)
+
+    def _go_on(self, now: int) -> None:
+        """Resume or begin a round, if nobody is being waited for any more."""
+        if not self.round or self.closed:
+            return
+        if self.in_play:
+            if not self._is_anybody_missed(self.round):
+                self.round.release(now)
+        elif all(seat.again for _, seat in self.seating.clients()):
+            if self.seating.is_full:
+                self._begin(now)
+            elif self.setup.rules.any_seats and len(self.seating.taken()) > 1:
+                self.start(now)
+            else:
+                self.round = None
+
+    def _is_anybody_missed(self, round: Round) -> bool:
+        return any(seat.held_until is not None and round.game.is_in(n) for n, seat in self.seating.clients())
+
+    def _begin(self, now: int) -> None:
+        self.rounds += 1
+        for _, seat in self.seating.taken():
+            seat.again = False
+        players = [seat.person for _, seat in self.seating.taken()]
+        self.round = Round.begin(
+            f"{self.id}-{self.rounds}", self.rounds, self.setup, players, self.house.pace_ms, now
+        )
+        if self.can_pause and self._is_anybody_missed(self.round):
+            self.round.pause(by=None)

@@ -1,0 +1,142 @@
+"""The one scheduler: deadlines first, and chores in the time that is left."""
+
+import asyncio
+import heapq
+import itertools
+import logging
+import time
+from collections.abc import Callable
+
+log = logging.getLogger(__name__)
+
+# Chores may run this long at a stretch before the sockets get their turn.
+STRETCH_S = 0.001
+# The spare time that can be saved up while there are no chores.
+SAVINGS_S = 0.05
+
+
+def monotonic_ms() -> int:
+    """Read the server's clock."""
+    return time.monotonic_ns() // 1_000_000
+
+
+class Job:
+    """Something that the scheduler wakes at a deadline, or gives spare time to."""
+
+    __slots__ = ("queued", "spent", "wake_time")
+
+    def __init__(self) -> None:
+        self.wake_time: int | None = None
+        self.queued = False
+        self.spent = 0.0
+
+    def wake(self, now: int) -> None:
+        """Meet the deadline."""
+
+    def work(self, now: int) -> None:
+        """Do about a millisecond of work at most, and ask again if there is more."""
+
+
+class Scheduler:
+    """Runs deadlines on absolute times. Chores get at most `share` of the time, in equal parts."""
+
+    def __init__(
+        self,
+        share: float,
+        on_late: Callable[[int], None],
+        clock: Callable[[], int] = monotonic_ms,
+    ) -> None:
+        self.clock = clock
+        self._share = share
+        self._on_late = on_late
+        self._order = itertools.count()
+        self._deadlines: list[tuple[int, int, Job]] = []
+        self._chores: list[tuple[float, int, Job]] = []
+        # What the chore now running had spent. A newcomer starts there, so idling earns no credit.
+        self._par = 0.0
+        self._allowance = SAVINGS_S
+        self._paid_at = clock()
+        self._loop = asyncio.get_running_loop()
+        self._timer: asyncio.Handle | None = None
+        self._timer_time: float = float("inf")
+
+    def wake_at(self, job: Job, when: int | None) -> None:
+        """Set the job's one deadline, or clear it."""
+        if when == job.wake_time:
+            return
+        job.wake_time = when
+        if when is not None:
+            heapq.heappush(self._deadlines, (when, next(self._order), job))
+            if when < self._timer_time:
+                self._set_timer(when)
+
+    def add_chore(self, job: Job) -> None:
+        """Have the job's `work` called once, when there is time."""
+        if job.queued:
+            return
+        job.queued = True
+        job.spent = max(job.spent, self._par)
+        heapq.heappush(self._chores, (job.spent, next(self._order), job))
+        if len(self._chores) == 1 and self._timer_time > 0:
+            self._set_timer(0)
+
+    def run(self) -> None:
+        """Meet the deadlines that have come, do some chores, and set the timer for the rest."""
+        self.stop()
+        try:
+            self._meet_deadlines(self.clock())
+            if self._chores:
+                self._do_chores()
+        except Exception:
+            log.exception("A job failed")
+        self._plan()
+
+    def stop(self) -> None:
+        """Run nothing more by itself, unless `run` is called."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer, self._timer_time = None, 0
+
+    def _meet_deadlines(self, now: int) -> None:
+        deadlines = self._deadlines
+        lateness = None
+        while deadlines and deadlines[0][0] <= now:
+            when, _, job = heapq.heappop(deadlines)
+            if job.wake_time == when:
+                job.wake_time = None
+                lateness = now - when if lateness is None else lateness
+                job.wake(now)
+        if lateness is not None:
+            self._on_late(lateness)
+
+    def _do_chores(self) -> None:
+        now = self.clock()
+        self._allowance = min(SAVINGS_S, self._allowance + (now - self._paid_at) / 1000 * self._share)
+        self._paid_at = now
+        began = mark = time.perf_counter()
+        while self._chores and mark - began < STRETCH_S and (self._allowance > 0 or self._share >= 1):
+            self._par, _, job = heapq.heappop(self._chores)
+            job.queued = False
+            try:
+                job.work(now)
+            finally:
+                cost = time.perf_counter() - mark
+                mark += cost
+                job.spent += cost
+                self._allowance -= cost
+
+    def _plan(self) -> None:
+        deadlines = self._deadlines
+        while deadlines and deadlines[0][2].wake_time != deadlines[0][0]:
+            heapq.heappop(deadlines)
+        when = deadlines[0][0] if deadlines else float("inf")
+        if self._chores:
+            in_debt = self._allowance <= 0 and self._share < 1
+            when = min(when, self._paid_at + 1 - self._allowance * 1000 / self._share) if in_debt else 0
+        self._set_timer(when)
+
+    def _set_timer(self, when: float) -> None:
+        self.stop()
+        self._timer_time = when
+        if when != float("inf"):
+            self._timer = self._loop.call_later(max(0, when - self.clock()) / 1000, self.run)

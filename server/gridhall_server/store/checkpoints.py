@@ -1,0 +1,50 @@
+"""Live rooms, saved in batches."""
+
+import sqlalchemy as sa
+from msgspec import Struct
+
+from gridhall_server.rooms.journal import FinishedRound, JournalPart
+from gridhall_server.store import directory, rounds
+from gridhall_server.store.directory import Entry
+from gridhall_server.store.tables import rooms
+
+# Text, because building and compiling statements would cost more than the commit. Both databases read it.
+_PUT = sa.text(
+    "INSERT INTO rooms (code, checkpoint, node) VALUES (:code, :checkpoint, :node)"
+    " ON CONFLICT (code) DO UPDATE SET checkpoint = excluded.checkpoint"
+)
+_DELETE = rooms.delete().where(rooms.c.code == sa.bindparam("closed"))
+
+
+class Save(Struct):
+    """One room's part in a commit. A closed room has no checkpoint; `entry` is set if it may have changed."""
+
+    code: str
+    checkpoint: bytes | None
+    parts: list[JournalPart] = []
+    finished: FinishedRound | None = None
+    entry: Entry | None = None
+
+
+def save(db: sa.Connection, saves: list[Save], node: int | None) -> None:
+    """Write the rooms, and with them their journals, results and ratings."""
+    if live := [
+        {"code": each.code, "checkpoint": each.checkpoint, "node": node} for each in saves if each.checkpoint
+    ]:
+        db.execute(_PUT, live)
+    if closed := [{"closed": each.code} for each in saves if not each.checkpoint]:
+        db.execute(_DELETE, closed)
+    if parts := [part for each in saves for part in each.parts]:
+        rounds.add_parts(db, parts)
+    if finished := [each.finished for each in saves if each.finished]:
+        rounds.record(db, finished)
+    if node is not None:
+        directory.update(db, {each.code: each.entry for each in saves if each.entry and each.checkpoint})
+
+
+def load(db: sa.Connection, node: int | None) -> dict[str, bytes]:
+    """Return the checkpoints of a node's rooms by code, and free the codes that it only reserved."""
+    db.execute(rooms.delete().where(rooms.c.node == node, rooms.c.checkpoint.is_(None)))
+    return dict(
+        db.execute(sa.select(rooms.c.code, rooms.c.checkpoint).where(rooms.c.node == node)).tuples().all()
+    )

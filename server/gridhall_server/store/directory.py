@@ -1,0 +1,135 @@
+"""A cluster's directory: where rooms and players are, and who waits for a match. PostgreSQL only."""
+
+from datetime import timedelta
+
+import msgspec
+import sqlalchemy as sa
+from msgspec import Struct
+from sqlalchemy.dialects.postgresql import insert
+
+from gridhall_server.store import nodes as cluster
+from gridhall_server.store.tables import listings, nodes, rooms, seats, vacancies
+from gridhall_shared.codec import encode
+from gridhall_shared.errors import Refusal
+from gridhall_shared.events import Listing
+
+# Long enough to follow `moved`, and short enough that a player who never arrives costs little.
+PROMISE = timedelta(seconds=5)
+
+
+class Entry(Struct, frozen=True):
+    """What others need to know of a room. `queue` is set while quick match may fill it."""
+
+    players: tuple[str, ...]
+    listing: Listing | None
+    queue: str | None
+
+
+class Place(Struct):
+    """Where a room is: at `url`, or on this node. A room just taken over comes with its checkpoint."""
+
+    code: str
+    url: str | None = None
+    checkpoint: bytes | None = None
+
+
+class AlreadySeated(Refusal):
+    """The player has a seat already."""
+
+    def __init__(self) -> None:
+        super().__init__("already_in_room", "You are in a room already: leave it first.")
+
+
+def update(db: sa.Connection, entries: dict[str, Entry]) -> None:
+    """Bring the rooms' entries up to date, freeing the seats that were given up."""
+    if not entries:
+        return
+    seated = [(player, code) for code, entry in entries.items() for player in entry.players]
+    db.execute(
+        seats.delete().where(
+            seats.c.code.in_(entries), sa.tuple_(seats.c.player, seats.c.code).not_in(seated)
+        )
+    )
+    db.execute(listings.delete().where(listings.c.code.in_(entries)))
+    if listed := [
+        {"code": code, "listing": encode(each.listing)} for code, each in entries.items() if each.listing
+    ]:
+        db.execute(listings.insert(), listed)
+    waiting = [{"code": code, "queue": entry.queue} for code, entry in entries.items() if entry.queue]
+    db.execute(
+        vacancies.delete().where(vacancies.c.code.in_([code for code in entries if not entries[code].queue]))
+    )
+    if waiting:
+        db.execute(
+            insert(vacancies).values(since=sa.func.clock_timestamp()).on_conflict_do_nothing(), waiting
+        )
+
+
+def public_rooms(db: sa.Connection) -> list[Listing]:
+    """Return every public room."""
+    return [
+        msgspec.json.decode(listing, type=Listing) for listing in db.scalars(sa.select(listings.c.listing))
+    ]
+
+
+def locate(db: sa.Connection, node: int | None, code: str) -> Place | None:
+    """Say where a room is, taking it over if it has no node."""
+    if checkpoint := cluster.adopt(db, node, rooms.c.code == code).get(code):
+        return Place(code, checkpoint=checkpoint)
+    row = db.execute(
+        sa.select(nodes.c.id, nodes.c.url).join_from(rooms, nodes).where(rooms.c.code == code)
+    ).first()
+    return Place(code, None if row.id == node else row.url) if row else None
+
+
+def seat_of(db: sa.Connection, node: int | None, player: str) -> Place | None:
+    """Say where a player's seat is."""
+    code = db.scalar(sa.select(seats.c.code).where(seats.c.player == player))
+    return locate(db, node, code) if code else None
+
+
+def reserve(db: sa.Connection, node: int | None, code: str, player: str) -> bool:
+    """Reserve a code with a seat for its host, and say whether the code was free. Raises a Refusal."""
+    if not db.scalar(
+        insert(rooms).values(code=code, node=node).on_conflict_do_nothing().returning(rooms.c.code)
+    ):
+        return False
+    claim(db, code, player)
+    return True
+
+
+def claim(db: sa.Connection, code: str, player: str) -> None:
+    """Make a room's seat the player's one seat in the cluster. Raises a Refusal."""
+    held = insert(seats).values(player=player, code=code)
+    keep = held.on_conflict_do_update(index_elements=["player"], set_={"code": seats.c.code})
+    if db.scalar(keep.returning(seats.c.code)) != code:
+        raise AlreadySeated
+
+
+def match(db: sa.Connection, node: int | None, queue: str, player: str, code: str) -> Place | None:
+    """Promise the player the seat that has waited longest, or else reserve `code` and queue it.
+
+    Returns None if that code is in use. Raises a Refusal.
+    """
+    # Row locks can't cover the finding that there is no row, so the whole queue is locked.
+    db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext(queue))))
+    if db.scalar(sa.select(seats.c.code).where(seats.c.player == player)):
+        raise AlreadySeated
+    now = sa.func.clock_timestamp()
+    is_mine = sa.func.coalesce(vacancies.c.promised_to == player, False)
+    is_free = vacancies.c.promised_until.is_(None) | (vacancies.c.promised_until < now)
+    best = sa.select(vacancies.c.code).where(vacancies.c.queue == queue, is_mine | is_free)
+    found = db.scalar(best.order_by(is_mine.desc(), vacancies.c.since).limit(1).with_for_update())
+    if found and (place := locate(db, node, found)):
+        promise = {"promised_to": player, "promised_until": now + PROMISE}
+        db.execute(vacancies.update().where(vacancies.c.code == found).values(promise))
+        return place
+    if not reserve(db, node, code, player):
+        return None
+    db.execute(vacancies.insert().values(code=code, queue=queue, since=now))
+    return Place(code)
+
+
+def withdraw(db: sa.Connection, code: str) -> None:
+    """Take a room out of its queue."""
+    db.execute(vacancies.delete().where(vacancies.c.code == code))

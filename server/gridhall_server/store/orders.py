@@ -1,0 +1,51 @@
+"""The operator's changes. They go through the database, where each running server finds them."""
+
+import sqlalchemy as sa
+
+from gridhall_server.store.players import SELECT_PLAYERS, Player
+from gridhall_server.store.tables import closures, players, rooms, settings, upsert, wall_ms
+
+_EDITED = SELECT_PLAYERS.where(players.c.edited > sa.bindparam("since"))
+_CLOSURES = sa.select(closures.c.code)
+
+
+def set_setting(db: sa.Connection, key: str, value: str) -> None:
+    """Set one of the lobby's stored settings."""
+    insert = upsert(db, settings).values(key=key, value=value)
+    db.execute(insert.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
+
+
+def all_rooms(db: sa.Connection) -> list[bytes]:
+    """Return the checkpoint of every live room."""
+    query = sa.select(rooms.c.checkpoint).where(rooms.c.checkpoint.is_not(None)).order_by(rooms.c.code)
+    return list(db.scalars(query))
+
+
+def close_room(db: sa.Connection, code: str) -> bool:
+    """Ask for a room to be closed, and say whether there is such a room."""
+    if not db.scalar(sa.select(rooms.c.code).where(rooms.c.code == code).with_for_update()):
+        return False
+    db.execute(upsert(db, closures).values(code=code).on_conflict_do_nothing())
+    return True
+
+
+def pending_closures(db: sa.Connection) -> list[str]:
+    """Return the codes of the rooms that are to be closed."""
+    return list(db.scalars(_CLOSURES))
+
+
+def search_players(db: sa.Connection, text: str, limit: int) -> list[Player]:
+    """Return the newest players whose id or tag is `text`, or whose name holds it."""
+    is_id = players.c.id.endswith(text.lower().lstrip("#"), autoescape=True)
+    query = SELECT_PLAYERS.where(is_id | players.c.name.icontains(text, autoescape=True))
+    return [Player(*row) for row in db.execute(query.order_by(players.c.created.desc()).limit(limit))]
+
+
+def edit_player(db: sa.Connection, player: str, **changes: str | bool) -> None:
+    """Change a player, so that running servers notice."""
+    db.execute(players.update().where(players.c.id == player).values(edited=wall_ms(), **changes))
+
+
+def edited_players(db: sa.Connection, since: int) -> list[Player]:
+    """Return the players that the operator has changed since a time."""
+    return [Player(*row) for row in db.execute(_EDITED, {"since": since})]

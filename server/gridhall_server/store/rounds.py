@@ -1,0 +1,85 @@
+"""Finished rounds: history and replays."""
+
+import msgspec
+import sqlalchemy as sa
+
+from gridhall_server.rooms.journal import Entry, FinishedRound, JournalPart, Recipe
+from gridhall_server.store import standings
+from gridhall_server.store.tables import appearances, journal_parts, rounds, wall_ms
+from gridhall_shared import events
+from gridhall_shared.codec import encode
+from gridhall_shared.errors import Refusal
+
+PAGE = 20
+PRUNE_AT_ONCE = 200
+
+_ADD_PART, _ADD_ROUND, _ADD_APPEARANCE = journal_parts.insert(), rounds.insert(), appearances.insert()
+_decode_summary = msgspec.json.Decoder(events.Round).decode
+
+
+def add_parts(db: sa.Connection, parts: list[JournalPart]) -> None:
+    """Keep the earlier entries of rounds in play."""
+    rows = [{"round": part.round, "number": part.number, "entries": encode(part.entries)} for part in parts]
+    db.execute(_ADD_PART, rows)
+
+
+def record(db: sa.Connection, finished: list[FinishedRound]) -> None:
+    """Keep the rounds, and count them in their players' standings."""
+    ended = wall_ms()
+    rows, appeared = [], []
+    for each in finished:
+        summary = events.Round(each.id, each.game, ended, each.rated, each.outcome, each.frames, each.players)
+        rows.append(
+            {"id": each.id, "ended": ended, "summary": encode(summary), "recipe": encode(each.recipe)}
+        )
+        appeared += [{"player": entrant.player, "ended": ended, "round": each.id} for entrant in each.clients]
+    db.execute(_ADD_ROUND, rows)
+    db.execute(_ADD_APPEARANCE, appeared)
+    standings.count(db, finished)
+
+
+def history(db: sa.Connection, player: str, before: str | None) -> events.History:
+    """Return a page of the player's rounds, newest first."""
+    query = (
+        sa.select(rounds.c.summary)
+        .join_from(appearances, rounds, appearances.c.round == rounds.c.id)
+        .where(appearances.c.player == player)
+        .order_by(appearances.c.ended.desc(), appearances.c.round.desc())
+        .limit(PAGE + 1)
+    )
+    if before is not None:
+        ended, _, round_id = before.partition(":")
+        if not (ended.isdigit() and len(ended) <= 15):
+            raise Refusal("bad_message", "“before” must be the “next” of an earlier page.")
+        query = query.where(sa.tuple_(appearances.c.ended, appearances.c.round) < (int(ended), round_id))
+    found = [_decode_summary(summary) for summary in db.scalars(query)]
+    last = found[PAGE - 1] if len(found) > PAGE else None
+    return events.History(player, found[:PAGE], f"{last.ended}:{last.id}" if last else None)
+
+
+def load(db: sa.Connection, round_id: str) -> tuple[events.Round, Recipe]:
+    """Return a round with its whole journal. Raises a Refusal."""
+    row = db.execute(sa.select(rounds.c.summary, rounds.c.recipe).where(rounds.c.id == round_id)).first()
+    if not row:
+        raise Refusal("no_such_round", "That round is not kept on this server.")
+    recipe = msgspec.json.decode(row.recipe, type=Recipe)
+    parts = sa.select(journal_parts.c.entries).where(journal_parts.c.round == round_id)
+    stored = db.scalars(parts.order_by(journal_parts.c.number))
+    recipe.entries[:0] = [entry for part in stored for entry in msgspec.json.decode(part, type=list[Entry])]
+    return _decode_summary(row.summary), recipe
+
+
+def prune(db: sa.Connection, before: int) -> bool:
+    """Delete some rounds that ended before a time, and say whether there may be more. Standings stay."""
+    oldest = sa.select(rounds.c.summary).where(rounds.c.ended < before).order_by(rounds.c.ended)
+    old = [_decode_summary(summary) for summary in db.scalars(oldest.limit(PRUNE_AT_ONCE))]
+    if not old:
+        return False
+    keys = [{"p": entrant.player, "e": each.ended, "r": each.id} for each in old for entrant in each.players]
+    match = (
+        column == sa.bindparam(name) for column, name in zip(appearances.primary_key, "per", strict=True)
+    )
+    db.execute(appearances.delete().where(*match), keys)
+    db.execute(journal_parts.delete().where(journal_parts.c.round.in_([each.id for each in old])))
+    db.execute(rounds.delete().where(rounds.c.id.in_([each.id for each in old])))
+    return len(old) == PRUNE_AT_ONCE

@@ -1,0 +1,90 @@
+"""Each player's totals, bests and rating in each game."""
+
+import sqlalchemy as sa
+from openskill.models import BradleyTerryFull
+
+from gridhall_server.rooms.journal import FinishedRound
+from gridhall_server.rooms.seats import tag_of
+from gridhall_server.store import players as identities
+from gridhall_server.store.tables import players, standings
+from gridhall_shared import events, requests
+
+PAGE = 20
+# The rating shown is OpenSkill's cautious estimate, which starts at 0, on a scale that chess made familiar.
+FIRST_RATING = 1000
+RATING_PER_POINT = 40
+
+_MODEL = BradleyTerryFull()
+_BESTS = ", ".join(
+    f"{best} = CASE WHEN excluded.{best} > standings.{best} THEN excluded.{best} ELSE standings.{best} END"
+    for best in ("best_score", "best_length", "solo_length")
+)
+_COUNT = sa.text(
+    "INSERT INTO standings (player, game, bot, rounds, wins, best_score, best_length, solo_length)"
+    " VALUES (:player, :game, :bot, 1, :wins, :score, :length, :solo)"
+    " ON CONFLICT (player, game) DO UPDATE SET"
+    f" rounds = standings.rounds + 1, wins = standings.wins + excluded.wins, {_BESTS}"
+)
+_ONE = (standings.c.player == sa.bindparam("p"), standings.c.game == sa.bindparam("g"))
+_GET_SKILL = sa.select(standings.c.mu, standings.c.sigma).where(*_ONE)
+_SET_SKILL = standings.update().where(*_ONE)
+
+
+def count(db: sa.Connection, finished: list[FinishedRound]) -> None:
+    """Add the rounds to their players' standings."""
+    rows = [
+        {
+            "player": entrant.player,
+            "game": each.game,
+            "bot": entrant.bot,
+            "wins": int(each.outcome.winner == entrant.seat),
+            "score": entrant.score,
+            "length": entrant.length,
+            # With a chosen seed, the beans are known beforehand.
+            "solo": entrant.length if len(each.players) == 1 and not each.seeded else 0,
+        }
+        for each in finished
+        for entrant in each.clients
+    ]
+    # The rows stay locked until the commit. One order for all keeps two nodes from a deadlock.
+    db.execute(_COUNT, sorted(rows, key=lambda row: (row["player"], row["game"])))
+    for each in finished:
+        if each.rated:
+            _rate(db, each)
+
+
+def _rate(db: sa.Connection, finished: FinishedRound) -> None:
+    keys = [{"p": entrant.player, "g": finished.game} for entrant in finished.players]
+    before = [[_MODEL.rating(*db.execute(_GET_SKILL, key).one())] for key in keys]
+    after = _MODEL.rate(before, ranks=[entrant.rank for entrant in finished.players])
+    for key, (skill,) in zip(keys, after, strict=True):
+        rating = max(0, round(FIRST_RATING + RATING_PER_POINT * skill.ordinal()))
+        db.execute(_SET_SKILL, key | {"mu": skill.mu, "sigma": skill.sigma, "rating": rating})
+
+
+def leaderboard(db: sa.Connection, asked: requests.Leaderboard) -> events.Leaderboard:
+    """Return a page of a leaderboard. Banned players are left out."""
+    is_solo = asked.board.startswith("solo")
+    value = standings.c.solo_length if is_solo else standings.c.rating
+    rows = db.execute(
+        sa.select(players.c.id, players.c.name, value, standings.c.rounds, standings.c.wins)
+        .join_from(standings, players, standings.c.player == players.c.id)
+        .where(standings.c.game == asked.game, standings.c.bot == asked.board.endswith("bots"))
+        .where(value >= (1 if is_solo else 0), ~players.c.banned)
+        .order_by(value.desc(), standings.c.player.desc())
+        .offset(asked.offset)
+        .limit(PAGE + 1)
+    ).all()
+    ranks = [
+        events.Rank(rank, player, name, tag_of(player), *numbers)
+        for rank, (player, name, *numbers) in enumerate(rows[:PAGE], asked.offset + 1)
+    ]
+    return events.Leaderboard(asked.game, asked.board, asked.offset, ranks, more=len(rows) > PAGE)
+
+
+def stats(db: sa.Connection, player: str) -> events.Stats:
+    """Return a player's record in each game. Raises a Refusal."""
+    name = identities.find(db, player).name
+    columns = (standings.c[field] for field in events.GameStats.__struct_fields__)
+    rows = db.execute(sa.select(*columns).where(standings.c.player == player).order_by(standings.c.game))
+    return events.Stats(player, name, tag_of(player), [events.GameStats(*row) for row in rows])

@@ -1,0 +1,141 @@
+"""The tables. A change here, or to a checkpoint or a journal, needs a migration."""
+
+import time
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+metadata = sa.MetaData()
+
+players = sa.Table(
+    "players",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("token_hash", sa.LargeBinary, nullable=False, unique=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("bot", sa.Boolean, nullable=False),
+    sa.Column("created", sa.BigInteger, nullable=False),
+    sa.Column("banned", sa.Boolean, nullable=False),
+    # A name that the operator gave, which the player can't change.
+    sa.Column("name_fixed", sa.Boolean, nullable=False),
+    # When the operator last changed the row. Running servers look for recent ones.
+    sa.Column("edited", sa.BigInteger, index=True),
+)
+
+# Cluster only. A node's id is its fencing number: it is never given out twice.
+nodes = sa.Table(
+    "nodes",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("url", sa.Text, nullable=False),
+    sa.Column("lease_until", sa.DateTime(timezone=True), nullable=False),
+)
+
+rooms = sa.Table(
+    "rooms",
+    metadata,
+    sa.Column("code", sa.Text, primary_key=True),
+    # Null while the code is only reserved.
+    sa.Column("checkpoint", sa.LargeBinary),
+    # The rest is cluster only.
+    sa.Column("node", sa.ForeignKey("nodes.id", ondelete="SET NULL"), index=True),
+)
+
+# Cluster only: the public room list.
+listings = sa.Table(
+    "listings",
+    metadata,
+    sa.Column("code", sa.ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True),
+    sa.Column("listing", sa.LargeBinary, nullable=False),
+)
+
+# Cluster only: quick-match rooms with a free seat, which may be promised to a player on the way.
+vacancies = sa.Table(
+    "vacancies",
+    metadata,
+    sa.Column("code", sa.ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True),
+    sa.Column("queue", sa.Text, nullable=False),
+    sa.Column("since", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("promised_to", sa.Text),
+    sa.Column("promised_until", sa.DateTime(timezone=True)),
+)
+
+# Cluster only: the primary key is what keeps a player to one seat.
+seats = sa.Table(
+    "seats",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("code", sa.ForeignKey("rooms.code", ondelete="CASCADE"), nullable=False, index=True),
+)
+
+# Rooms that the operator wants closed.
+closures = sa.Table(
+    "closures",
+    metadata,
+    sa.Column("code", sa.ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True),
+)
+
+rounds = sa.Table(
+    "rounds",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("ended", sa.BigInteger, nullable=False, index=True),
+    # JSON: the protocol's Round, and the journal's Recipe.
+    sa.Column("summary", sa.LargeBinary, nullable=False),
+    sa.Column("recipe", sa.LargeBinary, nullable=False),
+)
+
+# The earlier entries of long journals. They are written while the round is in play.
+journal_parts = sa.Table(
+    "journal_parts",
+    metadata,
+    sa.Column("round", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("entries", sa.LargeBinary, nullable=False),
+)
+
+appearances = sa.Table(
+    "appearances",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("ended", sa.BigInteger, primary_key=True),
+    sa.Column("round", sa.Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+standings = sa.Table(
+    "standings",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("bot", sa.Boolean, nullable=False),
+    sa.Column("rounds", sa.Integer, nullable=False),
+    sa.Column("wins", sa.Integer, nullable=False),
+    sa.Column("best_score", sa.Integer, nullable=False),
+    sa.Column("best_length", sa.Integer, nullable=False),
+    # 0 before the first round alone.
+    sa.Column("solo_length", sa.Integer, nullable=False),
+    # Null before the first rated round.
+    sa.Column("mu", sa.Double),
+    sa.Column("sigma", sa.Double),
+    sa.Column("rating", sa.Integer),
+    sa.Index("ix_standings_rating", "game", "bot", "rating", "player"),
+    sa.Index("ix_standings_solo", "game", "bot", "solo_length", "player"),
+)
+
+settings = sa.Table(
+    "settings",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)
+
+
+def wall_ms() -> int:
+    """Return the time as the tables hold it: milliseconds since 1970."""
+    return time.time_ns() // 1_000_000
+
+
+def upsert(db: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+    """Return an INSERT that can take an ON CONFLICT clause on this database."""
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
