@@ -3,19 +3,42 @@
 import io
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from cyclopts import App, Parameter
+from cyclopts import App, Parameter, Token
 
-from gridhall_client.session.address import BadAddress, parse_address
-from gridhall_shared.text import clean, reverse_string
+from gridhall_client.session.address import Address, BadAddress, parse_address
+from gridhall_shared.text import clean, clean_code, reverse_string
 
 Password = Annotated[str | None, Parameter(env_var="GRIDHALL_PASSWORD", help="The server's password.")]
 CaFile = Annotated[
     Path | None,
     Parameter(env_var="GRIDHALL_CA_FILE", help="The certificate (PEM) of a private authority to trust."),
 ]
+
+
+class _Misuse(Exception):
+    """Flags that don't go together."""
+
+
+def _any_case(*choices: str) -> Parameter:
+    """Read one of `choices`, however it is capitalised."""
+
+    def convert(_: object, tokens: Sequence[Token]) -> str:
+        typed = tokens[0].value.strip().lower()
+        for choice in choices:
+            if choice.lower() == typed:
+                return choice
+        raise ValueError(f"Choose from {', '.join(choices)}.")
+
+    return Parameter(converter=convert)
+
+
+Level = Annotated[Literal["random", "classic", "perfect"] | None, _any_case("random", "classic", "perfect")]
+Mark = Annotated[Literal["X", "O"] | None, _any_case("X", "O")]
+First = Annotated[Literal["X", "O", "random"] | None, _any_case("X", "O", "random")]
 
 
 def _version() -> str:
@@ -53,15 +76,11 @@ def play(
         watch: Watch that room instead of taking a seat.
     """
     _trust(ca_file)
-    invited = parse_address(address).code if address is not None else None
-    if address is None and room:
-        return _fail("--room needs the address of the server that has the room.")
-    if watch and not (room or invited):
-        return _fail("--watch needs a room: add --room CODE, or give an invite link.")
+    code = _room_code(parse_address(address) if address is not None else None, room, watch=watch)
     from gridhall_client import window
 
     try:
-        return window.run(address, password=password, room=room or invited, watch=watch)
+        return window.run(address, password=password, room=code, watch=watch)
     except window.NoDisplay:
         print("There is no display to open a window on, so here is Tic Tac Toe in the terminal.")
         return text(address, room=room, watch=watch, password=password)
@@ -73,9 +92,9 @@ def text(
     /,
     *,
     two_players: bool = False,
-    ai: str | None = None,
-    mark: Literal["X", "O"] | None = None,
-    first: Literal["X", "O", "random"] | None = None,
+    ai: Level = None,
+    mark: Mark = None,
+    first: First = None,
     room: str | None = None,
     watch: bool = False,
     host: bool = False,
@@ -89,7 +108,7 @@ def text(
     Args:
         address: A host, host:port, URL or invite link. Without one, play on this computer.
         two_players: Take turns at this keyboard.
-        ai: Play the computer: random, classic or perfect.
+        ai: Play the computer, with this strategy.
         mark: Your mark.
         first: The mark that starts.
         room: Join the room with this code.
@@ -98,7 +117,25 @@ def text(
         quick: Play whoever is waiting on the server.
         name: The name that others see.
     """
-    return 0
+    from gridhall_client.session.settings import load_settings
+    from gridhall_client.text.app import run
+    from gridhall_client.text.plan import Mode, Plan
+
+    _trust(ca_file)
+    server = parse_address(address) if address is not None else None
+    code = _room_code(server, room, watch=watch)
+    modes: dict[Mode, object] = {"two": two_players, "computer": ai, "host": host, "quick": quick}
+    modes["watch" if watch else "join"] = code
+    chosen = [mode for mode, given in modes.items() if given]
+    if len(chosen) > 1:
+        raise _Misuse("Choose one of --two-players, --ai, --host, --quick, and a room or invite link.")
+    if quick and server is None:
+        raise _Misuse("--quick needs the address of a server.")
+    settings = load_settings()
+    for problem in settings.problems:
+        _fail(problem)
+    mode = chosen[0] if chosen else None
+    return run(Plan(server, mode, ai, mark, first, code, name or settings.name, password))
 
 
 @app.command
@@ -108,7 +145,9 @@ def reverse(*words: Annotated[str, Parameter(allow_leading_hyphen=True)], passwo
     Args:
         words: The text. Without it, each line of standard input is reversed.
     """
-    for line in [" ".join(words)] if words else sys.stdin:
+    from gridhall_client.session.files import input_lines
+
+    for line in [" ".join(words)] if words else input_lines():
         print(reverse_string(line), flush=True)
     return 0
 
@@ -128,6 +167,15 @@ def replay(file: Path, /, *, password: Password = None) -> int:
         return _fail("There is no display to show the replay on.")
 
 
+def _room_code(server: Address | None, room: str | None, *, watch: bool) -> str | None:
+    if server is None and room is not None:
+        raise _Misuse("--room needs the address of the server that has the room.")
+    code = clean_code(room or "") or (server.code if server else None)
+    if code is None and (watch or room is not None):
+        raise _Misuse("Which room? Add --room CODE, or give an invite link.")
+    return code
+
+
 def _trust(ca_file: Path | None) -> None:
     """Pass the flag on as its variable, which every session of this process and its children reads."""
     if ca_file:
@@ -135,16 +183,20 @@ def _trust(ca_file: Path | None) -> None:
 
 
 def _fail(message: str) -> int:
-    print(clean(message), file=sys.stderr)
+    print(clean(message, 1000), file=sys.stderr)
     return 1
 
 
 def main() -> None:
     """Run the command line, and exit with its status."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
         app()
-    except BadAddress as error:
+    except (BadAddress, _Misuse) as error:
         sys.exit(_fail(str(error)))
+    except BrokenPipeError:
+        # Whoever read our output has gone. Python would try to flush it once more on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

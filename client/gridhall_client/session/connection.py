@@ -1,15 +1,18 @@
 """A player's link to a server, which outlives any one socket."""
 
 import asyncio
-import random
 from contextlib import suppress
 from typing import Self
 
-from gridhall_client.session.address import Address, BadAddress, parse_address
-from gridhall_client.session.dial import dial, not_gridhall
-from gridhall_client.session.failure import ConnectionFailed
+import msgspec
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.dial import dial
+from gridhall_client.session.failure import ConnectionFailed, FinalFailure
+from gridhall_client.session.greeting import FINAL_CODES, encoded, greet, refusal
 from gridhall_client.session.identity import Identity
 from gridhall_client.session.intent import Intent
+from gridhall_client.session.route import MAX_HOPS, backoff, entrances, node_address
 from gridhall_client.session.updates import Backlog, Link, Update
 from gridhall_client.session.wire import Timing, Wire
 from gridhall_shared import events, requests
@@ -18,17 +21,10 @@ from gridhall_shared.text import clean, clean_name
 
 __all__ = ["ConnectionFailed", "Session", "Timing"]
 
-MAX_HOPS = 3
-MAX_ALTERNATES = 8
 GOODBYE_SECONDS = 1.0
 # A connection that ends sooner than this counts as a failed attempt, so that nothing loops hot.
 SETTLED_SECONDS = 1.0
-FINAL_CODES = ("replaced", "banned", "bad_password", "unsupported_protocol")
 NEW_IDENTITY = events.Notice("new_identity", "This server no longer knows you, so you are a new player here.")
-
-
-class _Final(ConnectionFailed):
-    """A failure that trying again would not mend."""
 
 
 class Session:
@@ -61,9 +57,11 @@ class Session:
         self._task: asyncio.Task[None] | None = None
         self._news = asyncio.Event()
         self._outside = asyncio.Event()
-        self._greeted: asyncio.Event = asyncio.Event()
+        self._greeted = asyncio.Event()
         self._online_at: float | None = None
         self._hops = 0
+        self._closing = False
+        self._refused: tuple[requests.Request, float] | None = None
 
     def start(self) -> None:
         """Begin to connect, without waiting."""
@@ -86,7 +84,7 @@ class Session:
         Without a connection, moves and chat are dropped, since they would arrive stale. Entering or
         leaving a room, a change of profile and questions are sent as soon as there is one.
         """
-        if (data := _encoded(request)) is None:
+        if (data := encoded(request)) is None:
             self._report(events.Error("bad_message", "That is too long to send, or is not valid text."))
             return False
         kept = self._intent.note_request(request)
@@ -145,8 +143,7 @@ class Session:
             self.send(requests.Leave())
             await self._outside.wait()
         if wire := self._wire:
-            self._online_at = None
-            self._hops = -1
+            self._closing = True
             await wire.close()
 
     def _report(self, update: Update) -> None:
@@ -165,41 +162,34 @@ class Session:
 
     async def _run(self) -> None:
         """Keep a connection going, from the address that the player gave and then from its alternates."""
-        clock = asyncio.get_running_loop().time
-        failures, down_since = 0, clock()
+        failures, down_since = 0, _now()
         while True:
-            route = [self.address, *self._alternates()]
+            route = entrances(self.address, self.welcome.alternates if self.welcome else [])
             try:
                 await self._follow(route[max(failures - 1, 0) % len(route)])
             except ConnectionFailed as failure:
-                if self._hops < 0:
+                if self._closing:
                     return
-                if self._online_at is not None and clock() - self._online_at >= SETTLED_SECONDS:
-                    failures, down_since = 0, clock()
-                final = isinstance(failure, _Final) or self.welcome is None
-                if final or clock() - down_since >= self._timing.give_up:
+                if self._online_at is not None:
+                    down_since = _now()
+                    failures = 0 if down_since - self._online_at >= SETTLED_SECONDS else failures
+                if _now() - down_since >= self._patience(failure):
                     raise
-                if (link := Link("reconnecting", failure.message, failure.code)) != self.link:
+                link = Link("reconnecting" if self.welcome else "connecting", failure.message, failure.code)
+                if link != self.link:
                     self._report(link)
             await asyncio.sleep(backoff(failures, self._timing.backoff))
             failures += 1
 
-    def _alternates(self) -> list[Address]:
-        found = []
-        for url in self.welcome.alternates[:MAX_ALTERNATES] if self.welcome else []:
-            with suppress(ConnectionFailed):
-                found.append(self._node(url))
-        return found
-
-    def _node(self, url: str) -> Address:
-        """Return the address of another node, unless the token would travel there unprotected."""
-        try:
-            node = parse_address(url)
-        except BadAddress:
-            raise _Final("The server sent us on to something that is not an address.") from None
-        if self.address.secure and not node.secure:
-            raise _Final(f"The server sent us on to {node}, which is not secure. Tell its host.")
-        return node
+    def _patience(self, failure: ConnectionFailed) -> float:
+        """Return for how long such a failure is worth trying again."""
+        if isinstance(failure, FinalFailure):
+            return 0
+        if self.welcome:
+            return self._timing.give_up
+        # A server that has spoken is at the right address: its storage or our room's node will be back.
+        passing = failure.code == "unavailable" or 0 < self._hops <= MAX_HOPS
+        return min(self._timing.unavailable, self._timing.give_up) if passing else 0
 
     async def _follow(self, address: Address) -> None:
         """Play at `address` and wherever it sends us, until that raises ConnectionFailed."""
@@ -208,13 +198,13 @@ class Session:
             moved = await self._visit(address)
             self._hops += 1
             if self._hops > MAX_HOPS:
-                kind = _Final if self._intent.entering else ConnectionFailed
+                kind = FinalFailure if self._intent.entering else ConnectionFailed
                 raise kind("The server's nodes keep sending us on to each other. Try again later.")
-            address = self._node(moved.url)
+            address = node_address(moved.url, self.address)
 
     async def _visit(self, address: Address) -> events.Moved:
         self._online_at = None
-        deadline = asyncio.get_running_loop().time() + self._timing.connect
+        deadline = _now() + self._timing.connect
         wire = Wire(await dial(address, deadline), self._timing, self._report)
         try:
             answer = await self._greet(wire, address, deadline)
@@ -229,36 +219,20 @@ class Session:
             wire.abort()
 
     async def _greet(self, wire: Wire, address: Address, deadline: float) -> events.Welcome | events.Moved:
-        answer = await self._ask(wire, address, deadline, self.identity.token)
-        # Only the server that the player named may end their identity, and only by issuing another.
-        if isinstance(answer, events.Error) and answer.code == "bad_token" and address == self.address:
-            answer = await self._ask(wire, address, deadline, None)
-            if isinstance(answer, events.Welcome):
-                self._report(NEW_IDENTITY)
-        if isinstance(answer, events.Error):
-            raise _refusal(answer)
-        if isinstance(answer, events.Welcome) and answer.protocol != requests.PROTOCOL:
-            raise _refusal(events.Error("unsupported_protocol", f"It speaks protocol {answer.protocol}."))
+        known = msgspec.structs.replace(self._hello, token=self.identity.token)
+        try:
+            return await greet(wire, known, address, deadline)
+        except ConnectionFailed as failure:
+            # Only the server that the player named may end their identity, and only by issuing another.
+            if failure.code != "bad_token" or address != self.address:
+                raise
+        answer = await greet(wire, self._hello, address, deadline)
+        if isinstance(answer, events.Welcome):
+            self._report(NEW_IDENTITY)
         return answer
 
-    async def _ask(
-        self, wire: Wire, address: Address, deadline: float, token: str | None
-    ) -> events.Welcome | events.Moved | events.Error:
-        self._hello.token = token
-        if (data := _encoded(self._hello)) is None:
-            raise _Final("The password is too long, or is not valid text.", "bad_password")
-        wire.send(data)
-        try:
-            async with asyncio.timeout_at(deadline):
-                while not isinstance(event := await wire.receive(), _Answer):
-                    pass
-        except (TimeoutError, ConnectionFailed):
-            raise ConnectionFailed(not_gridhall(address)) from None
-        return event
-
     def _go_online(self, wire: Wire, welcome: events.Welcome) -> None:
-        self._wire, self.welcome = wire, welcome
-        self._online_at = asyncio.get_running_loop().time()
+        self._wire, self.welcome, self._online_at = wire, welcome, _now()
         self.identity.update(welcome.token, seated=welcome.room is not None)
         repeats, left = self._intent.resume(welcome)
         for request in repeats:
@@ -271,39 +245,42 @@ class Session:
         wire.start_heartbeat()
 
     def _handle(self, event: events.Event) -> None:
-        if not isinstance(event, events.Snapshot):
-            if isinstance(event, events.Error) and event.code in FINAL_CODES:
-                raise _refusal(event)
-            event = self._intent.note_event(event)
-            if isinstance(event, events.Profile):
-                self._hello.name, self._hello.colour = event.name, event.colour
-            elif isinstance(event, events.Room | events.Left):
-                self._hops = min(self._hops, 0)
-                self.identity.update(self.identity.token, seated=self._intent.seated)
-            if not self._intent.leaving:
-                self._outside.set()
+        match event:
+            case events.Snapshot():
+                self._report(event)
+                return
+            case events.Error() if event.code in FINAL_CODES:
+                raise refusal(event)
+            case events.Error(code="unavailable") if self._enter_later(event):
+                return
+        event = self._intent.note_event(event)
+        if isinstance(event, events.Profile):
+            self._hello.name, self._hello.colour = event.name, event.colour
+        elif isinstance(event, events.Room | events.Left):
+            self._hops = 0
+            self.identity.update(self.identity.token, seated=self._intent.seated)
+        if not self._intent.leaving:
+            self._outside.set()
         self._report(event)
 
+    def _enter_later(self, error: events.Error) -> bool:
+        """Ask again in a moment for the room that is `unavailable`, unless that has gone on too long."""
+        entry, wire = self._intent.entering, self._wire
+        if entry is None or wire is None:
+            return False
+        if self._refused is None or self._refused[0] is not entry:
+            self._refused = entry, _now()
+            self._report(events.Notice("unavailable", f"{error.message} Trying again."))
+        if _now() - self._refused[1] >= self._timing.unavailable:
+            return False
 
-_Answer = events.Welcome | events.Moved | events.Error
+        def ask_again() -> None:
+            if self._intent.entering is entry:
+                wire.send(encode(entry))
+
+        asyncio.get_running_loop().call_later(backoff(10, self._timing.backoff), ask_again)
+        return True
 
 
-def backoff(failures: int, longest: float) -> float:
-    """Return the seconds to wait: none at first, then doubling, spread so that a crowd doesn't stampede."""
-    return min(longest, 0.05 * 2.0 ** min(failures, 10)) * random.uniform(0.5, 1) if failures else 0
-
-
-def _refusal(error: events.Error) -> ConnectionFailed:
-    message = error.message
-    if error.code == "unsupported_protocol":
-        message = f"The server runs another version of Gridhall: update the older one. {message}"
-    return (_Final if error.code in FINAL_CODES else ConnectionFailed)(message, error.code)
-
-
-def _encoded(request: requests.Request) -> bytes | None:
-    """Return the request's bytes, or None if it can't be sent: a large one would cost the connection."""
-    try:
-        data = encode(request)
-    except UnicodeError:
-        return None
-    return data if len(data) <= requests.MAX_REQUEST_BYTES else None
+def _now() -> float:
+    return asyncio.get_running_loop().time()

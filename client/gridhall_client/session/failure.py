@@ -8,3 +8,7 @@ class ConnectionFailed(Exception):
         super().__init__(message)
         self.message = message
         self.code = code
+
+
+class FinalFailure(ConnectionFailed):
+    """A failure that trying again would not mend."""

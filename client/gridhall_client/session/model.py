@@ -134,6 +134,8 @@ class Model:
         if self.room and (self.room.code, self.room.game) != (room.code, room.game):
             self._forget_room()
         self.room, self.left = room, None
+        if self.notice and self.notice.kind == "unavailable":
+            self.notice = None
         if room.phase == "waiting" or (self.snapshot and not self._fits(self.snapshot)):
             self._forget_round()
         present = {player.player for player in room.players}

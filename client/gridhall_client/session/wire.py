@@ -22,7 +22,8 @@ class Timing:
     """A session's waits, in seconds.
 
     A ping goes out every `ping`. Unanswered for `stalled` the link is not live, and for `dead` it is
-    replaced. Reconnecting ends after `give_up`.
+    replaced. Reconnecting ends after `give_up`. A `hello` or a way into a room that is answered with
+    `unavailable` is repeated for that long.
     """
 
     connect: float = 4.0
@@ -31,6 +32,7 @@ class Timing:
     dead: float = 3.0
     backoff: float = 1.0
     give_up: float = float("inf")
+    unavailable: float = 30.0
 
 
 class Wire:

@@ -1,0 +1,1 @@
+"""Tic Tac Toe in the terminal. Internal: the public interface is the `gridhall text` command."""

@@ -1,0 +1,117 @@
+"""Questions and answers, a line at a time: no colour, no cursor movement, and nothing redrawn."""
+
+import asyncio
+import threading
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TextIO, TypeVar
+
+from gridhall_shared.text import clean
+
+Answer = TypeVar("Answer")
+
+QUIT_WORDS = ("q", "quit", "exit", "stop")
+# News that ends a question does so within this time, and then the question is not repeated.
+REPEAT_SECONDS = 0.05
+
+
+class Stop(Exception):
+    """The player wants to stop, or their input has ended."""
+
+
+class Nonsense(ValueError):
+    """An answer that does not fit its question. The message says what would."""
+
+
+class Console:
+    """The player's keyboard and screen. `typed` says that a person is at both, rather than a pipe.
+
+    `command` is offered each line first, and returns whether it has dealt with it.
+    """
+
+    def __init__(self, lines: Iterator[str], output: TextIO, *, typed: bool = False) -> None:
+        self.typed = typed
+        self.command: Callable[[str], bool] = lambda line: False
+        self._lines = lines
+        self._output = output
+        self._reading: asyncio.Future[str | None] | None = None
+        self._question: str | None = None
+        self._mid_line = False
+
+    def say(self, *lines: str) -> None:
+        """Print lines. A question that they interrupt is asked again below them."""
+        if not lines:
+            return
+        if self._mid_line:
+            self._write("\n")
+            asyncio.get_running_loop().call_later(REPEAT_SECONDS, self._prompt)
+        self._write("".join(f"{line}\n" for line in lines))
+
+    async def ask(self, question: str, read: Callable[[str], Answer]) -> Answer:
+        """Ask until `read` raises no Nonsense. Raises Stop. Cancelling it loses no input."""
+        self._question = question
+        try:
+            while True:
+                self._prompt()
+                if (line := await self._answer()) is not None:
+                    try:
+                        return read(line)
+                    except Nonsense as nonsense:
+                        self.say(str(nonsense))
+        finally:
+            self._question = None
+            self.end_line()
+
+    async def idle(self) -> None:
+        """Take commands until cancelled. Piped lines are left for the questions to come."""
+        while self.typed:
+            line = await self._answer()
+            if line == "-1":
+                raise Stop
+            if line:
+                self.say("There is nothing to answer just now. Type help for what you can do.")
+        await asyncio.Future()
+
+    def end_line(self) -> None:
+        """Move on from a question that will get no answer."""
+        if self._mid_line:
+            self._write("\n")
+
+    def _prompt(self) -> None:
+        if self._question and not self._mid_line:
+            self._write(self._question + (" " if self.typed else "\n"))
+
+    def _write(self, text: str) -> None:
+        self._output.write(text)
+        self._output.flush()
+        self._mid_line = not text.endswith("\n")
+
+    async def _answer(self) -> str | None:
+        """Return the next line, or None if it was a command."""
+        self._reading = self._reading or self._read_ahead()
+        raw = await asyncio.shield(self._reading)
+        if raw is None:
+            raise Stop
+        self._reading, self._mid_line = None, False
+        line = clean(raw)
+        if self.command(line):
+            return None
+        # Full-width keyboards and word processors have their own digits and minus signs.
+        line = unicodedata.normalize("NFKC", line).replace("−", "-").replace("–", "-")
+        if line.lower().removeprefix("/") in QUIT_WORDS:
+            raise Stop
+        return line
+
+    def _read_ahead(self) -> asyncio.Future[str | None]:
+        """Read one line on a thread, which unlike an executor's can't hold up the exit."""
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[str | None] = loop.create_future()
+
+        def read() -> None:
+            line = next(self._lines, None)
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(future.set_result, line)
+
+        threading.Thread(target=read, name="keyboard", daemon=True).start()
+        return future

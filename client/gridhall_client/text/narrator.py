@@ -1,0 +1,110 @@
+"""What has changed in a room, in sentences."""
+
+from gridhall_client.session.model import Model
+from gridhall_client.text.board import Layout
+from gridhall_shared import events
+from gridhall_shared.tictactoe import FREE, TicTacToeState
+
+_FORFEITS = {"resigned": "resigned", "timeout": "ran out of time", "left": "left"}
+
+
+class Narrator:
+    """Remembers what it has told. With `by_mark`, players are X and O rather than people."""
+
+    def __init__(self, model: Model, layout: Layout, *, by_mark: bool = False) -> None:
+        self._model = model
+        self._layout = layout
+        self._by_mark = by_mark
+        self._players: dict[str, events.Player] | None = None
+        self._round: int | None = None
+        self._board = ""
+        self._ended = False
+
+    def news(self) -> list[str]:
+        """Return what there is to tell since the last call."""
+        room, snapshot = self._model.room, self._model.snapshot
+        if room is None:
+            return []
+        lines = [] if self._by_mark else self._comings_and_goings(room)
+        if snapshot and isinstance(snapshot.state, TicTacToeState):
+            lines += self._play(room, snapshot, snapshot.state)
+        return lines
+
+    def _comings_and_goings(self, room: events.Room) -> list[str]:
+        before = self._players
+        self._players = {each.player: each for each in room.players if each.seat != room.seat}
+        if before is None:
+            return []
+        lines = [f"{each.name} has left." for key, each in before.items() if key not in self._players]
+        for key, player in self._players.items():
+            name, was = self._model.name_of(player.seat), before.get(key)
+            if was is None:
+                lines.append(f"{name} has joined.")
+            elif was.connected and not player.connected:
+                seconds = round((player.grace_ms or 0) / 1000)
+                lines.append(f"{name} has lost the connection, and has {seconds} seconds to come back.")
+            elif player.connected and not was.connected:
+                lines.append(f"{name} is back.")
+            elif player.again and not was.again and room.phase == "over":
+                lines.append(f"{name} would like to play again.")
+        return lines
+
+    def _play(self, room: events.Room, snapshot: events.Snapshot, state: TicTacToeState) -> list[str]:
+        lines = []
+        if snapshot.round != self._round:
+            lines += self._opening(room, snapshot, state)
+            self._round, self._board, self._ended = snapshot.round, state.board, False
+        elif state.board != self._board:
+            for index, (old, new) in enumerate(zip(self._board, state.board, strict=True)):
+                if old != new and new in state.marks:
+                    mover = self._does(state.marks.index(new), state, "take")
+                    lines.append(f"{mover} {self._layout.name(index)}.")
+            lines += self._layout.draw(state.board)
+            self._board = state.board
+        if snapshot.outcome and not self._ended:
+            self._ended = True
+            lines.append(self._result(snapshot.outcome, state))
+        return lines
+
+    def _opening(self, room: events.Room, snapshot: events.Snapshot, state: TicTacToeState) -> list[str]:
+        lines = []
+        if self._round is not None:
+            wins = [f"{self._who(player.seat, state)} {player.wins}" for player in room.players]
+            lines.append(f"Round {snapshot.round}. So far: {', '.join(wins)}, draws {room.draws}.")
+        elif self._by_mark:
+            # The empty board was drawn before the first question.
+            return []
+        if not self._by_mark:
+            sides = (self._describe(seat, room, state) for seat in (0, 1))
+            lines.append(" ".join(sides))
+        if state.board == FREE * 9 and state.turn is not None:
+            tossed = room.options.get("first") == "random" and snapshot.round == 1
+            lines.append(f"{'A coin is tossed. ' if tossed else ''}{self._does(state.turn, state, 'start')}.")
+        return lines + self._layout.draw(state.board)
+
+    def _describe(self, seat: int, room: events.Room, state: TicTacToeState) -> str:
+        if seat == room.seat:
+            return f"You are {state.marks[seat]}."
+        player = self._model.players.get(seat)
+        kind = ", a bot," if player and player.bot and not player.ai else ""
+        return f"{self._who(seat, state)}{kind} is {state.marks[seat]}."
+
+    def _result(self, outcome: events.Outcome, state: TicTacToeState) -> str:
+        if outcome.winner is None:
+            return "It is a draw." if outcome.reason == "draw" else "The round ended with no winner."
+        wins = f"{self._does(outcome.winner, state, 'win')}!"
+        if outcome.reason in _FORFEITS:
+            return f"{self._who(1 - outcome.winner, state)} {_FORFEITS[outcome.reason]}. {wins}"
+        return wins
+
+    def _who(self, seat: int, state: TicTacToeState) -> str:
+        if self._by_mark:
+            return state.marks[seat]
+        if seat == self._model.seat:
+            return "You"
+        player = self._model.players.get(seat)
+        return "The computer" if player and player.ai else self._model.name_of(seat)
+
+    def _does(self, seat: int, state: TicTacToeState, verb: str) -> str:
+        is_you = seat == self._model.seat and not self._by_mark
+        return f"{self._who(seat, state)} {verb}{'' if is_you else 's'}"

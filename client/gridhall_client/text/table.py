@@ -1,0 +1,146 @@
+"""One player's session, in a form that a conversation can wait on."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple, TypeVar
+
+from gridhall_client.session.connection import Session
+from gridhall_client.session.failure import ConnectionFailed
+from gridhall_client.session.model import Model
+from gridhall_client.session.updates import Link, Update
+from gridhall_shared import events, requests
+from gridhall_shared.tictactoe import TicTacToeState
+
+Result = TypeVar("Result")
+
+RETRY_SECONDS = 1.0
+
+
+class Position(NamedTuple):
+    """All that decides what a player is asked. `turn` is a seat, and None outside play."""
+
+    round: int = 0
+    phase: events.Phase = "waiting"
+    board: str = ""
+    turn: int | None = None
+
+
+class Table:
+    """Folds a session's updates into `model` while `follow` runs.
+
+    `tell` gets news of the link, notices and chat. `on_change` is called after every update.
+    """
+
+    def __init__(self, session: Session, tell: Callable[[str], object]) -> None:
+        self.session = session
+        self.model = Model()
+        self.on_change: Callable[[], object] = lambda: None
+        self._tell = tell
+        self._changed = asyncio.Condition()
+        self._welcomes = 0
+
+    @property
+    def position(self) -> Position | None:
+        """Where the game stands. There is none outside a room, or until its board has arrived."""
+        room, snapshot = self.model.room, self.model.snapshot
+        if snapshot and isinstance(snapshot.state, TicTacToeState):
+            turn = snapshot.state.turn if snapshot.phase == "playing" else None
+            return Position(snapshot.round, snapshot.phase, snapshot.state.board, turn)
+        return Position() if room and room.phase == "waiting" else None
+
+    @property
+    def clock_seconds(self) -> int | None:
+        """The time left on the turn clock, if there is one."""
+        left = self.model.clock_left(_now_ms())
+        return None if left is None else round(left / 1000)
+
+    async def follow(self) -> None:
+        """Run until the session ends. Raises ConnectionFailed."""
+        async for update in self.session:
+            if isinstance(update, Link) and update.state == "failed":
+                raise ConnectionFailed(update.message, update.code)
+            if news := self._news(update):
+                self._tell(news)
+            self._welcomes += isinstance(update, events.Welcome)
+            self.model.apply(update, _now_ms())
+            self.on_change()
+            async with self._changed:
+                self._changed.notify_all()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for a condition on the model."""
+        async with self._changed:
+            await self._changed.wait_for(condition)
+
+    async def arrive(self) -> events.Room | None:
+        """Wait to be welcomed, and return the room in which a seat was kept for us."""
+        model = self.model
+        await self.until(lambda: model.me and (model.me.room is None or model.room))
+        return model.room
+
+    async def enter(self, request: requests.Request) -> events.Room:
+        """Ask for a room, and return it. Raises ConnectionFailed with the server's refusal."""
+        model = self.model
+        model.error = model.left = None
+        self.session.send(request)
+        await self.until(lambda: model.room or model.error or model.left)
+        if model.room:
+            return model.room
+        error = model.error or events.Error("no_such_room", "The room has closed.")
+        raise ConnectionFailed(error.message, error.code)
+
+    async def leave(self) -> None:
+        """Leave the room."""
+        self.session.send(requests.Leave())
+        await self.until(lambda: self.model.room is None)
+
+    async def refusal_of(self, request: requests.Request, position: Position) -> events.Error:
+        """Make a request in `position`, again if a broken link lost it. Returns only if it is refused."""
+        model, told = self.model, False
+        while True:
+            await self.until(lambda: model.live and self.position == position)
+            if not (error := await self._attempt(request)):
+                continue
+            if error.code not in ("unavailable", "rate_limited"):
+                return error
+            if not told:
+                self._tell(f"{error.message} Trying again.")
+            told = True
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _attempt(self, request: requests.Request) -> events.Error | None:
+        self.model.error, welcomes = None, self._welcomes
+        self.session.send(request)
+        await self.until(lambda: self.model.error or self._welcomes != welcomes)
+        return self.model.error
+
+    def _news(self, update: Update) -> str | None:
+        was = self.model.link.state
+        match update:
+            case Link(state="reconnecting") if was != "reconnecting":
+                return f"{update.message} Reconnecting..."
+            case Link(state="connecting") if update.message and not self.model.link.message:
+                return f"{update.message} Trying again."
+            case Link(state="online") if was == "reconnecting":
+                return "Connected again."
+            case events.Notice():
+                return update.message
+            case events.Chat():
+                return f"{update.name} says: {update.text}"
+        return None
+
+
+def _now_ms() -> float:
+    return asyncio.get_running_loop().time() * 1000
+
+
+async def first_of(*rivals: Coroutine[Any, Any, Result]) -> Result:
+    """Return or raise what the first coroutine to finish does, and cancel the others."""
+    tasks = [asyncio.create_task(rival) for rival in rivals]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    return min(done, key=lambda task: task.exception() is None).result()
