@@ -193,7 +193,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app()
+        app(sys.argv[1:])
     except (BadAddress, _Misuse) as error:
         sys.exit(_fail(str(error)))
     except BrokenPipeError:

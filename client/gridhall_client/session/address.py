@@ -83,7 +83,8 @@ def parse_address(text: str) -> Address:
         return _read(tidy)
     except ValueError as error:
         cause = f": {error}." if isinstance(error, BadAddress) else f". {_EXAMPLES}"
-        raise BadAddress(f"“{clean(text, 60)}” is not a server address{cause}") from None
+        shown = clean(re.sub(r"[^/]*@", "…@", text[:500]), 60)
+        raise BadAddress(f"“{shown}” is not a server address{cause}") from None
 
 
 def _tidy(text: str) -> str:
@@ -92,7 +93,7 @@ def _tidy(text: str) -> str:
     text = "".join(character for character in text if unicodedata.category(character) != "Cf")
     text = text.lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;!")
     # A server prints the whole command for friends, and that is what gets pasted.
-    text = re.sub(r"(?i)^gridhall +(?=[^ :/])", "", text)
+    text = re.sub(r"(?i)^gridhall +(text +)?(?=[^ :/])", "", text)
     return re.sub(r" *([:/]) *", r"\1", text)
 
 

@@ -60,7 +60,7 @@ class Session:
         self._greeted = asyncio.Event()
         self._online_at: float | None = None
         self._hops = 0
-        self._closing = False
+        self._closing = self._ended = False
         self._refused: tuple[requests.Request, float] | None = None
 
     def start(self) -> None:
@@ -125,7 +125,7 @@ class Session:
     async def __anext__(self) -> Update:
         self.start()
         while (update := self._backlog.take()) is None:
-            if self._task and self._task.done():
+            if self._ended:
                 raise StopAsyncIteration
             self._news.clear()
             await self._news.wait()
@@ -156,6 +156,7 @@ class Session:
         if not task.cancelled() and (error := task.exception()):
             known = error if isinstance(error, ConnectionFailed) else ConnectionFailed(clean(repr(error)))
             self._report(Link("failed", known.message, known.code))
+        self._ended = True
         self.identity.release()
         for waiter in (self._greeted, self._news, self._outside):
             waiter.set()

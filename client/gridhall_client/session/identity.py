@@ -68,14 +68,32 @@ def claim_identity(address: Address, role: str = "person") -> Identity:
     """
     if not address.key:
         return Identity()
-    folder = data_folder() / "identities" / hashlib.sha256(f"{role} {address.key}".encode()).hexdigest()[:24]
+    folder = _folder(address, role)
     with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        seated = [path for path in sorted(folder.glob("[0-9]*.json")) if _read(path).seated]
-        for path in itertools.chain(seated, (folder / f"{slot}.json" for slot in itertools.count(1))):
+        for path in itertools.chain(
+            _seated(folder), (folder / f"{slot}.json" for slot in itertools.count(1))
+        ):
             with suppress(filelock.Timeout):
                 return _StoredIdentity(path)
     return Identity()
+
+
+def has_seat(address: Address, role: str = "person") -> bool:
+    """Whether a client that has stopped running was last seen in a seat on this server."""
+    for path in _seated(_folder(address, role)):
+        with suppress(OSError):
+            _StoredIdentity(path).release()
+            return True
+    return False
+
+
+def _folder(address: Address, role: str) -> Path:
+    return data_folder() / "identities" / hashlib.sha256(f"{role} {address.key}".encode()).hexdigest()[:24]
+
+
+def _seated(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("[0-9]*.json")) if _read(path).seated]
 
 
 def _read(path: Path) -> _Saved:

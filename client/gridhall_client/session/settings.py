@@ -11,6 +11,7 @@ from gridhall_client.session.files import decode_text, settings_folder, write_pr
 from gridhall_shared.text import DEFAULT_NAME, clean, clean_name
 
 VERSION = 1
+MAX_PROBLEMS = 3
 _ALIASES = {"color": "colour", "mute": "muted"}
 _FLAGS = {
     "true": True,
@@ -56,6 +57,8 @@ def load_settings(path: Path | None = None) -> Settings:
             _read_line(settings, line.strip())
         except ValueError as error:
             settings.problems.append(f"Line {number} of {path} was skipped: {error}.")
+    if len(settings.problems) > MAX_PROBLEMS:
+        settings.problems[MAX_PROBLEMS:] = [f"So were {len(settings.problems) - MAX_PROBLEMS} more."]
     settings.name = clean_name(settings.name)
     return settings
 

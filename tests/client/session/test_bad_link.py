@@ -1,0 +1,54 @@
+"""Whole matches through 200 ms of delay, with jitter and cuts."""
+
+import asyncio
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.updates import RoundTrip
+from gridhall_shared import events, requests
+from tests.client.session.helpers import Player, seat_both
+from tests.support.proxy import Proxy
+
+
+async def tic_tac_toe(proxy, red, blue):
+    await seat_both(red, blue)
+    board = "........."
+    for number, index in enumerate([0, 3, 1, 4, 2]):
+        mover = (red, blue)[number % 2]
+        await mover.sees(board)
+        if number in (1, 4):
+            # This move is on its way, or its answer is, when the link breaks.
+            mover.send(requests.Place(*divmod(index, 3)))
+            await asyncio.sleep(0.1 if number == 1 else 0.35)
+            proxy.cut()
+            await mover.link("reconnecting")
+            assert not mover.model.live
+            await mover.until(lambda model: model.live)
+        if mover.board == board:
+            mover.send(requests.Place(*divmod(index, 3)))
+        board = board[:index] + "XO"[number % 2] + board[index + 1 :]
+    for player in (red, blue):
+        await player.sees("XXXOO....")
+        assert player.model.snapshot.outcome == events.Outcome(0, "line")
+
+
+async def snake(proxy, red, blue):
+    await seat_both(red, blue, "snake", countdown=0, tick_rate=8, width=40)
+    await red.until(lambda model: model.snapshot.state.tick >= 1)
+    proxy.cut()
+    await red.link("reconnecting")
+    for player in (red, blue):
+        await player.until(lambda model: model.live and model.phase == "over")
+    assert red.model.snapshot == blue.model.snapshot
+    assert red.model.snapshot.outcome.reason == "draw"
+
+
+async def test_matches_finish(server_address):
+    async def play(match):
+        async with Proxy(server_address.port, delay=0.2, jitter=0.05) as proxy:
+            address = Address("127.0.0.1", proxy.port)
+            async with Player(address) as red, Player(address, "Blue") as blue:
+                await match(proxy, red, blue)
+                assert min(trip.ms for trip in red.seen(RoundTrip)) >= 400
+                assert "reconnecting" in red.links and not red.model.error
+
+    await asyncio.gather(play(tic_tac_toe), play(snake))

@@ -1,0 +1,77 @@
+import asyncio
+import os
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+import trustme
+
+from gridhall_client.session.address import parse_address
+from gridhall_shared import requests
+from tests.client.session.helpers import Player, free_port, seat_both
+
+pytestmark = pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is not installed")
+
+CADDYFILE = """{{
+    admin off
+    auto_https off
+}}
+https://localhost:{port} {{
+    bind 127.0.0.1
+    tls site.pem site.pem
+    handle_path /games/* {{
+        reverse_proxy 127.0.0.1:{behind}
+    }}
+    handle_path /no-upgrade/* {{
+        reverse_proxy 127.0.0.1:{behind} {{
+            header_up -Upgrade
+            header_up -Connection
+        }}
+    }}
+}}
+"""
+
+
+@asynccontextmanager
+async def caddy(folder):
+    homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
+    process = await asyncio.create_subprocess_exec(
+        "caddy", "run", cwd=folder, env=os.environ | homes, stderr=asyncio.subprocess.PIPE
+    )
+    try:
+        log = b""
+        while b"serving initial configuration" not in log:
+            log += (line := await process.stderr.readline())
+            assert line, log
+        yield
+    finally:
+        if process.returncode is None:
+            process.kill()
+        await process.communicate()
+
+
+async def test_play_and_reconnection_through_tls_a_private_authority_and_a_prefix(
+    server_address, tmp_path, monkeypatch
+):
+    authority, port = trustme.CA(), free_port()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(tmp_path / "site.pem")
+    (tmp_path / "Caddyfile").write_text(CADDYFILE.format(port=port, behind=server_address.port))
+    address = parse_address(f"https://localhost:{port}/games/")
+    red, blue = Player(address), Player(parse_address(address.invite("CFG347")), "Blue")
+
+    async with caddy(tmp_path):
+        async with Player(address) as wary:
+            assert "certificate of localhost is not trusted" in (await wary.link("failed")).message
+        monkeypatch.setenv("GRIDHALL_CA_FILE", str(tmp_path / "ca.pem"))
+        async with Player(parse_address(f"https://localhost:{port}/no-upgrade")) as blocked:
+            assert "does not pass WebSocket" in (await blocked.link("failed")).message
+        await seat_both(red, blue)
+        red.send(requests.Place(0, 0))
+        await blue.sees("X........")
+
+    await blue.link("reconnecting")
+    async with caddy(tmp_path), red, blue:
+        await blue.sees("X........")
+        blue.send(requests.Place(1, 1))
+        await red.sees("X...O....")

@@ -1,0 +1,138 @@
+"""Against a real server, through a proxy that misbehaves."""
+
+import asyncio
+import threading
+
+from gridhall_client.session.address import Address, parse_address
+from gridhall_client.session.background import BackgroundSession
+from gridhall_client.session.connection import Timing
+from gridhall_client.session.identity import Identity, claim_identity
+from gridhall_client.session.model import Model
+from gridhall_client.testing import serve
+from gridhall_shared import events, requests
+from tests.client.session.helpers import IMPATIENT, Mock, Player, seat_both
+from tests.support.proxy import Proxy
+
+
+def through(proxy):
+    return Address("127.0.0.1", proxy.port)
+
+
+async def test_the_first_snapshot_after_a_stall_has_the_opponents_move(server_address):
+    async with (
+        Proxy(server_address.port) as proxy,
+        Player(server_address) as red,
+        Player(through(proxy), "Blue", IMPATIENT) as blue,
+    ):
+        await seat_both(red, blue)
+        proxy.stall(new_too=False)
+        red.send(requests.Place(1, 1))
+        await red.sees("....X....")
+        blue.updates.clear()
+        await blue.link("reconnecting")
+        assert "stalled" in blue.links
+        await blue.until(lambda model: model.live)
+        assert blue.seen(events.Snapshot)[0].state.board == blue.board == "....X...."
+        blue.send(requests.Place(0, 0))
+        await red.sees("O...X....")
+
+
+async def test_the_opponent_sees_the_drop_and_a_move_made_offline_is_never_sent(server_address):
+    async with (
+        Proxy(server_address.port) as proxy,
+        Player(through(proxy)) as red,
+        Player(server_address, "Blue") as blue,
+    ):
+        await seat_both(red, blue)
+        proxy.stall()
+        proxy.cut()
+        await red.link("reconnecting")
+        assert not red.model.live and not red.send(requests.Place(0, 0))
+        await blue.until(lambda model: model.grace_left(0, now=0))
+        proxy.flow()
+        await red.sees(".........")
+        red.send(requests.Place(2, 2))
+        await blue.sees("........X")
+        assert blue.model.grace_left(0, now=0) is None
+
+
+async def test_a_watcher_comes_back_too(server_address):
+    async with (
+        Proxy(server_address.port) as proxy,
+        Player(server_address) as red,
+        Player(server_address) as blue,
+        Player(through(proxy)) as watcher,
+    ):
+        await seat_both(red, blue)
+        watcher.send(requests.Watch(red.model.room.code))
+        await watcher.sees(".........")
+        proxy.cut()
+        red.send(requests.Place(0, 0))
+        await watcher.sees("X........")
+        assert watcher.model.seat is None and "reconnecting" in watcher.links
+
+
+async def test_a_relaunch_finds_its_seat_unless_the_player_quit(server_address):
+    async with Player(server_address, identity=claim_identity(server_address)) as first:
+        first.send(requests.Create("tictactoe", ai=["classic"]))
+        await first.sees(".........")
+        await first.session.close(leave=False)
+    async with Player(server_address, identity=claim_identity(server_address)) as second:
+        await second.sees(".........")
+    async with Player(server_address, identity=claim_identity(server_address)) as third:
+        await third.link("online")
+        assert (third.model.me.player, third.model.me.room) == (first.model.me.player, None)
+
+
+async def test_an_unknown_token_gives_a_fresh_identity_and_a_notice(server_address):
+    identity = claim_identity(server_address)
+    identity.update("from a database that is gone", seated=True)
+    async with Player(server_address, identity=identity) as red:
+        await red.link("online")
+        assert "you are a new player here" in red.model.notice.message
+    assert claim_identity(server_address).token == red.model.me.token
+
+
+async def test_a_replaced_session_does_not_fight_for_the_seat(server_address):
+    async with Player(server_address) as old:
+        await old.link("online")
+        async with Player(server_address, identity=Identity(old.model.me.token)):
+            assert (await old.link("failed")).code == "replaced"
+
+
+async def test_players_are_reseated_after_a_crash():
+    async with (
+        serve() as server,
+        Player(address := parse_address(server.url)) as red,
+        Player(address) as blue,
+    ):
+        await seat_both(red, blue)
+        red.send(requests.Place(0, 0))
+        await blue.sees("X........")
+        await server.kill()
+        await blue.link("reconnecting")
+        await server.restart()
+        await blue.sees("X........")
+        blue.send(requests.Place(1, 1))
+        await red.sees("X...O....")
+
+
+async def test_reconnecting_can_be_given_a_limit():
+    async with Mock() as server, Player(server.address, timing=Timing(backoff=0.01, give_up=0.1)) as red:
+        await red.link("online")
+        await server.die()
+        assert "Nothing is listening" in (await red.link("failed")).message
+
+
+async def test_a_background_session_wakes_its_reader(server_address):
+    woken, model = threading.Event(), Model()
+    session = BackgroundSession(server_address, name="Red", wake=woken.set)
+    session.send(requests.Create("snake", {"seats": 1, "countdown": 0, "tick_rate": 60, "width": 12}))
+    while model.phase != "over":
+        assert await asyncio.to_thread(woken.wait, 20)
+        woken.clear()
+        for update in session.poll():
+            model.apply(update, 0)
+    session.close()
+    assert model.snapshot.outcome.reason == "died"
+    assert claim_identity(server_address).token == model.me.token

@@ -1,0 +1,80 @@
+"""zeroconf speaks on every interface, so it runs only in a network namespace with no way out."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from gridhall_client.session.browse import Browser
+from gridhall_client.session.connection import Session
+from gridhall_client.session.local import LocalServer
+
+ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-ec"]
+NETWORK = """
+ip link set lo up
+ip link add near type veth peer name far
+ip address add 192.168.77.1/24 dev near
+ip link set near up
+ip link set far up
+"""
+
+
+def can_isolate():
+    return (
+        shutil.which("unshare") and subprocess.run([*ISOLATED, NETWORK], capture_output=True).returncode == 0
+    )
+
+
+def test_a_hosted_server_appears_can_be_joined_and_goes():
+    if not can_isolate():
+        pytest.skip("This needs unshare, ip and the right to make a network namespace")
+    command = [*ISOLATED, NETWORK + 'exec "$@"', "sh", sys.executable, __file__]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.stdout.splitlines() == ["told: 192.168.77.1", "found: 192.168.77.1", "joined: Red", "gone"], (
+        done.stderr
+    )
+
+
+def test_where_discovery_cannot_work_the_list_stays_empty(monkeypatch):
+    tried = threading.Event()
+
+    def no_multicast():
+        tried.set()
+        raise OSError("No such device")
+
+    monkeypatch.setattr("zeroconf.Zeroconf", no_multicast)
+    monkeypatch.setattr(threading, "excepthook", (escaped := []).append)
+    monkeypatch.setenv("GRIDHALL_NO_DISCOVERY", "0")
+    browser = Browser()
+    assert tried.wait(10)
+    browser._thread.join()
+    assert browser.servers == escaped == []
+
+
+async def join(address):
+    async with Session(address, name="Red") as session:
+        return session.welcome.name
+
+
+def inside_the_namespace():
+    os.environ.pop("GRIDHALL_NO_DISCOVERY", None)
+    changed = threading.Semaphore(0)
+    browser = Browser(changed.release)
+    with LocalServer(hosting=True, temporary=True) as server:
+        server.wait()
+        print("told:", *server.addresses_for_friends())
+        while not browser.servers:
+            assert changed.acquire(timeout=20)
+        print("found:", *(nearby.address for nearby in browser.servers))
+        print("joined:", asyncio.run(join(browser.servers[0].address)))
+    while browser.servers:
+        assert changed.acquire(timeout=20)
+    print("gone")
+
+
+if __name__ == "__main__":
+    inside_the_namespace()

@@ -1,0 +1,56 @@
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from gridhall_client.session.failure import ConnectionFailed
+from gridhall_client.session.local import LocalServer
+
+OWNER = """
+from gridhall_client.session.local import LocalServer
+server = LocalServer()
+print(server.wait().port, flush=True)
+input()
+"""
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def test_it_stops_when_its_client_is_killed_and_a_relaunch_gets_the_record_at_once():
+    with subprocess.Popen(
+        [sys.executable, "-c", OWNER], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as owner:
+        port = int(owner.stdout.readline())
+        assert is_listening(port)
+        owner.kill()
+    with LocalServer() as relaunched:
+        assert relaunched.wait().key == "local"
+        deadline = time.monotonic() + 10
+        while is_listening(port):
+            assert time.monotonic() < deadline
+
+
+def test_a_second_one_gets_a_temporary_database_and_both_stop(home, monkeypatch):
+    # Meant for a server that the user runs, so it must not reach ours.
+    monkeypatch.setenv("GRIDHALL_TICK_RATE", "nonsense")
+    with LocalServer() as first, LocalServer() as second:
+        addresses = first.wait(), second.wait()
+        assert [(address.host, address.key) for address in addresses] == [
+            ("127.0.0.1", "local"),
+            ("127.0.0.1", ""),
+        ]
+        assert all(is_listening(address.port) for address in addresses)
+    assert (home / "local.db").exists()
+    assert not any(is_listening(address.port) for address in addresses)
+
+
+def test_a_server_that_cannot_start_says_why(home):
+    home.mkdir()
+    (home / "local.db").write_text("This is no database. " * 100)
+    with LocalServer() as server, pytest.raises(ConnectionFailed, match=r"could not start\. .*database"):
+        server.wait()

@@ -1,0 +1,69 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.identity import claim_identity
+from gridhall_client.session.settings import Settings, load_settings, save_settings, settings_path
+
+FIRST_FORMAT = Path(__file__).parent / "fixtures" / "settings-1.toml"
+TEXT = FIRST_FORMAT.read_text(encoding="utf-8")
+STORED = Settings("Zoë", "light blue", "192.168.1.20:9000", muted=True)
+
+
+def load(data):
+    settings_path().parent.mkdir(exist_ok=True)
+    settings_path().write_bytes(data)
+    return load_settings()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pytest.param(FIRST_FORMAT.read_bytes(), id="as the first release wrote it"),
+        pytest.param(TEXT.replace("\n", "\r\n").encode("utf-8-sig"), id="BOM and CRLF"),
+        pytest.param(TEXT.replace("\n", "\r").encode(), id="CR"),
+        pytest.param(TEXT.encode("utf-16"), id="UTF-16"),
+        pytest.param(TEXT.encode("utf-16-be"), id="UTF-16 with no BOM"),
+        pytest.param(TEXT.encode("cp1252"), id="Windows-1252"),
+        pytest.param(TEXT.replace("\n", " \t\n\n  ").encode(), id="stray spaces"),
+        pytest.param(TEXT.replace("colour", "Color").replace("true", "YES").encode(), id="case and spelling"),
+        pytest.param(TEXT.replace('"', "").encode(), id="no quotes"),
+        pytest.param(TEXT.replace(' "', " “").replace('"', "”").encode(), id="curly quotes"),
+        pytest.param(TEXT.replace("\n", " # mine\n").encode(), id="comments"),
+        pytest.param((TEXT.replace("= 1", "= 7") + "volume = 3\n").encode(), id="from a later release"),
+    ],
+)
+def test_settings_as_people_save_them(data):
+    settings = load(data)
+    assert (settings, settings.problems) == (STORED, [])
+
+
+@pytest.mark.parametrize("name", ['A "B" \\ #1', "雪 🐍", "a=b", "[x]", "true"])
+def test_what_is_saved_is_read_back(name):
+    assert save_settings(Settings(name, "#f00", "[::1]:9000", fullscreen=True))
+    assert load_settings() == Settings(name, "#f00", "[::1]:9000", fullscreen=True)
+
+
+def test_a_damaged_line_is_named_and_costs_only_itself():
+    settings = load(TEXT.replace('blue"', "blue").replace("false", "perhaps").encode())
+    assert settings == Settings("Zoë", "", "192.168.1.20:9000", muted=True)
+    assert [problem.partition(" of ")[0] for problem in settings.problems] == ["Line 3", "Line 6"]
+
+
+def test_a_damaged_file_costs_no_identity():
+    identity = claim_identity(Address("games.example"))
+    identity.update("secret", seated=False)
+    identity.release()
+    settings = load(random.Random(1).randbytes(20_000))
+    assert settings == Settings()
+    assert 1 <= len(settings.problems) <= 4
+    save_settings(settings)
+    assert claim_identity(Address("games.example")).token == "secret"
+
+
+def test_a_file_that_cannot_be_read_or_written_stops_nothing():
+    settings_path().mkdir(parents=True)
+    assert "can't be read" in load_settings().problems[0]
+    assert not save_settings(Settings())

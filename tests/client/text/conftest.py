@@ -1,0 +1,1 @@
+from tests.client.session.conftest import home, server_address  # noqa: F401
