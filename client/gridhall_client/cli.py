@@ -191,7 +191,9 @@ def main() -> None:
     """Run the command line, and exit with its status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # A pipe or a file can hold any text, whatever the locale says.
+            keep = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if keep else "utf-8", errors="replace")
     try:
         app(sys.argv[1:])
     except (BadAddress, _Misuse) as error:

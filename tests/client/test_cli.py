@@ -26,8 +26,8 @@ REVERSED = {
 }
 
 
-def gridhall(*arguments, stdin=b"", **variables):
-    environment = os.environ | {"PYTHONUTF8": "1"} | variables
+def gridhall(*arguments, stdin=b""):
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = subprocess.run(
         [*GRIDHALL, *arguments], input=stdin, capture_output=True, env=environment, timeout=60
     )

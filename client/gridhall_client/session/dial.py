@@ -10,11 +10,14 @@ import ssl
 from urllib.parse import urljoin
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import InvalidProxy, InvalidStatus, ProxyError, WebSocketException
+from websockets.exceptions import InvalidMessage, InvalidProxy, InvalidStatus, ProxyError, WebSocketException
 from websockets.http11 import Response
+from websockets.proxy import get_proxy
+from websockets.uri import parse_uri
 
 from gridhall_client.session.address import Address, BadAddress, parse_address
 from gridhall_client.session.failure import ConnectionFailed
+from gridhall_client.session.reach import reach
 from gridhall_shared.text import clean
 
 MAX_EVENT_BYTES = 8 * 2**20
@@ -27,35 +30,34 @@ _SILENT = logging.Logger("gridhall.websockets", logging.CRITICAL + 1)
 class _Connect(connect):
     """Follows no redirect, since `hello` would carry the token and password to wherever it led."""
 
-    reached = False
-
-    async def open_tcp_connection(self) -> ClientConnection:
-        connection = await super().open_tcp_connection()
-        self.reached = True
-        return connection
-
     def process_redirect(self, exc: Exception) -> Exception:
         return exc
 
 
 async def dial(address: Address, deadline: float) -> ClientConnection:
     """Open a WebSocket by `deadline`, on the loop's clock. Raises ConnectionFailed."""
-    attempt = _Connect(
-        address.url,
-        ssl=_trust(os.environ.get("GRIDHALL_CA_FILE") or None) if address.secure else None,
-        proxy=None if address.is_local else True,
-        compression=None,
-        open_timeout=None,
-        ping_interval=None,
-        max_size=MAX_EVENT_BYTES,
-        logger=_SILENT,
-    )
+    context = _trust(os.environ.get("GRIDHALL_CA_FILE") or None) if address.secure else None
+    proxy = direct = None
     try:
+        proxy = None if address.is_local else get_proxy(parse_uri(address.url))
+        direct = None if proxy else await reach(address, deadline)
         async with asyncio.timeout_at(deadline):
-            return await attempt
+            return await _Connect(
+                address.url,
+                sock=direct,
+                ssl=context,
+                proxy=proxy,
+                compression=None,
+                open_timeout=None,
+                ping_interval=None,
+                max_size=MAX_EVENT_BYTES,
+                logger=_SILENT,
+            )
     # A SOCKS proxy raises ImportError without its optional package, and a malformed one ValueError.
     except (OSError, EOFError, WebSocketException, ImportError, ValueError) as error:
-        raise ConnectionFailed(diagnose(error, address, reached=attempt.reached)) from error
+        by_proxy = proxy and isinstance(error, OSError) and not isinstance(error, ssl.SSLError)
+        cause = ProxyError(str(error) or "no answer") if by_proxy else error
+        raise ConnectionFailed(diagnose(cause, address, reached=direct is not None)) from error
 
 
 @functools.cache
@@ -82,7 +84,7 @@ def diagnose(error: Exception, address: Address, *, reached: bool = False) -> st
                 f"The certificate of {address.host} is not trusted: {cause}. "
                 "If the server has a private authority, name its file with --ca-file or GRIDHALL_CA_FILE."
             )
-        case ssl.SSLError() | ConnectionResetError() if address.secure and not reached:
+        case ssl.SSLError() | ConnectionResetError() if address.secure:
             return f"{address} made no secure connection. If it has no certificate, use http:// instead."
         case ProxyError() | InvalidProxy() | ImportError():
             return (
@@ -93,6 +95,8 @@ def diagnose(error: Exception, address: Address, *, reached: bool = False) -> st
             return _diagnose_answer(error.response, address)
         case OSError() if not reached:
             return _diagnose_silence(error, address)
+        case InvalidMessage() if not address.secure:
+            return f"{not_gridhall(address)} If it has a certificate, begin the address with https://."
     return not_gridhall(address)
 
 

@@ -1,6 +1,7 @@
 import errno
 import socket
 import ssl
+import threading
 
 import pytest
 import trustme
@@ -33,6 +34,28 @@ async def test_unknown_host(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", unknown)
     assert "The host gmaes.lan is unknown" in await diagnosis(Address("gmaes.lan"))
+
+
+async def test_a_lookup_that_hangs(monkeypatch):
+    answer = threading.Event()
+
+    def hang(*_, flags, **__):
+        if not flags:
+            answer.wait()
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", hang)
+    assert "The host gmaes.lan is unknown" in await diagnosis(Address("gmaes.lan"), connect=0.1)
+    answer.set()
+
+
+async def test_each_address_of_a_host_is_tried(monkeypatch):
+    async with Mock() as server:
+        ports = free_port(), server.address.port
+        records = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("127.0.0.1", port)) for port in ports]
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: records)
+        async with Session(Address("games.lan"), name="Red") as session:
+            assert session.welcome.player == "p1"
 
 
 @pytest.mark.parametrize(
