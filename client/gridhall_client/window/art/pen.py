@@ -1,0 +1,133 @@
+"""The Tic Tac Toe board: ink on paper, drawn one stroke at a time."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import pygame
+from pygame import Rect, Surface
+
+from gridhall_client.window.art import shapes
+from gridhall_client.window.art.box import Box, Point
+from gridhall_client.window.art.canvas import Canvas
+from gridhall_client.window.art.theme import INK, MARK_INKS, PAPER, PAPER_SHADE, PENCIL, Rgb, Style
+from gridhall_shared.tictactoe import FREE, TicTacToeState
+
+# The paper around the grid, as a share of its side.
+MARGIN = 0.06
+# The number of each index of a board, as on a keypad.
+NUMBERS = (7, 8, 9, 4, 5, 6, 1, 2, 3)
+
+
+class Stroke(NamedTuple):
+    """One movement of the pen, measured in cells: a line, or a ring around `start`."""
+
+    start: Point
+    end: Point | None
+    ink: Rgb
+    width: float
+    ms: int
+
+    def at(self, share: float) -> Point:
+        """Return where the pen is. Lines bow and rings overshoot a little, as a hand's do."""
+        x, y = self.start
+        if self.end is None:
+            angle, radius = -1.2 - share * math.tau * 1.05, 0.295 - 0.03 * share
+            return x + radius * 0.96 * math.cos(angle), y + radius * math.sin(angle)
+        dx, dy = self.end[0] - x, self.end[1] - y
+        bow = math.sin(share * math.pi) * math.sin(7 * x + 3 * y + 1) * 0.022 / (math.hypot(dx, dy) or 1)
+        return x + dx * share - dy * bow, y + dy * share + dx * bow
+
+
+GRID = (
+    Stroke((1.01, 0.06), (0.99, 2.94), INK, 0.036, 130),
+    Stroke((1.99, 0.05), (2.01, 2.95), INK, 0.036, 130),
+    Stroke((0.06, 1.01), (2.95, 0.99), INK, 0.036, 130),
+    Stroke((0.05, 1.99), (2.94, 2.01), INK, 0.036, 130),
+)
+
+
+def mark_strokes(index: int, mark: str) -> list[Stroke]:
+    """Return the strokes of an X or an O at an index of the board."""
+    (x, y), ink = _centre(index), MARK_INKS[mark]
+    if mark == "O":
+        return [Stroke((x, y), None, ink, 0.078, 300)]
+    return [
+        Stroke((x - 0.25, y - 0.26), (x + 0.26, y + 0.26), ink, 0.078, 150),
+        Stroke((x + 0.25, y - 0.27), (x - 0.26, y + 0.26), ink, 0.078, 150),
+    ]
+
+
+def line_stroke(line: tuple[int, int, int]) -> Stroke:
+    """Return the stroke through three in a row."""
+    (x1, y1), (x2, y2) = _centre(line[0]), _centre(line[2])
+    dx, dy = (x2 - x1) * 0.19, (y2 - y1) * 0.19
+    return Stroke((x1 - dx, y1 - dy), (x2 + dx, y2 + dy), INK, 0.06, 340)
+
+
+def all_strokes(state: TicTacToeState) -> list[Stroke]:
+    """Return everything that is on a board."""
+    marks = [mark_strokes(index, mark) for index, mark in enumerate(state.board) if mark != FREE]
+    line = [line_stroke(state.line)] if state.line else []
+    return [*GRID, *(stroke for strokes in marks for stroke in strokes), *line]
+
+
+def places(paper: Box) -> list[Box]:
+    """Return the box of each index of the board, for drawing and for clicks."""
+    return paper.inset(paper.w * MARGIN).grid(3, 3)
+
+
+def draw_board(
+    canvas: Canvas,
+    paper: Box,
+    strokes: Sequence[tuple[Stroke, float]],
+    numbered: Sequence[int] = (),
+    cursor: int | None = None,
+) -> None:
+    """Draw each stroke as far as its share, the numbers of some places, and a cursor."""
+    canvas.panel(paper, PAPER, paper.w * 0.035)
+    boxes, rect = places(paper), canvas.ruler.rect(paper)
+    if cursor is not None:
+        canvas.panel(boxes[cursor].inset(paper.w * 0.02), PAPER_SHADE, paper.w * 0.03, PENCIL, 1.5)
+    for index in numbered:
+        canvas.text(boxes[index], str(NUMBERS[index]), Style(paper.w * 0.085, "Semibold", PENCIL), "centre")
+    canvas.surface.blit(_dried(tuple(stroke for stroke, share in strokes if share >= 1), rect.w), rect)
+    for stroke, share in strokes:
+        if 0 < share < 1:
+            _ink(canvas.surface, rect, stroke, share * share * (3 - 2 * share))
+
+
+def _centre(index: int) -> Point:
+    return index % 3 + 0.5, index // 3 + 0.5
+
+
+@lru_cache(maxsize=8)
+def _dried(strokes: tuple[Stroke, ...], side: int) -> Surface:
+    if not strokes:
+        return Surface((side, side), pygame.SRCALPHA)
+    sheet = _dried(strokes[:-1], side).copy()
+    _ink(sheet, sheet.get_rect(), strokes[-1], 1)
+    return sheet
+
+
+def _ink(surface: Surface, paper: Rect, stroke: Stroke, share: float) -> None:
+    """Stamp the nib along a stroke, pressing hardest in its middle."""
+    cell, margin = paper.w * (1 - 2 * MARGIN) / 3, paper.w * MARGIN
+    steps = max(2, round(cell * (math.dist(stroke.start, stroke.end) if stroke.end else 1.9)))
+    stamps = []
+    for step in range(round(steps * share) + 1):
+        x, y = stroke.at(step / steps)
+        nib = max(1.5, cell * stroke.width * (0.72 + 0.28 * math.sin(math.pi * step / steps)))
+        left, top = (round((margin + along * cell - nib / 2) * 4) for along in (x, y))
+        sprite = _nib(round(nib * 4), left % 4, top % 4, stroke.ink)
+        stamps.append((sprite, (paper.x + left // 4, paper.y + top // 4)))
+    surface.blits(stamps[::2], False)
+
+
+@lru_cache(maxsize=4096)
+def _nib(size: int, left: int, top: int, ink: Rgb) -> Surface:
+    """Return a dot placed to a quarter of a pixel; whole pixels would make a stroke's edge step."""
+    return shapes.smooth(
+        size // 4 + 2, ink, lambda large, _: pygame.draw.ellipse(large, ink, (left, top, size, size))
+    )

@@ -1,0 +1,1 @@
+"""Speakers, gamepads and the clipboard. The game goes on without any of them."""

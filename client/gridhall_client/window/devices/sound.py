@@ -1,0 +1,55 @@
+"""Short sounds, computed rather than shipped."""
+
+import math
+from array import array
+
+import pygame
+
+RATE = 22_050
+# Each note is a pitch in hertz and a length in milliseconds.
+TUNES: dict[str, list[tuple[int, int]]] = {
+    "click": [(880, 30)],
+    "count": [(523, 110)],
+    "go": [(1047, 220)],
+    "eat": [(784, 45), (1175, 80)],
+    "mark": [(392, 40), (523, 70)],
+    "crash": [(196, 70), (147, 80), (110, 180)],
+    "win": [(523, 100), (659, 100), (784, 100), (1047, 280)],
+    "lose": [(392, 140), (330, 140), (262, 280)],
+    "draw": [(440, 130), (440, 220)],
+    "refuse": [(185, 60), (165, 100)],
+    "chat": [(988, 50), (1319, 90)],
+}
+
+
+def samples(tune: str) -> bytes:
+    """Return a tune as 16-bit mono. Each note swells and fades, so that none clicks."""
+    wave = array("h")
+    for pitch, ms in TUNES[tune]:
+        count = RATE * ms // 1000
+        for index in range(count):
+            angle = math.tau * pitch * index / RATE
+            loudness = min(1, index / 80) * (1 - index / count) ** 1.5
+            wave.append(round(5000 * loudness * (math.sin(angle) + 0.25 * math.sin(2 * angle))))
+    return wave.tobytes()
+
+
+class Speaker:
+    """Plays tunes. An open audio device costs CPU, so it is opened by the first one."""
+
+    def __init__(self) -> None:
+        self._sounds: dict[str, pygame.mixer.Sound] = {}
+        self._missing = False
+
+    def play(self, tune: str) -> None:
+        """Play one of TUNES, or nothing if there is no audio device."""
+        if self._missing:
+            return
+        try:
+            if not pygame.mixer.get_init():
+                pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+            if tune not in self._sounds:
+                self._sounds[tune] = pygame.mixer.Sound(buffer=samples(tune))
+            self._sounds[tune].play()
+        except (pygame.error, NotImplementedError):
+            self._missing = True

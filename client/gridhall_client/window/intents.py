@@ -1,0 +1,106 @@
+"""What a scene can ask for. Scenes only return these; the App carries them out."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from gridhall_client.session.address import Address
+from gridhall_shared import events
+from gridhall_shared.requests import Request
+
+if TYPE_CHECKING:
+    from gridhall_client.window.ui.scene import Scene
+
+# A server elsewhere, or one that the window runs: for itself alone, or open to friends.
+Server = Address | Literal["private", "hosting"]
+
+
+@dataclass(frozen=True)
+class Go:
+    """Show a scene over this one, or `instead` of it."""
+
+    scene: "Scene"
+    instead: bool = False
+
+
+@dataclass(frozen=True)
+class Back:
+    """Return to the scene before."""
+
+
+@dataclass(frozen=True)
+class Quit:
+    """Close the window."""
+
+
+@dataclass(frozen=True)
+class Connect:
+    """Go to a server and make a request there. A `guest`, given by colour, takes a second seat."""
+
+    server: Server
+    request: Request | None = None
+    password: str | None = None
+    guest: str | None = None
+
+
+@dataclass(frozen=True)
+class HangUp:
+    """Leave the server, and stop it if we host it."""
+
+
+@dataclass(frozen=True)
+class Send:
+    """Send a request. If `seat` is the guest's, it goes over the guest's connection."""
+
+    request: Request
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
+class Leave:
+    """Leave the room at once, whether or not the server can be told."""
+
+
+@dataclass(frozen=True)
+class Remember:
+    """Change settings, and save them."""
+
+    changes: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Say:
+    """Show a sentence for a few seconds."""
+
+    text: str
+    bad: bool = False
+
+
+@dataclass(frozen=True)
+class Sound:
+    """Play a tune, unless sound is off."""
+
+    tune: str
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Put text on the clipboard."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Paste:
+    """Type the clipboard's text into the field that has the focus."""
+
+
+@dataclass(frozen=True)
+class SaveReplay:
+    """Write a replay to a file."""
+
+    replay: events.Replay
+
+
+Intent = (
+    Go | Back | Quit | Connect | HangUp | Send | Leave | Remember | Say | Sound | Copy | Paste | SaveReplay
+)

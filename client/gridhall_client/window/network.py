@@ -1,0 +1,93 @@
+"""Which server the window is at, and the servers that it runs itself. Only `close` ever waits."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.browse import Browser, Nearby
+from gridhall_client.session.local import LocalServer
+from gridhall_client.session.settings import Settings
+from gridhall_client.window.intents import Server
+from gridhall_client.window.visit import Visit
+
+
+class _Successor(LocalServer):
+    """A local server that lets the one before it finish first, to take over its database."""
+
+    def __init__(self, cleared: Future[None], *, hosting: bool, password: str | None) -> None:
+        super().__init__(hosting=hosting, password=password)
+        self._cleared = cleared
+
+    def start(self) -> None:
+        self._cleared.result()
+        super().start()
+
+
+class Network:
+    """One visit at a time. `password` is for any server that is not given one of its own."""
+
+    def __init__(self, wake: Callable[[], None], password: str | None = None) -> None:
+        self.server: Server = "private"
+        self.visit: Visit | None = None
+        self._wake = wake
+        self._password = password
+        self._local: LocalServer | None = None
+        self._friends: list[Address] | None = None
+        self._browser: Browser | None = None
+        self._closer = ThreadPoolExecutor(1, "closer")
+
+    @property
+    def address(self) -> Address | None:
+        """Where friends can reach the server, if they can."""
+        if isinstance(self.server, Address):
+            return self.server
+        if not (self._local and self._local.hosting and self.visit and self.visit.model.me):
+            return None
+        if self._friends is None:
+            self._friends = self._local.addresses_for_friends() or [self._local.wait()]
+        return self._friends[0]
+
+    @property
+    def nearby(self) -> Sequence[Nearby]:
+        """The servers found on this network."""
+        return self._browser.servers if self._browser else ()
+
+    def open(self, server: Server, settings: Settings, password: str | None = None) -> Visit:
+        """Return a visit to `server`: the present one, if that is there and has not failed."""
+        if self.visit and server == self.server and self.visit.model.link.state != "failed":
+            return self.visit
+        cleared = self.hang_up()
+        password = None if server == "private" else password or self._password
+        if isinstance(server, Address):
+            target: Address | LocalServer = server
+        else:
+            target = self._local = _Successor(cleared, hosting=server == "hosting", password=password)
+        self.server, self.visit = server, Visit(target, settings, password, self._wake)
+        return self.visit
+
+    def hang_up(self, *, leave: bool = True) -> Future[None]:
+        """End the visit and any server of our own, in the background."""
+        visit, local = self.visit, self._local
+        self.visit = self._local = self._friends = None
+
+        def finish() -> None:
+            if visit:
+                visit.close(leave=leave)
+            if local:
+                local.stop()
+
+        return self._closer.submit(finish)
+
+    def browse(self, wanted: bool) -> None:
+        """Look for servers on this network, or stop looking."""
+        if wanted and not self._browser:
+            self._browser = Browser(self._wake)
+        elif self._browser and not wanted:
+            self._browser.close()
+            self._browser = None
+
+    def close(self, *, leave: bool) -> None:
+        """End everything, and wait until it has ended."""
+        self.browse(False)
+        self.hang_up(leave=leave)
+        self._closer.shutdown()

@@ -1,0 +1,1 @@
+"""The screens, one a file, and the parts that several of them share."""

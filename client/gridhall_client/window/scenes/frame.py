@@ -1,0 +1,78 @@
+"""What surrounds every screen: its heading, the state of the link, sound and full screen."""
+
+from collections.abc import Iterator, Sequence
+
+from gridhall_client.window.art import theme
+from gridhall_client.window.art.box import Box
+from gridhall_client.window.intents import Back, Remember
+from gridhall_client.window.ui.widgets import Action, Button, Icon, Label, Panel, Paragraph, Widget
+from gridhall_client.window.view import View
+
+BAR = 72
+SLOW_MS = 150
+
+
+def bar(view: View) -> Box:
+    """Return the strip at the top."""
+    return view.box.cut_top(BAR)[0].inset(24, 15)
+
+
+def content(view: View) -> Box:
+    """Return the room under the heading, kept to a width that reads well."""
+    return view.box.cut_top(BAR + 4)[1].cut_bottom(24)[1].inset(24, 0).middle(1140, 660)
+
+
+def heading(view: View, title: str, back: Action | None = None, name: str = "Back") -> Iterator[Widget]:
+    """Lay out a way back, and the title."""
+    button, rest = bar(view).cut_left(104, 18)
+    yield Button(button, name, back or Back(), "quiet", icon="left")
+    yield Label(rest.cut_right(250)[1], title, theme.Style(28, "Bold"))
+
+
+def switches(view: View, online: bool = False) -> Iterator[Widget]:
+    """Lay out the buttons for sound and full screen, and the round trip if the screen is `online`."""
+    settings = view.settings
+    buttons, rest = bar(view).cut_right(92, 14)
+    sound, screen = buttons.columns(2, 8)
+    speaker = "silent" if settings.muted else "sound"
+    yield Button(sound, "Sound", Remember({"muted": not settings.muted}), "quiet", icon=speaker, label="")
+    fullscreen = Remember({"fullscreen": not settings.fullscreen})
+    yield Button(screen, "Full screen", fullscreen, "quiet", icon="screen", label="")
+    if online:
+        slow = (view.model.round_trip_ms or 0) > SLOW_MS
+        colour = theme.CORAL if not view.model.live else theme.GOLD if slow else theme.MINT
+        mark, words = rest.cut_right(22, 6)
+        yield Icon(mark, "signal", colour, 20)
+        yield Label(words.cut_right(110)[0], view.round_trip, theme.NOTE, "right")
+
+
+def dialog(
+    over: Box, title: str, words: str, buttons: Sequence[tuple[str, Action | None]] = ()
+) -> Iterator[Widget]:
+    """Lay out a card in the middle of `over`. Its first button is the main one."""
+    card = over.middle(460, 146 + (62 if buttons else 0))
+    top, middle, bottom = card.inset(26, 22).stack(42, 52, 48, gap=10)
+    yield Panel(card, edge=theme.EDGE, radius=18)
+    yield Label(top, title, theme.TITLE, "centre")
+    yield Paragraph(middle, words, theme.BODY.tinted(theme.MUTED), "centre")
+    for index, (name, action) in enumerate(buttons):
+        yield Button(bottom.columns(len(buttons), 10)[index], name, action, "plain" if index else "primary")
+
+
+def caption(box: Box, words: str) -> Label:
+    """Return the small heading of a group."""
+    return Label(box, words.upper(), theme.CAPTION)
+
+
+def counted(number: int, noun: str) -> str:
+    """Return `1 move` or `2,000 moves`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def pager(box: Box, first: int, shown: int, earlier: Action | None, later: Action | None) -> Iterator[Widget]:
+    """Lay out the buttons that turn a list's pages, if it has more than one."""
+    if earlier or later:
+        left, middle, right = box.middle(380, box.h).columns(3, 8)
+        yield Button(left, "Previous", earlier, "quiet")
+        yield Label(middle, f"{first + 1} to {first + shown}" if shown else "", theme.NOTE, "centre")
+        yield Button(right, "Next", later, "quiet")

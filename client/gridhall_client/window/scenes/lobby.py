@@ -1,0 +1,149 @@
+"""A server's front hall: quick match, room codes, and its public rooms as they come and go."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import pygame
+from pygame.event import Event
+
+from gridhall_client.window.art import theme
+from gridhall_client.window.art.box import Box
+from gridhall_client.window.intents import Back, Go, HangUp, Intent, Say, Send
+from gridhall_client.window.scenes.frame import caption, content, heading, pager, switches
+from gridhall_client.window.scenes.history import History
+from gridhall_client.window.scenes.leaderboards import Leaderboards
+from gridhall_client.window.scenes.profile import Profile
+from gridhall_client.window.scenes.setup import Setup
+from gridhall_client.window.ui.field import Editor, Field
+from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.widgets import Button, Icon, Label, Panel, Paragraph, Veil, Widget
+from gridhall_client.window.view import View
+from gridhall_shared import events, requests
+from gridhall_shared.games import TITLES
+from gridhall_shared.text import clean_code
+
+PHASES = {"waiting": "Waiting for players", "over": "Between rounds", "paused": "Paused"}
+
+
+class Lobby(Scene):
+    """Leaving it leaves the server."""
+
+    online = True
+
+    def __init__(self, code: str = "") -> None:
+        super().__init__("Quick Snake")
+        self._code = Editor(code, 20)
+        self._first = 0
+        self._asked: int | None = None
+        self._left: events.Left | None = None
+
+    def layout(self, view: View) -> Iterator[Widget]:
+        hosting = view.server == "hosting"
+        title = f"Your server: {view.address}" if hosting else str(view.address)
+        yield from heading(view, title, self._hang_up, "Stop" if hosting else "Back")
+        left, right = content(view).middle(1140, 620).cut_left(330, 20)
+        quick, private, more = left.stack(196, 224, 168, gap=16)
+        yield from _quick(quick)
+        yield from self._private(private, view)
+        yield from _more(more, view)
+        yield from self._rooms(right, view)
+        yield from switches(view, online=True)
+
+    def press(self, event: Event, view: View) -> Sequence[Intent] | None:
+        return self._hang_up() if event.key == pygame.K_ESCAPE else None
+
+    def update(self, view: View) -> Sequence[Intent]:
+        model = view.model
+        if model.rooms and model.rooms.offset == self._first and not model.rooms.rooms:
+            self._first = 0
+        # The list stops coming when we enter a room, so it is asked for again after each one.
+        if not model.live or (self._asked == self._first and self._left is model.left):
+            return []
+        self._asked, self._left = self._first, model.left
+        return [Send(requests.List(self._first, follow=True))]
+
+    def _hang_up(self) -> list[Intent]:
+        return [HangUp(), Back()]
+
+    def _private(self, box: Box, view: View) -> Iterator[Widget]:
+        yield Panel(box)
+        top, code, buttons, new = box.inset(20, 14).stack(26, 48, 44, 48, gap=9)
+        join, watch = buttons.columns(2, 8)
+        yield caption(top, "With friends")
+        yield Field(code, "Code", partial(self._enter, requests.Join), self._code, "Room code")
+        yield Button(join, "Join", partial(self._enter, requests.Join))
+        yield Button(watch, "Watch", partial(self._enter, requests.Watch), icon="eye")
+        yield Button(new, "New room", lambda: [Go(Setup("create", view.settings))], icon="plus")
+
+    def _enter(self, how: type[requests.Join] | type[requests.Watch]) -> list[Intent]:
+        if code := clean_code(self._code.text):
+            return [Send(how(code))]
+        self.focus = "Code"
+        return [Say("Type the room's code first.", bad=True)]
+
+    def _rooms(self, box: Box, view: View) -> Iterator[Widget]:
+        yield Panel(box)
+        top, rest = box.inset(20, 14).cut_top(26, 9)
+        pages, rest = rest.cut_bottom(36, 8)
+        page, rows = view.model.rooms, rest.lines(58, 8)
+        yield caption(top, f"Public rooms: {page.total:,}" if page and page.total else "Public rooms")
+        if page and page.rooms:
+            for row, listing in zip(rows, page.rooms, strict=False):
+                yield from _listing(row, listing)
+            first, shown = page.offset, min(len(rows), len(page.rooms))
+            earlier = partial(self._turn_to, first - len(rows)) if first else None
+            later = partial(self._turn_to, first + shown) if first + shown < page.total else None
+            yield from pager(pages, first, shown, earlier, later)
+        elif page:
+            mark, words = rest.middle(340, 130).stack(60, 60, gap=10)
+            yield Icon(mark, "people", theme.FAINT, 48)
+            yield Paragraph(
+                words, "No public room is open. Try a quick match, or open one.", theme.NOTE, "centre"
+            )
+        if not view.model.live:
+            yield Veil(box, 215)
+            yield Label(box, "Reconnecting…", theme.HEADING, "centre")
+
+    def _turn_to(self, first: int) -> None:
+        self._first = max(0, first)
+
+
+def _quick(box: Box) -> Iterator[Widget]:
+    yield Panel(box)
+    top, *buttons = box.inset(20, 14).stack(26, 58, 58, gap=10)
+    yield caption(top, "Quick match")
+    for button, game in zip(buttons, sorted(TITLES), strict=True):
+        yield Button(
+            button, f"Quick {TITLES[game]}", Send(requests.Quick(game)), "primary", label=TITLES[game]
+        )
+
+
+def _more(box: Box, view: View) -> Iterator[Widget]:
+    me = view.model.me
+    boards, history, profile = box.rows(3, 8)
+    yield Button(boards, "Leaderboards", lambda: [Go(Leaderboards())], "quiet", icon="cup")
+    yield Button(history, "Your rounds", lambda: [Go(History())], "quiet", icon="play")
+    name = f"{me.name} #{me.tag}" if me else ""
+    yield Button(profile, "Profile", lambda: [Go(Profile(view.settings))], "quiet", icon="people", label=name)
+
+
+def _listing(row: Box, room: events.Listing) -> Iterator[Widget]:
+    yield Panel(row, theme.WELL, radius=10)
+    buttons, words = row.inset(14, 8).cut_right(176, 12)
+    count, words = words.cut_right(74, 8)
+    top, bottom = words.rows(2)
+    yield Label(
+        top, f"{TITLES[room.game]} with {room.host}" if room.host else TITLES[room.game], theme.STRONG
+    )
+    yield Label(bottom, f"{room.code} · {PHASES.get(room.phase, 'Playing')}", theme.SMALL)
+    mark, number = count.cut_left(22, 6)
+    yield Icon(mark, "lock" if room.locked else "people", size=19)
+    yield Label(number, f"{room.players}/{room.seats}", theme.BODY)
+    join, watch = buttons.inset(0, 2).columns(2, 8)
+    free = room.players < room.seats and room.phase in ("waiting", "over") and not room.locked
+    yield Button(
+        join, f"Join {room.code}", Send(requests.Join(room.code)) if free else None, "primary", label="Join"
+    )
+    yield Button(
+        watch, f"Watch {room.code}", None if room.locked else Send(requests.Watch(room.code)), label="Watch"
+    )

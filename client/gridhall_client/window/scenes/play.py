@@ -1,0 +1,85 @@
+"""The ways to play."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from gridhall_client.session.settings import Settings
+from gridhall_client.window.art import pictures, theme
+from gridhall_client.window.art.box import Box
+from gridhall_client.window.art.theme import Rgb
+from gridhall_client.window.intents import Connect, Go, Intent
+from gridhall_client.window.scenes.frame import content, heading, switches
+from gridhall_client.window.scenes.join import Join
+from gridhall_client.window.scenes.profile import NameField
+from gridhall_client.window.scenes.setup import Mode, Setup
+from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.widgets import Action, Card, Icon, Label, Panel, Paragraph, Picture, Widget
+from gridhall_client.window.view import View
+
+HERE: list[tuple[Mode, str, str]] = [
+    ("computer", "Against the computer", "Snake or Tic Tac Toe, from easy to hard."),
+    ("alone", "Snake alone", "Grow as long as you can, and beat your best."),
+    ("together", "Two at this keyboard", "Either game, side by side with a friend."),
+]
+PICTURES = {
+    "computer": partial(pictures.snake_picture, state=pictures.CHASE),
+    "alone": partial(pictures.snake_picture, state=pictures.COIL),
+    "together": partial(pictures.tictactoe_picture, state=pictures.WON),
+}
+
+
+class Play(Scene):
+    """Here, with friends elsewhere, or a look back."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__("Against the computer")
+        self._name = NameField(settings)
+
+    def layout(self, view: View) -> Iterator[Widget]:
+        yield from heading(view, "Play")
+        here, away, name = content(view).middle(1140, 590).stack(350, 140, 60, gap=20)
+        for box, (mode, title, words) in zip(here.columns(3, 20), HERE, strict=True):
+            yield Card(box, title, partial(_set_up, mode, view))
+            picture, top, bottom = box.inset(22, 20).stack(212, 34, 50, gap=8)
+            yield Picture(picture, PICTURES[mode])
+            yield Label(top, title, theme.HEADING)
+            yield Paragraph(bottom, words, theme.NOTE)
+        host, join, record = away.columns(3, 20)
+        hosting = partial(_set_up, "host", view)
+        yield from _card(
+            host, "Host for friends", "Open a room on this computer.", "home", theme.GOLD, hosting
+        )
+        joining = partial(_join, view)
+        yield from _card(join, "Join", "By address, link, or on this network.", "people", theme.SKY, joining)
+        records = Connect("private")
+        yield from _card(
+            record, "Your record", "Bests, and a replay of each round.", "cup", theme.CORAL, records
+        )
+        label, field = name.middle(400, 46).cut_left(96)
+        yield Label(label, "Your name", theme.NOTE)
+        yield self._name.widget(field, self._done)
+        yield from switches(view)
+
+    def update(self, view: View) -> Sequence[Intent]:
+        return self._name.update(view.settings)
+
+    def _done(self) -> None:
+        self.focus = "Against the computer"
+
+
+def _set_up(mode: Mode, view: View) -> list[Intent]:
+    return [Go(Setup(mode, view.settings))]
+
+
+def _join(view: View) -> list[Intent]:
+    return [Go(Join(view.settings))]
+
+
+def _card(box: Box, title: str, words: str, icon: str, colour: Rgb, action: Action) -> Iterator[Widget]:
+    yield Card(box, title, action)
+    left, right = box.inset(22, 26).cut_left(60, 16)
+    yield Panel(left.middle(60, 60), theme.mix(theme.PANEL, colour, 0.16), radius=16)
+    yield Icon(left, icon, colour, 32)
+    top, bottom = right.stack(34, 50, gap=2)
+    yield Label(top, title, theme.HEADING)
+    yield Paragraph(bottom, words, theme.NOTE)

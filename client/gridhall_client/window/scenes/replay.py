@@ -1,0 +1,215 @@
+"""A finished round, played again from the server or from a file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import pygame
+from pygame.event import Event
+
+from gridhall_client.session.replays import next_page
+from gridhall_client.window.art import pen, theme
+from gridhall_client.window.art.box import Box, Point
+from gridhall_client.window.art.canvas import Canvas
+from gridhall_client.window.art.handwriting import Hand
+from gridhall_client.window.art.skins import skins
+from gridhall_client.window.art.snakes import Glide, SnakeBoard
+from gridhall_client.window.intents import Intent, SaveReplay, Send
+from gridhall_client.window.scenes.frame import BAR, caption, heading, switches
+from gridhall_client.window.scenes.roster import REASONS, colours, name_tag, verdict
+from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.widgets import (
+    Attention,
+    Button,
+    Control,
+    Icon,
+    Label,
+    Meter,
+    Panel,
+    Paragraph,
+    Picture,
+    Widget,
+    choices,
+)
+from gridhall_client.window.view import View
+from gridhall_shared import events, requests
+from gridhall_shared.games import TITLES
+from gridhall_shared.snake import SnakeState
+
+SPEEDS = {"½×": 0.5, "1×": 1.0, "2×": 2.0, "4×": 4.0, "8×": 8.0}
+MOVE_MS = 900
+ASK_AGAIN_MS = 1000
+
+
+@dataclass
+class Track(Control):
+    """The bar that shows how far a replay has got."""
+
+    share: float
+
+    def share_at(self, at: Point) -> float:
+        return min(1, max(0, (at[0] - self.box.x - 10) / (self.box.w - 20)))
+
+    def use(self, at: Point | None = None) -> Sequence[Intent]:
+        return [] if at else super().use()
+
+    def draw(self, canvas: Canvas, attention: Attention) -> None:
+        bar = self.box.middle(self.box.w - 20, 6)
+        Meter(bar, self.share).draw(canvas, attention)
+        knob = Box(bar.x + bar.w * self.share, bar.y, 0, bar.h)
+        canvas.dot(knob, theme.WHITE, 24 if attention.hovered or attention.focused else 16)
+
+
+class Replay(Scene):
+    """Given a round's id, it fetches the frames page by page, and plays as soon as it has the first."""
+
+    def __init__(self, source: events.Replay | str) -> None:
+        super().__init__("Position")
+        self.online = isinstance(source, str)
+        self._id = source if isinstance(source, str) else source.round.id
+        self._replay = None if isinstance(source, str) else source
+        self._position, self._speed, self._playing, self._dragging = 0.0, 1.0, True, False
+        self._updated: float | None = None
+        self._asked: requests.Replay | None = None
+        self._ask_again = False
+        self._asked_at = 0.0
+        self._refusal = ""
+        self._board, self._hand = SnakeBoard(), Hand()
+
+    def layout(self, view: View) -> Iterator[Widget]:
+        replay = self._replay
+        yield from heading(view, f"Replay: {TITLES[replay.round.game]}" if replay else "Replay")
+        if replay and replay.snapshots:
+            controls, rest = view.box.cut_top(BAR)[1].cut_bottom(18)[1].inset(24, 0).cut_bottom(46, 12)
+            side, board = rest.cut_right(284, 18)
+            yield Picture(board, partial(self._paint, replay, view.now))
+            yield from self._controls(controls, replay)
+            yield from self._players(side, replay)
+        else:
+            yield Label(view.box, self._refusal or "Fetching the replay…", theme.HEADING, "centre")
+        yield from switches(view, self.online)
+
+    def handle(self, event: Event, view: View) -> Sequence[Intent]:
+        track = next((control for control in self.controls(view) if isinstance(control, Track)), None)
+        if track and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
+            at = view.ruler.point(event.pos)
+            if event.type == pygame.MOUSEBUTTONDOWN:
+                self._dragging = event.button == pygame.BUTTON_LEFT and track.box.holds(at)
+            if self._dragging:
+                self._seek(round(track.share_at(at) * self._length))
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._dragging = False
+        return super().handle(event, view)
+
+    def press(self, event: Event, view: View) -> Sequence[Intent] | None:
+        frame, leap = int(self._position), max(1, self._length // 10)
+        places = {pygame.K_HOME: 0, pygame.K_END: self._length}
+        places |= {pygame.K_PAGEUP: frame - leap, pygame.K_PAGEDOWN: frame + leap}
+        if self.focus == "Position" and event.key in (pygame.K_LEFT, pygame.K_RIGHT):
+            self._playing = False
+            self._seek(frame + (1 if event.key == pygame.K_RIGHT else -1))
+        elif event.key in places:
+            self._seek(places[event.key])
+        else:
+            return super().press(event, view)
+        return []
+
+    def explain(self, error: events.Error) -> str | None:
+        self._ask_again = error.code in ("rate_limited", "unavailable")
+        self._refusal = "" if self._ask_again else error.message
+        return None if error.code == "rate_limited" else error.message
+
+    def update(self, view: View) -> Sequence[Intent]:
+        fetched = view.model.replay
+        if self.online and fetched and fetched.round.id == self._id:
+            self._replay = fetched
+        elapsed, self._updated = view.now - (self._updated or view.now), view.now
+        if (replay := self._replay) and replay.snapshots:
+            if self._playing and not self._dragging:
+                state = self._frame(replay).state
+                frame_ms = state.tick_ms if isinstance(state, SnakeState) else MOVE_MS
+                self._seek(self._position + min(elapsed, 100) * self._speed / frame_ms)
+                self._playing = self._position < self._length
+            if not isinstance(state := self._frame(replay).state, SnakeState):
+                self._hand.follow(state, view.now)
+        wanted = next_page(replay) if replay else requests.Replay(self._id)
+        due = wanted != self._asked or (self._ask_again and view.now - self._asked_at >= ASK_AGAIN_MS)
+        if not (self.online and wanted and due):
+            return []
+        self._asked, self._asked_at, self._ask_again = wanted, view.now, False
+        return [Send(wanted)]
+
+    def redraw_ms(self, view: View) -> float | None:
+        if self._replay and (self._playing or view.now < self._hand.done_at):
+            return 0
+        return ASK_AGAIN_MS if self._ask_again else None
+
+    @property
+    def _length(self) -> int:
+        """The number of the last frame, which may not have arrived yet."""
+        return max(1, self._replay.round.frames - 1) if self._replay else 1
+
+    def _frame(self, replay: events.Replay, ahead: int = 0) -> events.Snapshot:
+        return replay.snapshots[min(int(self._position) + ahead, len(replay.snapshots) - 1)]
+
+    def _seek(self, position: float) -> None:
+        self._position = max(0, min(position, len(self._replay.snapshots) - 1 if self._replay else 0))
+
+    def _toggle(self) -> None:
+        if not self._playing and self._position >= self._length:
+            self._position = 0
+        self._playing = not self._playing
+
+    def _set_speed(self, speed: float) -> None:
+        self._speed = speed
+
+    def _controls(self, box: Box, replay: events.Replay) -> Iterator[Widget]:
+        toggle, rest = box.cut_left(120, 10)
+        speeds, rest = rest.cut_right(284, 18)
+        count, track = rest.cut_right(110, 4)
+        label, icon = ("Pause", "pause") if self._playing else ("Play", "play")
+        yield Button(toggle, "Play or pause", self._toggle, "primary", icon=icon, label=label)
+        yield Track(track, "Position", self._toggle, min(1, self._position / self._length))
+        yield Label(count, f"{int(self._position)} / {self._length}", theme.NOTE, "right")
+        yield from choices(speeds, "Speed", SPEEDS, self._speed, self._set_speed)
+
+    def _players(self, box: Box, replay: events.Replay) -> Iterator[Widget]:
+        frame, entrants = self._frame(replay), {each.seat: each for each in replay.round.players}
+        state = frame.state
+        yield Panel(box)
+        save, rest = box.inset(14).cut_bottom(44, 8)
+        top, *rows = rest.stack(24, *[36] * 8, 150)
+        yield caption(top, "Players")
+        for seat, entrant in sorted(entrants.items()):
+            name = f"{entrant.name} #{entrant.tag}" if not entrant.bot else entrant.name
+            if isinstance(state, SnakeState) and seat < len(state.snakes):
+                snake, skin = state.snakes[seat], skins(colours(entrants, 8))[seat]
+                yield from name_tag(rows[seat], name, entrant.bot, skin, str(snake.length), not snake.alive)
+            elif not isinstance(state, SnakeState) and seat < 2:
+                mark, words = rows[seat].cut_left(28, 8)
+                yield Icon(mark, state.marks[seat], theme.MARK_LIGHTS[state.marks[seat]], 28)
+                yield from name_tag(words, name, entrant.bot, None)
+        if outcome := frame.outcome:
+            title, reason = rows[min(8, len(entrants))].moved(0, 14)._replace(h=90).stack(34, 56)
+            result = verdict(
+                outcome, lambda seat: entrants[seat].name if seat in entrants else "Nobody", None
+            )
+            yield Label(title, result, theme.Style(21, "Bold", theme.MINT))
+            yield Paragraph(reason, REASONS.get(outcome.reason, ""), theme.NOTE)
+        if self.online:
+            yield Button(
+                save, "Save as a file", None if next_page(replay) else SaveReplay(replay), icon="save"
+            )
+
+    def _paint(self, replay: events.Replay, now: float, canvas: Canvas, box: Box) -> None:
+        state, following = self._frame(replay).state, self._frame(replay, 1).state
+        if not isinstance(state, SnakeState):
+            pen.draw_board(canvas, box.square(), self._hand.strokes(now))
+            return
+        share = self._position % 1
+        glide = (
+            Glide(following, state, share) if share and isinstance(following, SnakeState) else Glide(state)
+        )
+        self._board.draw(
+            canvas, box, glide, skins(colours({each.seat: each for each in replay.round.players}, 8))
+        )

@@ -1,0 +1,1 @@
+"""Widgets, and the scene that they are laid out in."""

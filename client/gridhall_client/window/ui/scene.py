@@ -1,0 +1,170 @@
+"""What all screens share: one layout for drawing and for hit-testing, the pointer, and the focus."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+import pygame
+from pygame.event import Event
+
+from gridhall_client.window.art.box import Box, Point
+from gridhall_client.window.art.canvas import Canvas
+from gridhall_client.window.intents import Back, Intent, Sound
+from gridhall_client.window.ui.field import Field
+from gridhall_client.window.ui.widgets import Attention, Control, Veil, Widget
+from gridhall_client.window.view import View
+from gridhall_shared.events import Error
+from gridhall_shared.snake import STEPS, Direction
+
+FRAME_MS = 1000 / 60
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+ARROWS: dict[int, Direction] = {
+    pygame.K_UP: "up",
+    pygame.K_DOWN: "down",
+    pygame.K_LEFT: "left",
+    pygame.K_RIGHT: "right",
+}
+
+
+class Scene:
+    """One screen. A subclass gives its `layout`, and may add keys and react to the server."""
+
+    # Whether the scene shows a server's data, whether its letters are game keys, and whether it lists
+    # the servers nearby.
+    online = False
+    plays: ClassVar[bool] = False
+    browses: ClassVar[bool] = False
+
+    def __init__(self, focus: str | None = None) -> None:
+        # The name of the control that has the keyboard.
+        self.focus = focus
+        self._pressed: str | None = None
+
+    def layout(self, view: View) -> Iterable[Widget]:
+        """Return the widgets, from the bottom up and in the order of Tab. Changes nothing."""
+        raise NotImplementedError
+
+    def press(self, event: Event, view: View) -> Sequence[Intent] | None:
+        """Act on a key that no field took. Returns None to leave it to the focus."""
+        return [Back()] if event.key == pygame.K_ESCAPE else None
+
+    def update(self, view: View) -> Sequence[Intent]:
+        """Notice what the server has said and how time has passed."""
+        return []
+
+    def redraw_ms(self, view: View) -> float | None:
+        """Return how soon the picture changes by itself, if it does: 0 for the very next frame."""
+        return None
+
+    def explain(self, error: Error) -> str | None:
+        """Return what to tell the player of a refusal, if anything."""
+        # These two answer only a second click on a button whose first is still on its way.
+        return None if error.code in ("already_in_room", "not_seated") else error.message
+
+    def draw(self, canvas: Canvas, view: View) -> None:
+        """Draw the whole screen."""
+        widgets = list(self.layout(view))
+        controls = _usable(widgets)
+        hovered, focused = _under(controls, view.pointer), self._focused(controls)
+        if not (view.keyboard or isinstance(focused, Field)):
+            focused = None
+        canvas.clear()
+        for widget in widgets:
+            widget.draw(canvas, Attention(widget is hovered, widget is focused))
+
+    def controls(self, view: View) -> list[Control]:
+        """Return the controls that can be used now."""
+        return _usable(self.layout(view))
+
+    def field(self, view: View) -> Field | None:
+        """Return the field that is being typed in, if any."""
+        focused = self._focused(self.controls(view)) if self.focus else None
+        return focused if isinstance(focused, Field) else None
+
+    def handle(self, event: Event, view: View) -> Sequence[Intent]:
+        """Turn an event into what the player wants."""
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            return self._click(event, view) if event.button == pygame.BUTTON_LEFT else []
+        field = self.field(view)
+        if field and (edits := field.editor.handle(event)) is not None:
+            return edits
+        if event.type != pygame.KEYDOWN:
+            return []
+        if field is None or event.key == pygame.K_ESCAPE:
+            if (intents := self.press(event, view)) is not None:
+                return intents
+        elif event.key == pygame.K_SPACE:
+            return []
+        return self._navigate(event, self.controls(view))
+
+    def click(self, at: Point, view: View) -> Sequence[Intent] | None:
+        """Act on the mouse button as it goes down. Returns None to leave it to the controls."""
+        return None
+
+    def _click(self, event: Event, view: View) -> Sequence[Intent]:
+        at = view.ruler.point(event.pos)
+        control = _under(self.controls(view), at)
+        if event.type == pygame.MOUSEBUTTONUP:
+            pressed, self._pressed = self._pressed, None
+            if control is None or control.name != pressed or isinstance(control, Field):
+                return []
+            return [Sound("click"), *control.use(at)]
+        if isinstance(control, Field):
+            control.point(view.ruler, at)
+            self.focus = control.name
+        elif self.field(view):
+            self.focus = None
+        intents = self.click(at, view)
+        self._pressed = control.name if control and intents is None else None
+        return intents or []
+
+    def _navigate(self, event: Event, controls: list[Control]) -> Sequence[Intent]:
+        focused = self._focused(controls)
+        if focused and event.key in (*ENTER, pygame.K_SPACE):
+            return focused.use()
+        if not controls or event.key not in (pygame.K_TAB, *ARROWS):
+            return []
+        if focused is None:
+            self.focus = controls[-1 if event.mod & pygame.KMOD_SHIFT else 0].name
+        elif event.key == pygame.K_TAB:
+            step = -1 if event.mod & pygame.KMOD_SHIFT else 1
+            self.focus = controls[(controls.index(focused) + step) % len(controls)].name
+        else:
+            self.focus = _neighbour(controls, focused, ARROWS[event.key]).name
+        return []
+
+    def _focused(self, controls: list[Control]) -> Control | None:
+        return next((control for control in controls if control.name == self.focus), None)
+
+
+def _usable(widgets: Iterable[Widget]) -> list[Control]:
+    controls: list[Control] = []
+    for widget in widgets:
+        if isinstance(widget, Veil):
+            controls = [control for control in controls if not widget.box.holds(control.box.centre)]
+        elif isinstance(widget, Control) and widget.action:
+            controls.append(widget)
+    return controls
+
+
+def _under(controls: list[Control], point: Point | None) -> Control | None:
+    return next((control for control in reversed(controls) if point and control.box.holds(point)), None)
+
+
+def _neighbour(controls: list[Control], start: Control, direction: Direction) -> Control:
+    """Return the nearest control in a direction, preferring those in line with `start`."""
+    dx, dy = STEPS[direction]
+
+    def gaps(box: Box) -> tuple[float, float]:
+        across = max(box.x - start.box.right, start.box.x - box.right)
+        down = max(box.y - start.box.bottom, start.box.y - box.bottom)
+        return (across, down) if dx else (down, across)
+
+    def is_ahead(box: Box) -> bool:
+        (x1, y1), (x2, y2) = start.box.centre, box.centre
+        return (x2 - x1) * dx + (y2 - y1) * dy > 0 and gaps(box)[0] > -1
+
+    def distance(control: Control) -> float:
+        along, aside = gaps(control.box)
+        return along + 3 * max(0, aside) + aside / 100
+
+    return min((control for control in controls if is_ahead(control.box)), key=distance, default=start)

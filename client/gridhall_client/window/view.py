@@ -1,0 +1,45 @@
+"""All that a scene may look at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.browse import Nearby
+from gridhall_client.session.model import Model
+from gridhall_client.session.settings import Settings
+from gridhall_client.window.art.box import Box, Point
+from gridhall_client.window.art.canvas import Ruler
+from gridhall_client.window.intents import Server
+
+
+@dataclass(frozen=True)
+class View:
+    """The window and the server at one moment, `now`, in milliseconds.
+
+    `address` is where friends reach `server`. `seats` are those played at this window, the guest's
+    last. `keyboard` says that the last input was a key, so that the focus is worth showing.
+    """
+
+    ruler: Ruler
+    now: float
+    settings: Settings
+    model: Model
+    server: Server = "private"
+    address: Address | None = None
+    seats: Sequence[int] = ()
+    nearby: Sequence[Nearby] = ()
+    pointer: Point | None = None
+    keyboard: bool = False
+
+    @property
+    def box(self) -> Box:
+        """The whole window."""
+        return self.ruler.box
+
+    @property
+    def round_trip(self) -> str:
+        """The state of the link in a word or a figure."""
+        model = self.model
+        if not model.live:
+            return "Connecting" if model.me is None else "Reconnecting"
+        return "Online" if model.round_trip_ms is None else f"{max(1, round(model.round_trip_ms))} ms"
