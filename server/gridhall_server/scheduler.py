@@ -37,6 +37,27 @@ class Job:
         """Do about a millisecond of work at most, and ask again if there is more."""
 
 
+class _Errand(Job):
+    """A chore that somebody awaits."""
+
+    def __init__(self, scheduler: "Scheduler", step: Callable[[], bool]) -> None:
+        super().__init__()
+        self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._scheduler = scheduler
+        self._step = step
+
+    def work(self, now: int) -> None:
+        if self.done.cancelled():
+            return
+        try:
+            if self._step():
+                self.done.set_result(None)
+            else:
+                self._scheduler.add_chore(self)
+        except Exception as error:
+            self.done.set_exception(error)
+
+
 class Scheduler:
     """Runs deadlines on absolute times. Chores get at most `share` of the time, in equal parts."""
 
@@ -79,6 +100,12 @@ class Scheduler:
         heapq.heappush(self._chores, (job.spent, next(self._order), job))
         if len(self._chores) == 1 and self._timer_time > 0:
             self._set_timer(0)
+
+    def in_spare_time(self, step: Callable[[], bool]) -> asyncio.Future[None]:
+        """Call `step` as a chore, again and again until it says that it is done."""
+        errand = _Errand(self, step)
+        self.add_chore(errand)
+        return errand.done
 
     def run(self) -> None:
         """Meet the deadlines that have come, do some chores, and set the timer for the rest."""

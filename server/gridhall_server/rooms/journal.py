@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from gridhall_server.games import GAMES
-from gridhall_server.games.game import Game, Options
+from gridhall_server.games.game import Options
 from gridhall_server.rooms.seats import AI_PREFIX
+from gridhall_shared.codec import encode
 from gridhall_shared.events import Entrant, Outcome, Snapshot
 from gridhall_shared.games import GameName, Move
 
@@ -74,7 +75,7 @@ class Playback:
         self._game = GAMES[game].begin(recipe.options, recipe.seed, recipe.number)
         self._next_entry = 0
         self.frame = 0
-        self._keyframes = [(self._copy(self._game), 0)]
+        self._keyframes = [(encode(self._game), 0)]
 
     def snapshot(self) -> Snapshot:
         """Return the current frame, whose number is its `seq`."""
@@ -88,7 +89,7 @@ class Playback:
         key = min(frame // KEYFRAME_EVERY, len(self._keyframes) - 1)
         if not key * KEYFRAME_EVERY <= self.frame <= frame:
             game, self._next_entry = self._keyframes[key]
-            self._game = self._copy(game)
+            self._game = msgspec.json.decode(game, type=type(self._game))
             self.frame = key * KEYFRAME_EVERY
 
     def step(self) -> None:
@@ -96,7 +97,7 @@ class Playback:
         self._play_frame()
         self.frame += 1
         if self.frame == len(self._keyframes) * KEYFRAME_EVERY:
-            self._keyframes.append((self._copy(self._game), self._next_entry))
+            self._keyframes.append((encode(self._game), self._next_entry))
 
     def _play_frame(self) -> None:
         game = self._game
@@ -110,7 +111,3 @@ class Playback:
             if not game.real_time:
                 return
         game.tick()
-
-    @staticmethod
-    def _copy(game: Game) -> Game:
-        return msgspec.convert(msgspec.to_builtins(game), type(game))

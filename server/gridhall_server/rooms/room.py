@@ -1,6 +1,6 @@
 """A room: who is in it, and one round after another."""
 
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Self
 
 import msgspec
@@ -124,16 +124,10 @@ class Room(Struct, omit_defaults=True):
         self.seating.add_ai(strategy)
         self._seated(now)
 
-    def rename(self, person: Person) -> None:
-        """Show a seated player's new name or colour."""
-        for _, seat in self.seating.clients():
-            if seat.person.id == person.id and seat.person != person:
-                seat.person = person
-                self.changed = True
-
-    def attend(self, present: Container[str], now: int) -> None:
-        """Take note of who is connected. A dropped player's seat is held, and the round may pause."""
+    def attend(self, present: Mapping[str, Person], now: int) -> None:
+        """Take note of who is connected, and as whom. A drop holds the seat, and may pause the round."""
         for number, seat in self.seating.clients():
+            self.changed |= seat.dress(present.get(seat.person.id, seat.person))
             if (seat.person.id in present) == (seat.held_until is None):
                 continue
             self.changed = True

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
 
 AI_PREFIX = "ai-"
+TAG_LENGTH = 4
 
 
 class Person(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -31,7 +33,7 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
 
 def tag_of(player: str) -> str:
     """Return the short form of a player's id that is shown beside the name."""
-    return player[-4:].upper()
+    return player[-TAG_LENGTH:].upper()
 
 
 class Seat(Struct, omit_defaults=True, gc=False):
@@ -41,6 +43,11 @@ class Seat(Struct, omit_defaults=True, gc=False):
     wins: int = 0
     again: bool = False
     held_until: int | None = None
+
+    def dress(self, person: Person) -> bool:
+        """Take the player's present name and any new colour, and say whether that changed anything."""
+        before, self.person = self.person, replace(person, colour=person.colour or self.person.colour)
+        return self.person != before
 
     def describe(self, number: int, now: int) -> events.Player:
         """Return the seat as the protocol shows it."""

@@ -11,8 +11,9 @@ from gridhall_server.store import nodes as cluster
 from gridhall_server.store.tables import listings, nodes, rooms, seats, vacancies
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
-from gridhall_shared.events import Listing
+from gridhall_shared.events import Listing, Rooms
 
+PAGE = 100
 # Long enough to follow `moved`, and short enough that a player who never arrives costs little.
 PROMISE = timedelta(seconds=5)
 
@@ -51,10 +52,9 @@ def update(db: sa.Connection, entries: dict[str, Entry]) -> None:
         )
     )
     db.execute(listings.delete().where(listings.c.code.in_(entries)))
-    if listed := [
-        {"code": code, "listing": encode(each.listing)} for code, each in entries.items() if each.listing
-    ]:
-        db.execute(listings.insert(), listed)
+    if listed := [each.listing for each in entries.values() if each.listing]:
+        rows = [{"code": each.code, "has_seat": has_seat(each), "listing": encode(each)} for each in listed]
+        db.execute(listings.insert(), rows)
     waiting = [{"code": code, "queue": entry.queue} for code, entry in entries.items() if entry.queue]
     db.execute(
         vacancies.delete().where(vacancies.c.code.in_([code for code in entries if not entries[code].queue]))
@@ -65,11 +65,16 @@ def update(db: sa.Connection, entries: dict[str, Entry]) -> None:
         )
 
 
-def public_rooms(db: sa.Connection) -> list[Listing]:
-    """Return every public room."""
-    return [
-        msgspec.json.decode(listing, type=Listing) for listing in db.scalars(sa.select(listings.c.listing))
-    ]
+def has_seat(listing: Listing) -> bool:
+    """Say whether somebody could sit down in the room now."""
+    return listing.players < listing.seats and listing.phase in ("waiting", "over") and not listing.locked
+
+
+def public_rooms(db: sa.Connection, offset: int) -> Rooms:
+    """Return a page of public rooms, those with a free seat first."""
+    query = sa.select(listings.c.listing).order_by(listings.c.has_seat.desc(), listings.c.code)
+    page = [msgspec.json.decode(row, type=Listing) for row in db.scalars(query.offset(offset).limit(PAGE))]
+    return Rooms(page, offset, db.execute(sa.select(sa.func.count()).select_from(listings)).scalar_one())
 
 
 def locate(db: sa.Connection, node: int | None, code: str) -> Place | None:

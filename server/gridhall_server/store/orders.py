@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from gridhall_server.rooms.seats import TAG_LENGTH
 from gridhall_server.store.players import SELECT_PLAYERS, Player
 from gridhall_server.store.tables import closures, players, rooms, settings, upsert, wall_ms
 
@@ -39,6 +40,16 @@ def search_players(db: sa.Connection, text: str, limit: int) -> list[Player]:
     is_id = players.c.id.endswith(text.lower().lstrip("#"), autoescape=True)
     query = SELECT_PLAYERS.where(is_id | players.c.name.icontains(text, autoescape=True))
     return [Player(*row) for row in db.execute(query.order_by(players.c.created.desc()).limit(limit))]
+
+
+def exact_players(db: sa.Connection, text: str, limit: int) -> list[Player]:
+    """Return the player whose id is `text`, or else those whose tag or whole name it is."""
+    key = text.lower().lstrip("#")
+    is_tag = players.c.id.endswith(key, autoescape=True) if len(key) == TAG_LENGTH else sa.false()
+    for match in players.c.id == key, is_tag | (players.c.name == text):
+        if rows := db.execute(SELECT_PLAYERS.where(match).limit(limit)).all():
+            return [Player(*row) for row in rows]
+    return []
 
 
 def edit_player(db: sa.Connection, player: str, **changes: str | bool) -> None:

@@ -59,6 +59,8 @@ class Store:
         self._clock = clock
         self._url = url
         self._broken = True
+        # Counts the outages. A write that was queued before one must not land after it.
+        self._era = 0
         self._healthy_since = 0
         self._orders_read = 0
         self._writer = Worker("store-writer")
@@ -75,18 +77,21 @@ class Store:
 
     def write(self, change: Callable[[sa.Connection], T]) -> asyncio.Future[T]:
         """Commit a change. Raises Unavailable."""
-        node = self.node
-        return self._writer.run(lambda: self._write(change, node))
+        era = None if self._broken else self._era
+        return self._writer.run(lambda: self._write(change, era))
 
     def save(self, saves: list[Save]) -> asyncio.Future[None]:
         """Commit rooms, all or none. Raises Unavailable."""
         node = self.node
         return self.write(lambda db: checkpoints.save(db, saves, node))
 
-    async def beat(self) -> Beat:
-        """Renew the lease and fetch what has changed. Raises Unavailable, or Fenced for a lost lease."""
+    async def beat(self, reload: bool) -> Beat:
+        """Renew the lease and fetch what has changed; with `reload`, every room as after an outage.
+
+        Raises Unavailable, or Fenced for a lost lease.
+        """
         began = self._clock()
-        if not self.healthy:
+        if reload or not self.healthy:
             self._broken = True
             self._healthy_since = began
         may_reap = began - self._healthy_since >= PATIENCE_MS
@@ -116,13 +121,13 @@ class Store:
                     log.warning("The database refused a read: %s", explain(error))
         raise Unavailable
 
-    def _write(self, change: Callable[[sa.Connection], T], node: int | None) -> T:
-        if self._broken:
+    def _write(self, change: Callable[[sa.Connection], T], era: int | None) -> T:
+        if self._broken or era != self._era:
             raise Unavailable
         try:
             with self.database.writing() as db:
                 if self._url:
-                    nodes.fence(db, node)
+                    nodes.fence(db, self.node)
                 return change(db)
         except (*DATABASE_ERRORS, nodes.Fenced) as error:
             raise self._break(error) from None
@@ -153,6 +158,7 @@ class Store:
             rooms = nodes.adopt_orphans(db, node, may_reap)
             alternates = nodes.other_urls(db, node)
         if recovering:
+            self._era += 1
             # As large as a batch of rooms, so that a disk with one page to spare doesn't pass.
             orders.set_setting(db, "probe", secrets.token_hex(32_000))
             rooms = checkpoints.load(db, node)

@@ -46,6 +46,7 @@ listings = sa.Table(
     "listings",
     metadata,
     sa.Column("code", sa.ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True),
+    sa.Column("has_seat", sa.Boolean, nullable=False),
     sa.Column("listing", sa.LargeBinary, nullable=False),
 )
 

@@ -67,7 +67,12 @@ def _create_rooms() -> None:
 
 
 def _create_directory() -> None:
-    op.create_table("listings", _room_code(), sa.Column("listing", sa.LargeBinary, nullable=False))
+    op.create_table(
+        "listings",
+        _room_code(),
+        sa.Column("has_seat", sa.Boolean, nullable=False),
+        sa.Column("listing", sa.LargeBinary, nullable=False),
+    )
     op.create_table("seats", sa.Column("player", sa.Text, primary_key=True), _room_code(primary_key=False))
     op.create_table(
         "vacancies",

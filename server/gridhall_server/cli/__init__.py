@@ -1,0 +1,69 @@
+"""The `gridhall-server` command."""
+
+import io
+import logging
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+from cyclopts import App, Group, Parameter
+from cyclopts.config import Env
+
+from gridhall_server.cli.options import PREFIX, Storage, checked, read_settings_file
+from gridhall_server.failure import Failure
+from gridhall_server.settings import Limits, Settings
+from gridhall_shared.text import clean
+
+app = App(
+    name="gridhall-server",
+    version=lambda: version("gridhall"),
+    config=[Env(PREFIX, command=False, show=False), read_settings_file],
+    default_parameter=Parameter(negative=()),
+    group_commands=Group("Operator commands, which work through the database", sort_key=1),
+)
+OPERATOR_COMMANDS = {
+    "rooms": "List the live rooms.",
+    "close": "Close a room.",
+    "players": "List or find players.",
+    "rename": "Give a player a name that they can't change.",
+    "ban": "Ban a player.",
+    "unban": "Lift a ban.",
+    "admission": "Admit new identities, or stop.",
+    "backup": "Back up a running server.",
+    "copy": "Copy the lobby into PostgreSQL.",
+}
+# By name, so that serving doesn't wait for their imports.
+for _name, _help in OPERATOR_COMMANDS.items():
+    app.command(f"gridhall_server.cli.operator:{_name}", name=_name, help=_help)
+
+
+@app.default
+def serve(
+    *,
+    storage: Storage | None = None,
+    settings: Annotated[Settings | None, Parameter(name="*")] = None,
+    limits: Annotated[Limits | None, Parameter(name="*", group=Group("Limits", sort_key=2))] = None,
+) -> None:
+    """Serve Tic Tac Toe and Snake. Every flag is also a variable: --tick-rate is GRIDHALL_TICK_RATE."""
+    from gridhall_server.net import server
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("gridhall_server").setLevel(logging.INFO)
+    server.run(*checked(settings or Settings(), limits or Limits()), (storage or Storage()).open())
+
+
+def main() -> None:
+    """Run the command line, and exit with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    # Compose files pass a variable on as empty when it is not set, and .env files may end lines in CR.
+    for name, value in list(os.environ.items()):
+        if name.startswith(PREFIX):
+            os.environ[name] = value.strip()
+            if not value.strip():
+                del os.environ[name]
+    try:
+        app()
+    except Failure as failure:
+        sys.exit(clean(str(failure), 1000))

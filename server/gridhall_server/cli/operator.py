@@ -1,0 +1,144 @@
+"""The operator's commands. They need the database, so nothing on the public port can give them."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import sqlalchemy as sa
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from gridhall_server.cli.options import Storage
+from gridhall_server.failure import Failure
+from gridhall_server.rooms.room import Room
+from gridhall_server.rooms.seats import tag_of
+from gridhall_server.store import orders, transfer
+from gridhall_server.store.database import Database
+from gridhall_server.store.players import Player
+from gridhall_shared.text import clean_code, clean_name
+
+PLAYERS_SHOWN = 50
+
+
+def rooms(*, storage: Storage | None = None) -> None:
+    """List the live rooms."""
+    with _opened(storage) as database, database.engine.connect() as db:
+        found = [msgspec.json.decode(checkpoint, type=Room) for checkpoint in orders.all_rooms(db)]
+    rows = [
+        (
+            room.code,
+            room.setup.game,
+            "quick" if room.quick else "public" if room.public else "private",
+            room.phase,
+            ", ".join(f"{seat.person.name} #{seat.person.tag}" for _, seat in room.seating.taken()),
+        )
+        for room in found
+    ]
+    _print_table(("Code", "Game", "Kind", "Phase", "Players"), rows, "No room is open.")
+
+
+def close(code: str, /, *, storage: Storage | None = None) -> None:
+    """Close a room. A round in play ends with no winner."""
+    code = clean_code(code)
+    with _opened(storage) as database, database.writing() as db:
+        if not orders.close_room(db, code):
+            raise Failure(f"There is no room {code}.")
+    print(f"Room {code} will be closed.")
+
+
+def players(search: str = "", /, *, storage: Storage | None = None) -> None:
+    """List the newest players, or find some by name, tag or id."""
+    with _opened(storage) as database, database.engine.connect() as db:
+        found = orders.search_players(db, search.strip(), PLAYERS_SHOWN)
+    rows = [(each.id, f"#{tag_of(each.id)}", each.name, _marks(each)) for each in found]
+    _print_table(("Id", "Tag", "Name", "Marks"), rows, "No player was found.")
+
+
+def rename(player: str, name: str, /, *, storage: Storage | None = None) -> None:
+    """Give a player (by id, tag or name) a name that they can't change."""
+    before = _edit(storage, player, name=clean_name(name), name_fixed=True)
+    print(f"{before} is now {clean_name(name)}.")
+
+
+def ban(player: str, /, *, storage: Storage | None = None) -> None:
+    """Put a player (by id, tag or name) off the server and its leaderboards."""
+    print(f"{_edit(storage, player, banned=True)} is banned.")
+
+
+def unban(player: str, /, *, storage: Storage | None = None) -> None:
+    """Let a banned player back in."""
+    print(f"{_edit(storage, player, banned=False)} may come back.")
+
+
+def admission(state: Literal["open", "closed"], /, *, storage: Storage | None = None) -> None:
+    """Admit new identities, or only those that the server knows."""
+    with _opened(storage) as database, database.writing() as db:
+        orders.set_setting(db, "admission", state)
+    print("New players are admitted." if state == "open" else "Only known players are admitted.")
+
+
+def backup(file: Path, /, *, storage: Storage | None = None) -> None:
+    """Write the whole lobby to a new SQLite file, while the server runs."""
+    with _opened(storage) as database:
+        print(f"Wrote {_summary(transfer.back_up(database, file))} to {file}.")
+
+
+def copy(target: str, /, *, storage: Storage | None = None) -> None:
+    """Copy the whole lobby into an empty database, such as a postgresql:// URL."""
+    with _opened(storage) as database, contextlib.closing(Database(target)) as destination:
+        # Otherwise whatever is played during the copy would be left behind.
+        try:
+            database.own()
+        except Failure:
+            raise Failure(
+                f"A server is using {database.name}: stop it first, so that nothing is lost."
+            ) from None
+        print(f"Copied {_summary(transfer.copy(database, destination))} to {destination.name}.")
+
+
+@contextlib.contextmanager
+def _opened(storage: Storage | None) -> Iterator[Database]:
+    with contextlib.closing((storage or Storage()).open()) as database, database.explained():
+        database.check()
+        yield database
+
+
+def _edit(storage: Storage | None, who: str, **changes: str | bool) -> str:
+    with _opened(storage) as database, database.writing() as db:
+        player = _the_player(db, who.strip())
+        orders.edit_player(db, player.id, **changes)
+    return f"{player.name} #{tag_of(player.id)}"
+
+
+def _the_player(db: sa.Connection, who: str) -> Player:
+    found = orders.exact_players(db, who, limit=2)
+    if len(found) != 1:
+        trouble = "More than one player is" if found else "No player is"
+        raise Failure(f"{trouble} called “{who}”: find the id with gridhall-server players.")
+    return found[0]
+
+
+def _marks(player: Player) -> str:
+    marks = {"bot": player.bot, "banned": player.banned, "renamed": player.name_fixed}
+    return ", ".join(mark for mark, has in marks.items() if has)
+
+
+def _summary(counts: dict[str, int]) -> str:
+    return f"{counts['players']:,} players, {counts['rounds']:,} rounds and {counts['rooms']:,} live rooms"
+
+
+def _print_table(headings: tuple[str, ...], rows: Sequence[Sequence[str]], empty: str) -> None:
+    if not rows:
+        print(empty)
+        return
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        # As Text, a name is never read as markup.
+        table.add_row(*map(Text, row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 1000
+    console.print(table)

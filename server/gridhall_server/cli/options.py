@@ -1,0 +1,106 @@
+"""Settings as people write them: flags first, then variables, then a file."""
+
+import dataclasses
+import difflib
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cyclopts import App, ArgumentCollection, Parameter
+from cyclopts.config import Dict
+
+from gridhall_server.failure import Failure
+from gridhall_server.settings import UNLIMITED, Limits, Settings
+from gridhall_shared.files import data_folder, decode_text
+
+if TYPE_CHECKING:
+    from gridhall_server.store.database import Database
+
+PREFIX = "GRIDHALL_"
+RANGES = {
+    "port": (0, 65535),
+    "tick_rate": (1, 60),
+    "grace_seconds": (0, 86_400),
+    "hello_seconds": (0.1, 3600),
+    "keep_days": (0, 36_500),
+    "max_chore_percent": (1, 100),
+}
+_URL = re.compile(r"(https?|wss?)(://[\w.:\[\]-]+)([\w./~%-]*)", re.IGNORECASE)
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Storage:
+    """What the server and the operator's commands both need.
+
+    Args:
+        database: A SQLite file, or a postgresql:// URL to join a cluster. By default, in your data folder.
+        config: A TOML file of settings, with the flags as its keys.
+    """
+
+    database: str = ""
+    config: Path | None = None
+
+    def open(self) -> "Database":
+        """Return the database."""
+        # SQLAlchemy is slow to import, and --help doesn't need it.
+        from gridhall_server.store.database import Database
+
+        return Database(self.database.strip() or str(data_folder() / "server.db"))
+
+
+def read_settings_file(app: App, commands: tuple[str, ...], arguments: ArgumentCollection) -> None:
+    """Fill in what neither a flag nor a variable has set, from the file that --config names."""
+    flags = {argument.name: argument for argument in arguments}
+    if "--config" not in flags or not (tokens := flags["--config"].tokens):
+        return
+    path = Path(tokens[0].value).expanduser()
+    table = {key.strip().lower().replace("_", "-"): value for key, value in _read_toml(path).items()}
+    known = [
+        each.name.replace("_", "-")
+        for kind in (Storage, Settings, Limits)
+        for each in dataclasses.fields(kind)
+    ]
+    for key in table.keys() - set(known):
+        near = difflib.get_close_matches(key, known, n=1)
+        advice = f"did you mean {near[0]}?" if near else "gridhall-server --help lists them."
+        raise Failure(f"{path} has “{key}”, which is not a setting: {advice}")
+    wanted = {key: value for key, value in table.items() if f"--{key}" in flags}
+    Dict(wanted, source=str(path), use_commands_as_keys=False)(app, commands, arguments)
+
+
+def _read_toml(path: Path) -> dict[str, object]:
+    try:
+        return tomllib.loads("\n".join(re.split("\r\n?", decode_text(path.read_bytes()))))
+    except OSError as error:
+        raise Failure(f"Can't read the settings file {path}: {error.strerror}.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise Failure(f"{path} is not valid TOML: {error}. Text needs straight quotes around it.") from None
+
+
+def checked(settings: Settings, limits: Limits) -> tuple[Settings, Limits]:
+    """Return the settings tidied, and the limits that apply. Raises a Failure for a value that can't work."""
+    numbers = dataclasses.asdict(limits) | {
+        name: getattr(settings, name) for name in RANGES if hasattr(settings, name)
+    }
+    for name, value in numbers.items():
+        low, high = RANGES.get(name, (1, UNLIMITED))
+        if not low <= value <= high:
+            raise Failure(f"--{name.replace('_', '-')} must be from {low:,} to {high:,}, not {value}.")
+    tidy = dataclasses.replace(
+        settings,
+        host=settings.host.strip().strip("[]"),
+        public_url=_public_url(settings.public_url.strip()),
+        password=settings.password.strip(),
+    )
+    return tidy, Limits.lifted() if settings.no_rate_limits else limits
+
+
+def _public_url(text: str) -> str:
+    if not text:
+        return text
+    if not (url := _URL.fullmatch(text)):
+        raise Failure("--public-url must be like https://example.org/games/ or ws://192.168.1.20:8765.")
+    return f"{url[1]}{url[2]}".lower() + url[3]

@@ -1,0 +1,32 @@
+"""Chat, and muting it."""
+
+from gridhall_server.lobby.audience import Audience
+from gridhall_server.lobby.client import Client
+from gridhall_server.lobby.context import Context
+from gridhall_shared import events, requests
+from gridhall_shared.errors import Refusal
+from gridhall_shared.text import clean, reverse_string
+
+MAX_MUTED = 200
+
+
+def say(client: Client, audience: Audience, text: str, context: Context) -> None:
+    """Pass a line to the room. Raises a Refusal."""
+    if context.settings.no_chat:
+        raise Refusal("not_allowed", "Chat is switched off on this server.")
+    command, _, rest = clean(text, len(text)).partition(" ")
+    line = clean(reverse_string(clean(rest)) if command.lower() == "/reverse" else text)
+    if not line:
+        raise Refusal("bad_message", "There is nothing to say in that message.")
+    if not client.chat.take(context.now()) or (audience.gallery and audience.gallery.is_busy):
+        raise Refusal("rate_limited", "That is too much chat at once. Wait a moment.")
+    audience.say(events.Chat(client.person.id, client.person.name, line, client.person.tag))
+
+
+def mute(client: Client, request: requests.Mute) -> None:
+    """Stop or resume passing a player's lines to the client. Raises a Refusal."""
+    muted = client.muted | {request.player} if request.muted else client.muted - {request.player}
+    if len(muted) > MAX_MUTED:
+        raise Refusal("not_allowed", f"You can mute {MAX_MUTED} players at most.")
+    client.muted = muted
+    client.tell(events.Muted(sorted(muted)))

@@ -1,0 +1,77 @@
+"""A connection as the lobby sees it."""
+
+import asyncio
+from collections import deque
+from typing import TYPE_CHECKING, Protocol
+
+from gridhall_server.lobby.context import Context
+from gridhall_server.lobby.limits import Bucket, Visitor
+from gridhall_server.rooms.seats import Person
+from gridhall_shared import events
+from gridhall_shared.codec import encode
+from gridhall_shared.errors import Refusal
+from gridhall_shared.requests import Request
+from gridhall_shared.text import clean
+
+if TYPE_CHECKING:
+    from gridhall_server.lobby.live import LiveRoom
+
+NOBODY = Person("", "")
+# One connection may use this part of its address's guesses, so it can't lock the others out.
+GUESS_SHARE = 5
+
+
+class Link(Protocol):
+    """The way to a client. Nothing here waits, and nothing raises."""
+
+    def send(self, message: bytes) -> None:
+        """Send a message."""
+
+    def show(self, snapshot: bytes) -> None:
+        """Send a snapshot that a slow client may miss in favour of the next."""
+
+    def throttle(self, on: bool) -> None:
+        """Stop or resume reading from the client."""
+
+    def close(self) -> None:
+        """Close the connection, after what has been sent."""
+
+
+class Client:
+    """Who is on a connection, and where. `person` is NOBODY until `hello` has been answered."""
+
+    __slots__ = (
+        "_context", "chat", "gone", "guesses", "inbox", "link", "muted", "person", "room", "task", "visitor",
+    )  # fmt: skip
+
+    def __init__(self, link: Link, visitor: Visitor, context: Context) -> None:
+        self.link = link
+        self.visitor = visitor
+        self.person = NOBODY
+        self.room: LiveRoom | None = None
+        self.muted: frozenset[str] = frozenset()
+        self.gone = False
+        # Both are set only while requests wait for an earlier one to be answered.
+        self.inbox: deque[Request | Refusal] | None = None
+        self.task: asyncio.Task[None] | None = None
+        self.chat = Bucket.per_second(context.limits.max_chat_rate)
+        self.guesses = Bucket(max(1, context.limits.max_address_guesses // GUESS_SHARE), 60)
+        self._context = context
+
+    def tell(self, event: events.Event) -> None:
+        """Send an event."""
+        self.link.send(encode(event))
+
+    def refuse(self, refusal: Refusal) -> None:
+        """Send an error."""
+        self._context.metrics.refusals.labels(refusal.code).inc()
+        self.tell(events.Error(refusal.code, clean(refusal.message)))
+
+    def dismiss(self, refusal: Refusal | None = None) -> None:
+        """Close the connection, after saying why, and do nothing more that it asked for."""
+        if refusal:
+            self.refuse(refusal)
+        self.gone = True
+        if self.inbox:
+            self.inbox.clear()
+        self.link.close()

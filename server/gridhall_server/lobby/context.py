@@ -1,0 +1,23 @@
+"""What every part of the lobby works with."""
+
+from dataclasses import dataclass
+
+from gridhall_server.metrics import Metrics
+from gridhall_server.scheduler import Scheduler
+from gridhall_server.settings import Limits, Settings
+from gridhall_server.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """One server's settings and machinery."""
+
+    settings: Settings
+    limits: Limits
+    scheduler: Scheduler
+    store: Store
+    metrics: Metrics
+
+    def now(self) -> int:
+        """Read the clock, in milliseconds."""
+        return self.scheduler.clock()

@@ -1,0 +1,113 @@
+"""Where rooms and players are: in memory for a lone server, in the database for a cluster."""
+
+import itertools
+from collections import defaultdict
+from typing import Protocol
+
+from gridhall_server.store import directory as shared
+from gridhall_server.store.directory import PAGE, Entry, Place, has_seat
+from gridhall_server.store.store import Store
+from gridhall_shared.events import Listing, Rooms
+
+
+class Directory(Protocol):
+    """What a server can't tell from its own rooms. Every await may raise a Refusal."""
+
+    def note(self, code: str, before: Entry, after: Entry) -> None:
+        """Take note that one of this server's rooms has committed a change."""
+
+    async def locate(self, code: str) -> Place | None:
+        """Find a room that this server doesn't have."""
+
+    async def seat_of(self, player: str) -> Place | None:
+        """Find a seat that this server doesn't have."""
+
+    async def reserve(self, code: str, player: str) -> bool:
+        """Reserve a code and the host's seat, and say whether the code was free."""
+
+    async def claim(self, code: str, player: str) -> None:
+        """Reserve a seat as the player's only one."""
+
+    async def match(self, queue: str, player: str, code: str) -> Place | None:
+        """Find the room that has waited longest, or else reserve `code`. None if that is in use."""
+
+    async def withdraw(self, queue: str, code: str) -> None:
+        """Take a room out of its queue."""
+
+    async def public_rooms(self, offset: int) -> Rooms:
+        """Return a page of public rooms, those with a free seat first."""
+
+
+class LoneDirectory(Directory):
+    """There are no rooms elsewhere, so there is nothing to find and nothing to reserve."""
+
+    def __init__(self) -> None:
+        self._with_seat: dict[str, Listing] = {}
+        self._without: dict[str, Listing] = {}
+        self._queues: defaultdict[str, dict[str, None]] = defaultdict(dict)
+
+    def note(self, code: str, before: Entry, after: Entry) -> None:
+        if before.queue != after.queue:
+            if before.queue:
+                self._queues[before.queue].pop(code, None)
+            if after.queue:
+                self._queues[after.queue][code] = None
+        for shelf in self._with_seat, self._without:
+            if after.listing and (shelf is self._with_seat) == has_seat(after.listing):
+                shelf[code] = after.listing
+            else:
+                shelf.pop(code, None)
+
+    async def locate(self, code: str) -> Place | None:
+        return None
+
+    async def seat_of(self, player: str) -> Place | None:
+        return None
+
+    async def reserve(self, code: str, player: str) -> bool:
+        return True
+
+    async def claim(self, code: str, player: str) -> None:
+        return None
+
+    async def match(self, queue: str, player: str, code: str) -> Place | None:
+        return Place(next(iter(self._queues[queue]), code))
+
+    async def withdraw(self, queue: str, code: str) -> None:
+        self._queues[queue].pop(code, None)
+
+    async def public_rooms(self, offset: int) -> Rooms:
+        listings = itertools.chain(self._with_seat.values(), self._without.values())
+        page = list(itertools.islice(listings, offset, offset + PAGE))
+        return Rooms(page, offset, len(self._with_seat) + len(self._without))
+
+
+class ClusterDirectory(Directory):
+    """The database knows it all. Entries reach it in the same commit as their rooms."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def note(self, code: str, before: Entry, after: Entry) -> None:
+        return None
+
+    async def locate(self, code: str) -> Place | None:
+        return await self._store.write(lambda db: shared.locate(db, self._store.node, code))
+
+    async def seat_of(self, player: str) -> Place | None:
+        return await self._store.write(lambda db: shared.seat_of(db, self._store.node, player))
+
+    async def reserve(self, code: str, player: str) -> bool:
+        return await self._store.write(lambda db: shared.reserve(db, self._store.node, code, player))
+
+    async def claim(self, code: str, player: str) -> None:
+        await self._store.write(lambda db: shared.claim(db, code, player))
+
+    async def match(self, queue: str, player: str, code: str) -> Place | None:
+        return await self._store.write(lambda db: shared.match(db, self._store.node, queue, player, code))
+
+    async def withdraw(self, queue: str, code: str) -> None:
+        await self._store.write(lambda db: shared.withdraw(db, code))
+
+    async def public_rooms(self, offset: int) -> Rooms:
+        return await self._store.read(lambda db: shared.public_rooms(db, offset))

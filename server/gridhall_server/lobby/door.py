@@ -1,0 +1,152 @@
+"""Who a connection is: `hello`, names and colours, and the end of a visit."""
+
+import asyncio
+import hmac
+
+from msgspec.structs import replace
+
+from gridhall_server.lobby.client import NOBODY, Client
+from gridhall_server.lobby.hall import Hall
+from gridhall_server.rooms.seats import Person
+from gridhall_server.store import players
+from gridhall_server.store.players import Player
+from gridhall_shared import events, requests
+from gridhall_shared.colours import UnknownColour, parse_colour
+from gridhall_shared.errors import Refusal
+from gridhall_shared.text import clean_name
+
+
+class Banned(Refusal):
+    """The operator has banned the player."""
+
+    def __init__(self) -> None:
+        super().__init__("banned", "The host of this server has banned you.")
+
+
+class Door:
+    """Lets clients in. `alternates` are the addresses of other nodes."""
+
+    def __init__(self, hall: Hall) -> None:
+        self.alternates: list[str] = []
+        self._hall = hall
+        self._context = hall.context
+        self._store = hall.context.store
+
+    async def hello(self, client: Client, hello: requests.Hello) -> None:
+        """Welcome a client and give them back their seat, or send them to its node. Raises a Refusal."""
+        if client.person is not NOBODY:
+            raise Refusal("not_allowed", "This connection has said hello already.")
+        if hello.protocol != requests.PROTOCOL:
+            message = f"This server speaks protocol {requests.PROTOCOL}. Upgrade whichever side is older."
+            raise Refusal("unsupported_protocol", message)
+        colour = _read_colour(hello.colour)
+        player, token = await self._identify(client, hello)
+        if hello.token and (url := await self._node_of_seat(player.id)):
+            client.tell(events.Moved(url))
+            return
+        client.person = Person(player.id, player.name, player.bot, colour)
+        await self._take_over(client)
+        if live := self._hall.seats.get(player.id):
+            await live.settled()
+        if self._hall.online.get(player.id) is client:
+            self._welcome(client, token)
+
+    async def profile(self, client: Client, profile: requests.Profile) -> None:
+        """Change a player's name or colour. Raises a Refusal."""
+        person = client.person
+        colour = person.colour if profile.colour is None else _read_colour(profile.colour)
+        name = person.name if profile.name is None else clean_name(profile.name)
+        if name != person.name:
+            name = (await self._store.write(lambda db: players.update(db, person.id, name, False))).name
+        if client.room:
+            await client.room.settled()
+        self.present(client, replace(person, name=name, colour=colour))
+
+    def present(self, client: Client, person: Person) -> None:
+        """Show a player under a new name or colour."""
+        client.person = person
+        client.tell(events.Profile(person.name, person.colour))
+        if client.room:
+            client.room.roll_call()
+
+    def forget(self, client: Client) -> None:
+        """Take note that a client has gone. Their seat is held for them."""
+        is_replaced = self._hall.online.get(client.person.id) is not client
+        if not is_replaced:
+            del self._hall.online[client.person.id]
+        if live := client.room:
+            was_watching = client in live.audience.watchers
+            live.audience.remove(client)
+            if not (is_replaced or was_watching):
+                live.roll_call()
+
+    async def _identify(self, client: Client, hello: requests.Hello) -> tuple[Player, str]:
+        token, name = hello.token, clean_name(hello.name)
+        player = await self._store.read(lambda db: players.identify(db, token)) if token else None
+        self._check_password(client, hello.password or "", is_known=player is not None)
+        if not token:
+            self._hall.check_service()
+            if not client.visitor.identities.take(self._context.now()):
+                raise Refusal("rate_limited", "Too many new players from your address. Try again in a while.")
+            return await self._store.write(lambda db: players.register(db, name, hello.bot))
+        if not player:
+            raise Refusal("bad_token", "This server doesn't know that token. Say hello without one.")
+        if player.banned:
+            raise Banned
+        if (name != player.name and not player.name_fixed) or (hello.bot and not player.bot):
+            known = player.id
+            player = await self._store.write(lambda db: players.update(db, known, name, hello.bot))
+        return player, token
+
+    def _check_password(self, client: Client, given: str, is_known: bool) -> None:
+        password, now = self._context.settings.password, self._context.now()
+        if not password:
+            return
+        guesses = client.visitor.password_guesses
+        # Players who have been here before get in, whoever is guessing behind their address.
+        if guesses.is_empty(now) and not is_known:
+            raise Refusal("rate_limited", "Too many wrong passwords. Wait a little, then try again.")
+        if not hmac.compare_digest(given.encode(), password.encode(errors="replace")):
+            if not given:
+                raise Refusal("bad_password", "This server needs a password.")
+            guesses.take(now)
+            raise Refusal("bad_password", "That is not this server's password.")
+
+    async def _node_of_seat(self, player: str) -> str | None:
+        """Return the address of the node that has the player's seat, unless it is this one."""
+        if player in self._hall.seats:
+            self._hall.check_service()
+            return None
+        if not (place := await self._hall.directory.seat_of(player)):
+            return None
+        if not place.url:
+            self._hall.at(place)
+        return place.url
+
+    async def _take_over(self, client: Client) -> None:
+        """Become the player's one connection, once the last one has finished what it was doing."""
+        old = self._hall.online.get(client.person.id)
+        self._hall.online[client.person.id] = client
+        if old:
+            old.dismiss(Refusal("replaced", "You have connected from somewhere else."))
+            if old.task:
+                await asyncio.wait([old.task])
+            self.forget(old)
+
+    def _welcome(self, client: Client, token: str) -> None:
+        person, live = client.person, self._hall.seats.get(client.person.id)
+        code, chat = live.room.code if live else None, not self._context.settings.no_chat
+        client.tell(
+            events.Welcome(
+                requests.PROTOCOL, person.id, person.name, token, code, person.tag, chat, self.alternates
+            )
+        )
+        if live:
+            live.admit(client)
+
+
+def _read_colour(text: str | None) -> str | None:
+    try:
+        return parse_colour(text) if text else None
+    except UnknownColour as error:
+        raise Refusal("bad_options", str(error)) from None

@@ -1,0 +1,73 @@
+"""Sending to a crowd without holding up anybody's tick."""
+
+import itertools
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from gridhall_server.lobby.client import Client
+from gridhall_server.scheduler import Job, Scheduler
+
+# A crowd no larger than this is served at once, and a larger one this many at a time.
+SLICE = 16
+BUSY_BACKLOG = 20
+MAX_BACKLOG = 200
+
+
+class _Delivery(NamedTuple):
+    number: int
+    deliver: Callable[[Client], None]
+    recipients: Iterator[Client]
+    replaceable: bool
+
+
+class Gallery(Job):
+    """A crowd that gets the same messages in the same order, in the server's spare time."""
+
+    __slots__ = ("_backlog", "_count", "_scheduler", "members")
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__()
+        # Each member, with the number of the first delivery that is meant for them.
+        self.members: dict[Client, int] = {}
+        self._scheduler = scheduler
+        self._backlog: deque[_Delivery] = deque()
+        self._count = 0
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether deliveries are falling behind."""
+        return len(self._backlog) > BUSY_BACKLOG
+
+    def add(self, client: Client) -> None:
+        """Include a client in all later deliveries."""
+        self.members[client] = self._count
+
+    def post(self, deliver: Callable[[Client], None], replaceable: bool = False) -> None:
+        """Call `deliver` for each member. A replaceable delivery that hasn't begun gives way to the next."""
+        backlog, members = self._backlog, list(self.members)
+        if not backlog and len(members) <= SLICE:
+            for client in members:
+                deliver(client)
+            return
+        if replaceable and len(backlog) > 1 and backlog[-1].replaceable:
+            backlog.pop()
+        backlog.append(_Delivery(self._count, deliver, iter(members), replaceable))
+        self._count += 1
+        if len(backlog) > MAX_BACKLOG:
+            # They have missed too much to be told in order. On a new connection they get the latest.
+            backlog.clear()
+            backlog.append(_Delivery(self._count, Client.dismiss, iter(members), False))
+        self._scheduler.add_chore(self)
+
+    def work(self, now: int) -> None:
+        """Serve the next few."""
+        number, deliver, recipients, _ = self._backlog[0]
+        some = list(itertools.islice(recipients, SLICE))
+        if len(some) < SLICE:
+            self._backlog.popleft()
+        if self._backlog:
+            self._scheduler.add_chore(self)
+        for client in some:
+            if self.members.get(client, number + 1) <= number:
+                deliver(client)

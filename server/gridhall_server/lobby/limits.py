@@ -1,0 +1,88 @@
+"""Counting what each address does, against the limits."""
+
+from gridhall_server.settings import Limits
+from gridhall_shared.errors import Refusal
+
+BURST_SECONDS = 5
+
+
+class Bucket:
+    """Allows `count` events at once, and that many again every `seconds`."""
+
+    __slots__ = ("_cost_ms", "_full_at", "_span_ms")
+
+    def __init__(self, count: int, seconds: float) -> None:
+        self._span_ms = seconds * 1000
+        self._cost_ms = self._span_ms / count
+        self._full_at = 0.0
+
+    @classmethod
+    def per_second(cls, rate: int) -> "Bucket":
+        """Make a bucket for a steady rate."""
+        return cls(rate * BURST_SECONDS, BURST_SECONDS)
+
+    def is_empty(self, now: int) -> bool:
+        """Say whether one more event would be too many."""
+        return self._full_at - now > self._span_ms - self._cost_ms / 2
+
+    def is_full(self, now: int) -> bool:
+        """Say whether every event so far has been forgotten."""
+        return self._full_at <= now
+
+    def take(self, now: int) -> bool:
+        """Count an event, unless it is one too many. Returns whether it was allowed."""
+        if self.is_empty(now):
+            return False
+        self._full_at = max(self._full_at, now) + self._cost_ms
+        return True
+
+
+class Visitor:
+    """Everybody behind one address."""
+
+    __slots__ = ("code_guesses", "connections", "identities", "password_guesses", "queries", "rooms")
+
+    def __init__(self, limits: Limits) -> None:
+        self.connections = 0
+        self.rooms: set[str] = set()
+        self.identities = Bucket(limits.max_address_identities, 600)
+        self.code_guesses = Bucket(limits.max_address_guesses, 60)
+        self.password_guesses = Bucket(limits.max_address_guesses, 60)
+        self.queries = Bucket.per_second(limits.max_address_queries)
+
+    def is_forgettable(self, now: int) -> bool:
+        """Say whether a new record would be just the same."""
+        buckets = self.identities, self.code_guesses, self.password_guesses, self.queries
+        return not (self.connections or self.rooms) and all(bucket.is_full(now) for bucket in buckets)
+
+
+class Visitors:
+    """The addresses that have been here lately, and their connections."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.connections = 0
+        self._limits = limits
+        self._by_address: dict[str, Visitor] = {}
+
+    def arrive(self, address: str) -> Visitor:
+        """Count a connection. Raises a Refusal."""
+        visitor = self._by_address.get(address) or Visitor(self._limits)
+        if self.connections >= self._limits.max_connections:
+            raise Refusal("server_full", "This server is full. Try again in a while.")
+        if visitor.connections >= self._limits.max_address_connections:
+            raise Refusal("server_full", "There are too many connections from your address.")
+        self._by_address[address] = visitor
+        visitor.connections += 1
+        self.connections += 1
+        return visitor
+
+    def depart(self, visitor: Visitor) -> None:
+        """Count a connection's end."""
+        visitor.connections -= 1
+        self.connections -= 1
+
+    def sweep(self, now: int) -> None:
+        """Forget the addresses that there is nothing to remember of."""
+        self._by_address = {
+            key: each for key, each in self._by_address.items() if not each.is_forgettable(now)
+        }

@@ -1,0 +1,103 @@
+"""Commits for all rooms: one at a time, each with whatever has gathered meanwhile."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from gridhall_server.lobby.context import Context
+from gridhall_server.scheduler import Job
+from gridhall_server.store.checkpoints import Save
+from gridhall_server.store.store import Unavailable
+
+log = logging.getLogger(__name__)
+
+# Ticks are saved this long after they were shown, or up to a sweep later.
+LAZY_MS = 600
+SWEEP_MS = 100
+
+
+class Savable(Protocol):
+    """A room, as the saver sees it."""
+
+    def take_save(self) -> Save:
+        """Return what is to be committed, as of now."""
+
+    def saved(self) -> None:
+        """Take note that it has been."""
+
+
+class Saver(Job):
+    """Batches the rooms' saves. If a batch fails, it forgets them all and calls `on_failure`."""
+
+    def __init__(self, context: Context, on_failure: Callable[[], None]) -> None:
+        super().__init__()
+        self._context = context
+        self._on_failure = on_failure
+        self._next: dict[Savable, None] = {}
+        # By the time of their oldest unsaved tick, and so in order.
+        self._lazy: dict[Savable, int] = {}
+        self._batch: list[Savable] = []
+        self._commit: asyncio.Future[None] | None = None
+        self._began = 0.0
+
+    def save_now(self, room: Savable) -> None:
+        """Put the room in the next commit."""
+        self._lazy.pop(room, None)
+        self._next[room] = None
+        self._start()
+
+    def save_later(self, room: Savable, now: int) -> None:
+        """Put the room in a commit within the second."""
+        self._lazy.setdefault(room, now)
+        if self.wake_time is None:
+            self._context.scheduler.wake_at(self, now + SWEEP_MS)
+
+    def forget(self) -> None:
+        """Save none of the waiting rooms, and tell none that it was saved."""
+        self._next.clear()
+        self._lazy.clear()
+        self._batch = []
+
+    async def drain(self) -> None:
+        """Save everything."""
+        while self._commit or self._lazy:
+            self._sweep(until=float("inf"))
+            if self._commit:
+                await asyncio.wait([self._commit])
+
+    def wake(self, now: int) -> None:
+        """Save the rooms whose ticks have waited long enough."""
+        self._sweep(until=now - LAZY_MS)
+        if self._lazy:
+            self._context.scheduler.wake_at(self, now + SWEEP_MS)
+
+    def _sweep(self, until: float) -> None:
+        for room in [room for room, since in self._lazy.items() if since <= until]:
+            del self._lazy[room]
+            self._next[room] = None
+        self._start()
+
+    def _start(self) -> None:
+        if self._commit or not self._next:
+            return
+        self._batch = list(self._next)
+        self._next.clear()
+        self._began = time.perf_counter()
+        self._commit = self._context.store.save([room.take_save() for room in self._batch])
+        self._commit.add_done_callback(self._finish)
+
+    def _finish(self, commit: asyncio.Future[None]) -> None:
+        if error := commit.exception():
+            if not isinstance(error, Unavailable):
+                log.error("Rooms could not be saved", exc_info=error)
+            self._on_failure()
+        else:
+            self._context.metrics.commits.observe(time.perf_counter() - self._began)
+            # A room may find that the lease has lapsed, and then the batch is forgotten midway.
+            self._batch.reverse()
+            while self._batch:
+                self._batch.pop().saved()
+        self._commit = None
+        self._start()

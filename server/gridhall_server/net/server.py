@@ -1,0 +1,176 @@
+"""A server's life, from opening its port to its last word."""
+
+import asyncio
+import contextlib
+import gc
+import ipaddress
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable
+
+from websockets.frames import CloseCode
+
+from gridhall_server.failure import Failure
+from gridhall_server.lobby.context import Context
+from gridhall_server.lobby.lobby import Lobby
+from gridhall_server.metrics import Metrics
+from gridhall_server.net.callers import Callers
+from gridhall_server.net.connection import Connection, Reception
+from gridhall_server.net.discovery import announce
+from gridhall_server.net.listener import BACKLOG, EVERY_INTERFACE, allow_many_sockets, listen, reachable_at
+from gridhall_server.net.site import Site
+from gridhall_server.scheduler import Scheduler, monotonic_ms
+from gridhall_server.settings import Limits, Settings
+from gridhall_server.store.database import Database
+from gridhall_server.store.store import Store
+from gridhall_shared import events
+from gridhall_shared.codec import encode
+from gridhall_shared.discovery import DEFAULT_PORT, network_addresses
+
+log = logging.getLogger(__name__)
+
+# Together, well inside the five seconds that a stop may take.
+SAVE_SECONDS = 2.0
+HANDOVER_SECONDS = 1.0
+GOODBYE_SECONDS = 0.5
+GOODBYE = events.Notice(
+    "restarting", "The server is stopping. Your game is saved, and goes on when it is back."
+)
+
+
+def run(settings: Settings, limits: Limits, database: Database) -> None:
+    """Serve until told to stop. Raises a Failure if the server can't start."""
+    callers = Callers(settings)
+    allow_many_sockets()
+    with listen(settings.host, settings.port) as listener:
+        database.own()
+        database.migrate()
+        # The database's threads may keep a tick waiting this long.
+        sys.setswitchinterval(0.001)
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            runner.run(_serve(listener, settings, limits, database, callers))
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+async def _serve(
+    listener: socket.socket, settings: Settings, limits: Limits, database: Database, callers: Callers
+) -> None:
+    stop, port = _listen_for_stop(settings), listener.getsockname()[1]
+    addresses = reachable_at(settings.host, port)
+    url = None if database.path else _as_websocket(settings.public_url) or f"ws://{addresses[0]}"
+    lobby = _make_lobby(settings, limits, Store(database, monotonic_ms, url))
+    reception = Reception(lobby, callers, Site(lobby))
+    lobby.context.metrics.connections.set_function(lambda: len(reception.connections))
+    await lobby.upkeep.beat()
+    if not lobby.hall.can_serve:
+        raise Failure(f"Can't write to the database {database.name}: is its disk full, or is it locked?")
+    # What has been loaded stays for good, so the collector need never walk it during a tick.
+    gc.freeze()
+    loop = asyncio.get_running_loop()
+    server = await loop.create_server(lambda: Connection(reception), sock=listener, backlog=BACKLOG)
+    _say(_greeting(addresses, settings, database))
+    tasks = [asyncio.create_task(lobby.run())]
+    if not (settings.no_discovery or _is_loopback(addresses[0])):
+        hosts = network_addresses() if settings.host in EVERY_INTERFACE else [listener.getsockname()[0]]
+        tasks.append(asyncio.create_task(announce(settings.name, hosts, port)))
+    await stop.wait()
+    server.close()
+    for task in tasks:
+        task.cancel()
+    await _shut_down(lobby, reception)
+    await asyncio.wait(tasks, timeout=GOODBYE_SECONDS)
+
+
+def _make_lobby(settings: Settings, limits: Limits, store: Store) -> Lobby:
+    metrics = Metrics()
+    scheduler = Scheduler(limits.max_chore_percent / 100, lambda ms: metrics.lateness.observe(ms / 1000))
+    lobby = Lobby(Context(settings, limits, scheduler, store, metrics))
+    metrics.rooms.set_function(lambda: len(lobby.hall.rooms))
+    metrics.players.set_function(lambda: len(lobby.hall.online))
+    metrics.storage_up.set_function(lambda: lobby.hall.can_serve)
+    return lobby
+
+
+async def _shut_down(lobby: Lobby, reception: Reception) -> None:
+    log.info("Stopping")
+    try:
+        await asyncio.wait_for(lobby.stop(), SAVE_SECONDS)
+        # A cluster's rooms are given up first, so that each player finds theirs on reconnecting.
+        await asyncio.wait_for(lobby.context.store.close(), HANDOVER_SECONDS)
+    except TimeoutError:
+        log.warning("The database did not answer in time, so the last second of Snake may be lost")
+    for connection in list(reception.connections):
+        connection.send(encode(GOODBYE))
+        connection.close(CloseCode.SERVICE_RESTART)
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(GOODBYE_SECONDS):
+            while reception.connections:
+                await asyncio.sleep(0.01)
+    for connection in list(reception.connections):
+        connection.transport.abort()
+
+
+def _listen_for_stop(settings: Settings) -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def ask(*_: object) -> None:
+        with contextlib.suppress(RuntimeError):
+            loop.call_soon_threadsafe(stop.set)
+
+    for number in signal.SIGINT, signal.SIGTERM:
+        try:
+            loop.add_signal_handler(number, ask)
+        except NotImplementedError:
+            signal.signal(number, ask)
+    if settings.stop_with_stdin:
+        threading.Thread(target=_after_stdin, args=(ask,), name="stdin", daemon=True).start()
+    return stop
+
+
+def _after_stdin(then: Callable[[], None]) -> None:
+    # sys.stdin would hold a lock that the interpreter needs in order to exit.
+    with contextlib.suppress(OSError):
+        while os.read(0, 1024):
+            pass
+    then()
+
+
+def _as_websocket(url: str) -> str:
+    return f"ws{url.removeprefix('http')}" if url.startswith("http") else url
+
+
+def _is_loopback(address: str) -> bool:
+    host = address.rpartition(":")[0].strip("[]")
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _greeting(addresses: list[str], settings: Settings, database: Database) -> str:
+    lines = [f"Gridhall is listening on ws://{addresses[0]}"]
+    typed = [address.removesuffix(f":{DEFAULT_PORT}") for address in addresses]
+    if settings.public_url:
+        lines += ["Players type:", f"  gridhall {settings.public_url}"]
+    elif _is_loopback(addresses[0]):
+        lines += ["Only this machine can reach it. To play, type:", f"  gridhall {typed[0]}"]
+    else:
+        lines += ["A friend on this network types:", *(f"  gridhall {address}" for address in typed)]
+    return "\n".join([*lines, f"Games are kept in {database.name}. Ctrl-C stops the server."])
+
+
+def _say(text: str) -> None:
+    # Whoever started the server may have read the first line and closed the pipe.
+    with contextlib.suppress(OSError):
+        print(text, flush=True)

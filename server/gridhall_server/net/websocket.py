@@ -1,0 +1,242 @@
+"""One socket, driven through websockets' Sans-I/O layer.
+
+websockets' asyncio server costs a task and several buffers for each connection, frames a snapshot
+again for each reader, and buffers without limit for a client that has stopped reading.
+"""
+
+import asyncio
+import contextlib
+import functools
+import socket
+from collections import deque
+from typing import cast
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from gridhall_server.scheduler import Job, Scheduler
+from gridhall_shared.requests import MAX_REQUEST_BYTES
+
+MAX_HANDSHAKE_BYTES = 16_384
+MAX_OUTBOX_BYTES = 512_000
+# Left to itself the kernel buffers megabytes, and a slow client would play minutes behind.
+KERNEL_BUFFER_BYTES = 65_536
+# More than this at once is parsed in the server's spare time: it may be thousands of tiny frames.
+SLICE_BYTES = 1024
+# A ping must be answered before the next is due, so a dead link is noticed within two of these.
+PING_MS = 7000
+CLOSE_MS = 2000
+
+
+@functools.lru_cache(maxsize=8)
+def _frame(message: bytes) -> bytes:
+    """Frame a message. A room's readers are served one after another, so they share the work."""
+    return Frame(Opcode.TEXT, message).serialize(mask=False)
+
+
+class WebSocket(Job, asyncio.Protocol):
+    """An HTTP request that may become a websocket. A subclass gives the `on_` methods their meaning."""
+
+    __slots__ = (
+        "_fragments", "_handshake_bytes", "_is_text", "_outbox", "_outbox_bytes", "_pinged", "_protocol",
+        "_replaceable", "_scheduler", "_throttled", "_unread", "is_open", "shown", "transport",
+    )  # fmt: skip
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__()
+        self.transport: asyncio.Transport
+        self.is_open = False
+        # How many snapshots `show` has been given.
+        self.shown = 0
+        self._scheduler = scheduler
+        self._protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES)
+        self._handshake_bytes = 0
+        self._unread: bytearray | None = None
+        self._throttled = False
+        self._fragments = b""
+        self._is_text = True
+        self._pinged = False
+        # Set only while the socket takes no more.
+        self._outbox: deque[bytes] | None = None
+        self._outbox_bytes = 0
+        self._replaceable: bytes | None = None
+
+    def on_request(self, request: Request) -> None:
+        """Answer the request with `respond` or `accept`, now or later."""
+
+    def on_message(self, data: bytes, is_text: bool) -> None:
+        """Take a whole message."""
+
+    def on_other_frame(self) -> None:
+        """Count a frame that is no whole message: a ping, a pong or a fragment."""
+
+    def on_cut(self, why: str) -> None:
+        """Take note that the connection is being cut."""
+
+    def respond(self, response: Response) -> None:
+        """Answer with plain HTTP, which ends the connection."""
+        if not self._protocol.eof_sent:
+            self._protocol.send_response(response)
+            self._flush()
+
+    def accept(self, request: Request) -> None:
+        """Open the websocket, unless the handshake is faulty."""
+        self._protocol.send_response(self._protocol.accept(request))
+        self.is_open = self._protocol.state is State.OPEN
+        self._scheduler.wake_at(self, self._scheduler.clock() + PING_MS)
+        self._flush()
+
+    def send(self, message: bytes) -> None:
+        """Send a text message."""
+        if self.is_open:
+            self._write(_frame(message))
+
+    def show(self, snapshot: bytes) -> None:
+        """Send a text message that the next of its kind replaces, if it is still waiting by then."""
+        if not self.is_open:
+            return
+        self.shown += 1
+        if self._outbox is None:
+            self.transport.write(_frame(snapshot))
+            return
+        if self._replaceable is not None and self._outbox and self._outbox[-1] is self._replaceable:
+            self._outbox_bytes -= len(self._outbox.pop())
+        self._replaceable = _frame(snapshot)
+        self._write(self._replaceable)
+
+    def throttle(self, on: bool) -> None:
+        """Stop or resume reading."""
+        if on != self._throttled:
+            self._throttled = on
+            self._regulate()
+
+    def close(self, code: CloseCode = CloseCode.POLICY_VIOLATION, reason: str = "") -> None:
+        """Begin the closing handshake, after what has been sent."""
+        if self.is_open:
+            self._protocol.send_close(code, reason)
+            self._flush()
+
+    def cut(self, why: str) -> None:
+        """End the connection at once."""
+        if not self.transport.is_closing():
+            self.on_cut(why)
+        self.is_open = False
+        self.transport.abort()
+
+    def wake(self, now: int) -> None:
+        """Ping, or give up on a peer that hasn't answered a ping or a close."""
+        if not self.is_open:
+            self.transport.abort()
+        elif self._pinged:
+            self.cut("silent")
+        else:
+            self._pinged = True
+            self._scheduler.wake_at(self, now + PING_MS)
+            self._protocol.send_ping(b"")
+            self._flush()
+
+    def work(self, now: int) -> None:
+        """Parse a slice of what has piled up."""
+        if self._unread and not self._throttled and not self.transport.is_closing():
+            data = bytes(self._unread[:SLICE_BYTES])
+            del self._unread[:SLICE_BYTES]
+            self._parse(data)
+            self._regulate()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.transport.set_write_buffer_limits(high=SLICE_BYTES, low=0)
+        with contextlib.suppress(OSError):
+            sock = transport.get_extra_info("socket")
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.is_open = False
+        self._outbox = self._unread = None
+        self._scheduler.wake_at(self, None)
+
+    def data_received(self, data: bytes) -> None:
+        if len(data) <= SLICE_BYTES and not self._unread:
+            self._parse(data)
+        else:
+            self._unread = (self._unread or bytearray()) + data
+            self._regulate()
+
+    def pause_writing(self) -> None:
+        if self._outbox is None:
+            self._outbox = deque()
+
+    def resume_writing(self) -> None:
+        waiting, self._outbox, self._outbox_bytes = self._outbox or (), None, 0
+        for data in waiting:
+            self._write(data)
+
+    def _regulate(self) -> None:
+        if self.transport.is_closing():
+            return
+        if self._throttled or self._unread:
+            self.transport.pause_reading()
+            if not self._throttled:
+                self._scheduler.add_chore(self)
+        else:
+            self._unread = None
+            self.transport.resume_reading()
+
+    def _parse(self, data: bytes) -> None:
+        protocol = self._protocol
+        if not self.is_open and protocol.state is State.CONNECTING:
+            self._handshake_bytes += len(data)
+            if self._handshake_bytes > MAX_HANDSHAKE_BYTES:
+                self.cut("size")
+                return
+        protocol.receive_data(data)
+        for event in protocol.events_received():
+            if isinstance(event, Request):
+                self.on_request(event)
+            elif self.is_open and isinstance(event, Frame):
+                self._take(event)
+        self._flush()
+
+    def _take(self, frame: Frame) -> None:
+        opcode = frame.opcode
+        if opcode is Opcode.TEXT or opcode is Opcode.BINARY:
+            self._is_text, self._fragments = opcode is Opcode.TEXT, b""
+        elif opcode is not Opcode.CONT:
+            self._pinged &= opcode is not Opcode.PONG
+            self.on_other_frame()
+            return
+        if frame.fin:
+            message, self._fragments = self._fragments + frame.data, b""
+            self.on_message(message, self._is_text)
+        else:
+            self._fragments += frame.data
+            self.on_other_frame()
+
+    def _flush(self) -> None:
+        """Send what the protocol has to say, and give a connection that is ending its last deadline."""
+        if not (writes := self._protocol.data_to_send()):
+            return
+        for data in writes:
+            self._write(data)
+        if self._protocol.close_expected():
+            self.is_open = False
+            self._scheduler.wake_at(self, self._scheduler.clock() + CLOSE_MS)
+
+    def _write(self, data: bytes) -> None:
+        """Write or queue some bytes. Empty ones end the stream."""
+        if self.transport.is_closing():
+            return
+        if self._outbox is not None:
+            self._outbox.append(data)
+            self._outbox_bytes += len(data)
+            if self._outbox_bytes > MAX_OUTBOX_BYTES:
+                self.cut("slow")
+        elif data:
+            self.transport.write(data)
+        else:
+            # Closing now, with input unread, would reset the connection and destroy our last words.
+            with contextlib.suppress(OSError):
+                self.transport.write_eof()

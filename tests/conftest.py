@@ -1,0 +1,26 @@
+"""Keeps every test away from the user's own settings, and off the network."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("GRIDHALL_")]:
+            patch.delenv(name)
+        patch.setenv("GRIDHALL_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("GRIDHALL_NO_DISCOVERY", "1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _fresh_home(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("GRIDHALL_HOME", str(tmp_path_factory.mktemp("home")))
