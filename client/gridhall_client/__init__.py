@@ -1,1 +1,42 @@
-"""Gridhall's clients."""
+"""Gridhall's clients, and the API for bots that docs/bots.md describes.
+
+The names in `__all__` and the module `gridhall_client.testing` are public. The rest is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gridhall_client.bots.connection import Connection, connect
+    from gridhall_client.bots.crashes import load_view
+    from gridhall_client.bots.views import Cell, Direction, Snake, SnakeView, TicTacToeView
+    from gridhall_client.session.failure import ConnectionFailed
+else:
+    _HOMES = {
+        "Connection": "bots.connection",
+        "connect": "bots.connection",
+        "load_view": "bots.crashes",
+        "ConnectionFailed": "session.failure",
+    }
+
+    # Names load on first use, so that the window and a bot's own process start without the others'.
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'bots.views')}"), name)
+
+    def __dir__():
+        return [*globals(), *__all__]
+
+
+__all__ = [
+    "Cell",
+    "Connection",
+    "ConnectionFailed",
+    "Direction",
+    "Snake",
+    "SnakeView",
+    "TicTacToeView",
+    "connect",
+    "load_view",
+]

@@ -1,0 +1,1 @@
+"""Headless players. Internal: the public API is `gridhall_client`."""

@@ -1,0 +1,261 @@
+"""The commands `gridhall bot`, `arena` and `load`. Each imports what it needs when it runs."""
+
+import asyncio
+import json
+import math
+import os
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal, ParamSpec, TypeVar
+
+import msgspec
+from cyclopts import Parameter
+from cyclopts.validators import Number
+
+from gridhall_client.bots.failure import BotError, Crash
+from gridhall_client.bots.loop import run_fast
+from gridhall_client.session.address import parse_address
+from gridhall_client.session.failure import ConnectionFailed
+from gridhall_shared.games import GameName
+from gridhall_shared.text import clean
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Password = Annotated[str | None, Parameter(env_var="GRIDHALL_PASSWORD", help="The server's password.")]
+CaFile = Annotated[
+    Path | None,
+    Parameter(env_var="GRIDHALL_CA_FILE", help="The certificate (PEM) of a private authority to trust."),
+]
+Words = Annotated[list[str] | None, Parameter(negative=(), json_list=False)]
+Count = Annotated[int, Parameter(validator=Number(gte=0))]
+Limit = Annotated[float | None, Parameter(validator=Number(gte=0))]
+INTERRUPTED = 130
+
+
+def _reporting(command: Callable[P, int]) -> Callable[P, int]:
+    """Turn a command's expected failures into a message and an exit status."""
+
+    @wraps(command)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> int:
+        try:
+            return command(*args, **kwargs)
+        except (BotError, ConnectionFailed) as error:
+            print(clean(str(error), 1000), file=sys.stderr)
+        except Crash as crash:
+            print(crash, file=sys.stderr)
+        except (KeyboardInterrupt, asyncio.CancelledError):
+            return INTERRUPTED
+        return 1
+
+    return guarded
+
+
+def _run(work: Coroutine[Any, Any, T]) -> T:
+    """Run a command's work. Being terminated is like Ctrl-C: rooms are left and children stopped."""
+
+    async def main() -> T:
+        with suppress(NotImplementedError, RuntimeError, ValueError):
+            if task := asyncio.current_task():
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        return await work
+
+    return run_fast(main())
+
+
+def read_options(pairs: list[str] | None) -> dict[str, Any]:
+    """Read each K=V. The server judges them, so a value is only told from its looks. Raises BotError."""
+    options = {}
+    for pair in pairs or []:
+        key, equals, text = (part.strip() for part in pair.partition("="))
+        if not (key and equals):
+            raise BotError(f"--option takes NAME=VALUE, such as width=11, not “{pair}”.")
+        options[key.replace("-", "_")] = _value(text)
+    return options
+
+
+def _value(text: str) -> object:
+    with suppress(ValueError, RecursionError):
+        value = json.loads(text.lower() if text.lower() in ("true", "false") else text)
+        if isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
+            return value
+    return text
+
+
+@_reporting
+def bot(
+    address: str | None = None,
+    /,
+    *,
+    game: GameName | None = None,
+    strategy: str | None = None,
+    room: str | None = None,
+    vs: Words = None,
+    option: Words = None,
+    rounds: Count = 1,
+    watch: bool = False,
+    name: str | None = None,
+    replay: Path | None = None,
+    password: Password = None,
+    ca_file: CaFile = None,
+) -> int:
+    """Play as a headless bot.
+
+    It joins --room; with --vs or --option it creates a room; otherwise it quick-matches, or with no
+    address plays the AI on this computer.
+
+    Args:
+        address: A host, host:port, URL or invite link. Without one, play on this computer.
+        game: The game to play.
+        strategy: Your function as mybot.py:choose, a Battlesnake's URL, or a built-in strategy: easy,
+            normal, hard or solo for Snake, and random, classic or perfect for Tic Tac Toe.
+        room: Join the room with this code.
+        vs: Play the server's AI at this level. Repeat it for more snakes.
+        option: An option of the new room, as NAME=VALUE. Repeat it for more.
+        rounds: Stop after this many rounds; 0 plays on until Ctrl-C.
+        watch: Open a window on the game.
+        name: The name that others see. By default, the strategy's.
+        replay: Play no game, but ask the bot about a state that was saved when it failed.
+    """
+    from gridhall_client.bots import play, watching
+    from gridhall_client.bots.strategy import find_source
+
+    if replay:
+        play.replay(replay, strategy)
+        return 0
+    if game is None:
+        raise BotError("Say which game to play: --game snake or --game tictactoe.")
+    if watch:
+        watching.check_display()
+    server = None if address is None else parse_address(address)
+    source = find_source(strategy or play.DEFAULT_STRATEGY[game], game)
+    match = play.Match(
+        address=server,
+        game=game,
+        source=source,
+        room=room or (server.code if server else None),
+        vs=vs or [],
+        options=read_options(option),
+        rounds=rounds,
+        watch=watch,
+        name=name or ("Battlesnake" if source.kind == "url" else source.name),
+        password=password,
+    )
+    _trust(ca_file)
+    _run(play.play(match))
+    return 0
+
+
+@_reporting
+def arena(
+    *bots: str,
+    game: GameName | None = None,
+    rounds: Annotated[int, Parameter(alias="--games", validator=Number(gte=1, lte=100_000))] = 20,
+    seed: Count = 0,
+    option: Words = None,
+    move_ms: Annotated[int, Parameter(validator=Number(gte=1, lte=30_000))] = 1000,
+    jobs: Annotated[int, Parameter(validator=Number(gte=1, lte=64))] = 4,
+    replays: Path | None = None,
+    csv: bool = False,
+    json: bool = False,
+    password: Password = None,
+) -> int:
+    """Run a round robin between bots, on a private server.
+
+    Args:
+        bots: Two or more of: a built-in strategy, mybot.py:choose, a Battlesnake's URL.
+        game: The game to play. Snake, unless a built-in strategy of Tic Tac Toe takes part.
+        rounds: Duels for each pair. Each board is played twice, with the seats swapped.
+        seed: The same seed gives the same duels.
+        option: A room option, as NAME=VALUE. Snake is 11 by 11, with hunger 100 and max_ticks 600.
+        move_ms: A bot that takes longer than this over a move loses the duel.
+        jobs: Duels played at once.
+        replays: The folder for replays and logs. By default, a new one in arena/.
+        csv: Print the standings as CSV.
+        json: Print the standings and every duel as JSON.
+    """
+    from gridhall_client.bots.arena import standings, tournament
+    from gridhall_client.bots.strategy import built_ins, find_source
+
+    if len(bots) < 2:
+        raise BotError("An arena needs two bots or more, such as: gridhall arena mybot.py easy normal")
+    if csv and json:
+        raise BotError("Choose --csv or --json, not both.")
+    game = game or ("tictactoe" if built_ins("tictactoe").keys() & bots else "snake")
+    entrants = tournament.name_apart([find_source(text, game) for text in bots])
+    folder = replays or tournament.new_folder()
+    event = tournament.Tournament(entrants, game, read_options(option), rounds, seed, move_ms, jobs, folder)
+    try:
+        results = _run(event.run())
+    except OSError as error:
+        raise BotError(f"The arena can't use {error.filename or 'its folder'}: {error.strerror}.") from None
+    if json:
+        _print_json(results)
+    elif csv:
+        print(standings.as_csv(results), end="")
+    else:
+        standings.print_table(results)
+    return 0
+
+
+@_reporting
+def load(
+    address: str,
+    /,
+    *,
+    clients: Annotated[int, Parameter(validator=Number(gte=1, lte=50_000))] = 100,
+    seconds: Annotated[float, Parameter(alias="--duration", validator=Number(gte=1, lte=86_400))] = 10,
+    game: Literal["snake", "tictactoe", "both"] = "snake",
+    option: Words = None,
+    processes: Annotated[int, Parameter(validator=Number(gte=1, lte=60))] = 1,
+    max_errors: Count = 0,
+    max_gap_ms: Limit = None,
+    max_round_trip_ms: Limit = None,
+    min_delivered: Limit = None,
+    json: bool = False,
+    password: Password = None,
+    ca_file: CaFile = None,
+) -> int:
+    """Load-test a server of your own with real games. Start the server with --no-rate-limits.
+
+    Args:
+        address: The server's host, host:port or URL.
+        clients: How many play at once.
+        seconds: How long to measure, once the rooms are open.
+        game: What they play.
+        option: A room option, as NAME=VALUE, such as seats=4.
+        processes: Share the clients among this many processes.
+        max_errors: Fail with more errors than this.
+        max_gap_ms: Fail if the gap between ticks is longer than this at p99.
+        max_round_trip_ms: Fail if a move's round trip is longer than this at p99.
+        min_delivered: Fail if a smaller percentage of the ticks that were due arrives.
+        json: Print the report as JSON.
+    """
+    from gridhall_client.bots.load.report import Limits, Report
+    from gridhall_client.bots.load.run import LoadTest, lay_tables
+
+    if not all(math.isfinite(it or 0) for it in (seconds, max_gap_ms, max_round_trip_ms, min_delivered)):
+        raise BotError("Times and thresholds must be ordinary numbers.")
+    _trust(ca_file)
+    tables = lay_tables(clients, game, read_options(option))
+    tally = LoadTest(parse_address(address), password, tables, seconds, processes).run()
+    report = Report.of(
+        tally, clients, seconds, Limits(max_errors, max_gap_ms, max_round_trip_ms, min_delivered)
+    )
+    if json:
+        _print_json(report)
+    else:
+        report.print_table()
+    return 1 if report.failures else 0
+
+
+def _print_json(value: object) -> None:
+    print(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def _trust(ca_file: Path | None) -> None:
+    if ca_file:
+        os.environ["GRIDHALL_CA_FILE"] = str(ca_file)

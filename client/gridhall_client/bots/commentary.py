@@ -1,0 +1,105 @@
+"""What `gridhall bot` prints as it plays."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from gridhall_client.session.updates import Link, Update
+from gridhall_shared import events
+from gridhall_shared.snake import SnakeState
+from gridhall_shared.text import clean
+
+_DEATHS = {
+    "wall": "hit a wall",
+    "self": "ran into itself",
+    "snake": "ran into another snake",
+    "head": "met a head-to-head",
+    "hunger": "starved",
+}
+_REASONS = {
+    "filled": "filled the board",
+    "time": "time ran out",
+    "resigned": "by resignation",
+    "timeout": "on time",
+    "left": "a player left",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 round" or "2 rounds"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Commentary:
+    """A line for each round, and the tally at the end. `on_seated` hears of each new room."""
+
+    def __init__(self) -> None:
+        self.results: Counter[str] = Counter()
+        self.late = 0
+        self.on_seated: Callable[[events.Room], None] = lambda room: None
+        self._late_before = 0
+        self._slowest = 0.0
+        self._is_thinking = False
+        self._is_offline = False
+
+    def say(self, text: str) -> None:
+        """Print one line."""
+        print(clean(text, 500), flush=True)
+
+    def seated(self, room: events.Room) -> None:
+        """Tell where the bot sits, so that others can join or watch."""
+        waiting = " Waiting for an opponent." if room.phase == "waiting" else ""
+        self.say(f"In room {room.code}.{waiting}")
+        self.on_seated(room)
+
+    def thinking(self) -> None:
+        """Note that the bot was asked for a move."""
+        self._is_thinking = True
+
+    def moved(self, seconds: float) -> None:
+        """Note how long the move took."""
+        self._is_thinking = False
+        self._slowest = max(self._slowest, seconds)
+
+    def note(self, update: Update) -> None:
+        """Tell of a late turn, news from the server, or a change in the link."""
+        match update:
+            case events.Late():
+                self.late += 1
+                if self.late == self._late_before + 1:
+                    self.say(f"The turn for tick {update.tick} was late, so the snake went straight on.")
+            case events.Notice():
+                self.say(update.message)
+            case Link(state="reconnecting") if not self._is_offline:
+                self._is_offline = True
+                self.say(f"{update.message} Reconnecting.")
+            case Link(state="online") if self._is_offline:
+                self._is_offline = False
+                self.say("Connected again.")
+
+    def round_over(self, snapshot: events.Snapshot, seat: int) -> None:
+        """Tell how a round ended for the bot."""
+        state, outcome = snapshot.state, snapshot.outcome or events.Outcome(None, "")
+        result = "drew" if outcome.winner is None else "won" if outcome.winner == seat else "lost"
+        details = [_REASONS.get(outcome.reason)]
+        if isinstance(state, SnakeState):
+            me = state.snakes[seat]
+            if len(state.snakes) == 1 and not me.alive:
+                result = "lost"
+            details += [_DEATHS.get(me.cause or ""), f"length {me.length}", counted(me.score, "move")]
+        if late := self.late - self._late_before:
+            details.append(counted(late, "late turn"))
+        if self._is_thinking:
+            details.append("still thinking when it ended")
+        self._late_before, self._is_thinking = self.late, False
+        self.results[result] += 1
+        told = ", ".join(filter(None, details))
+        self.say(f"Round {self.results.total()}: {result}{f' ({told})' if told else ''}.")
+
+    def sum_up(self) -> None:
+        """Print the tally, if a round was played."""
+        if results := self.results:
+            late = f", with {counted(self.late, 'late turn')}" if self.late else ""
+            self.say(
+                f"Won {results['won']}, drew {results['drew']}, lost {results['lost']}. "
+                f"The slowest move took {self._slowest * 1000:.0f} ms{late}."
+            )

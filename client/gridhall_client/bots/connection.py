@@ -1,0 +1,88 @@
+"""The async API, for a bot that wants every message."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, Self
+
+from gridhall_client.bots.moves import BadMove, checked, is_to_move, request_for
+from gridhall_client.bots.views import Direction, View, state_of, view_of
+from gridhall_client.session.address import parse_address
+from gridhall_client.session.connection import Session, Timing
+from gridhall_client.session.failure import ConnectionFailed
+from gridhall_client.session.identity import Identity
+from gridhall_client.session.local import LocalServer
+from gridhall_client.session.updates import Link, RoundTrip
+from gridhall_shared import events
+from gridhall_shared.codec import decode_request, encode
+from gridhall_shared.errors import Refusal
+
+GIVE_UP_SECONDS = 120.0
+
+
+class Connection:
+    """A bot's link to a server, made by `connect`. It reconnects and follows `moved` by itself.
+
+    Iterating gives the messages of docs/protocol.md as dicts, from `welcome` on, and raises
+    ConnectionFailed if the link is lost for good. While the message in hand is a snapshot that asks
+    this bot for a move, `view` is its view; otherwise it is None.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self.view: View | None = None
+        self._session = session
+        self._seat: int | None = None
+
+    def send(self, type: str, /, **fields: Any) -> None:
+        """Send a message of this type. Raises ValueError if the protocol has no such message."""
+        try:
+            self._session.send(decode_request(json.dumps({"type": type, **fields})))
+        except Refusal as refusal:
+            raise ValueError(refusal.message) from None
+
+    def play(self, view: View, move: Direction | tuple[int, int]) -> None:
+        """Answer a view with a move. Raises ValueError for one that can't be played there."""
+        try:
+            self._session.send(request_for(checked(move, state_of(view)), state_of(view)))
+        except BadMove as error:
+            raise ValueError(str(error)) from None
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> dict[str, Any]:
+        self.view = None
+        while isinstance(update := await anext(self._session), Link | RoundTrip):
+            if isinstance(update, Link) and update.state == "failed":
+                raise ConnectionFailed(update.message, update.code)
+        if isinstance(update, events.Room):
+            self._seat = update.seat
+        elif (
+            isinstance(update, events.Snapshot) and self._seat is not None and is_to_move(update, self._seat)
+        ):
+            self.view = view_of(update.state, self._seat)
+        message: dict[str, Any] = json.loads(encode(update))
+        return message
+
+
+@asynccontextmanager
+async def connect(
+    address: str | None = None, *, name: str = "Bot", password: str | None = None, token: str | None = None
+) -> AsyncIterator[Connection]:
+    """Connect as a bot, and leave on the way out. Raises ConnectionFailed, or ValueError for no address.
+
+    Without an address it starts a private server. The `token` of an earlier `welcome` makes it the
+    same player again.
+    """
+    async with AsyncExitStack() as stack:
+        if address is None:
+            local = stack.enter_context(LocalServer(temporary=True, rate_limits=False))
+            server = await asyncio.to_thread(local.wait)
+        else:
+            server = parse_address(address)
+        timing = Timing(give_up=GIVE_UP_SECONDS)
+        session = Session(
+            server, name=name, bot=True, password=password, identity=Identity(token), timing=timing
+        )
+        yield Connection(await stack.enter_async_context(session))

@@ -1,0 +1,29 @@
+"""What can go wrong with a bot."""
+
+import traceback
+from pathlib import Path
+from typing import Self
+
+from gridhall_client.bots.moves import BadMove
+
+
+class BotError(Exception):
+    """A command can't go on. The message is for a person."""
+
+
+class Crash(Exception):
+    """A bot gave no move. The message is its traceback, or a sentence that says what it did instead."""
+
+    @classmethod
+    def of(cls, error: BaseException) -> Self:
+        """Describe an exception from a bot's code, without the frames of ours that led there."""
+        if isinstance(error, BadMove):
+            return cls(str(error))
+        trace = error.__traceback__
+        while trace and _is_ours(trace.tb_frame.f_code.co_filename):
+            trace = trace.tb_next
+        return cls("".join(traceback.format_exception(type(error), error, trace)).rstrip())
+
+
+def _is_ours(filename: str) -> bool:
+    return filename.startswith("<frozen") or Path(filename).parent == Path(__file__).parent

@@ -1,0 +1,1 @@
+"""Load tests: `gridhall load`."""

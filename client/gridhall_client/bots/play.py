@@ -1,0 +1,155 @@
+"""`gridhall bot`: from its flags to a finished match."""
+
+import asyncio
+import os
+import shlex
+import subprocess
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gridhall_client.bots import bridge
+from gridhall_client.bots.brains import Brain, ThreadBrain
+from gridhall_client.bots.commentary import Commentary
+from gridhall_client.bots.crashes import load_view, save_view
+from gridhall_client.bots.failure import BotError, Crash
+from gridhall_client.bots.runner import Plan, Runner, Stumble
+from gridhall_client.bots.strategy import Chooser, Source, find_source
+from gridhall_client.bots.views import SnakeView, state_of, view_of
+from gridhall_client.bots.watching import Window
+from gridhall_client.session.address import Address
+from gridhall_client.session.connection import Session, Timing
+from gridhall_client.session.files import data_folder
+from gridhall_client.session.identity import claim_identity
+from gridhall_client.session.local import LocalServer
+from gridhall_shared import requests
+from gridhall_shared.games import GameName
+from gridhall_shared.strategies import STRATEGIES
+from gridhall_shared.text import clean_code
+
+DEFAULT_STRATEGY: dict[GameName, str] = {"snake": "normal", "tictactoe": "classic"}
+# Longer than a restart or a seat's grace period, yet a bot doesn't outlive its server for ever.
+GIVE_UP_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class Match:
+    """What `gridhall bot` was asked for. Without an `address` it is played on a private server."""
+
+    address: Address | None
+    game: GameName
+    source: Source
+    room: str | None
+    vs: list[str]
+    options: dict[str, Any]
+    rounds: int
+    watch: bool
+    name: str
+    password: str | None
+
+    def entry(self) -> requests.Create | requests.Join | requests.Quick:
+        """Return the request that finds the bot its seat. Raises BotError."""
+        if self.room is not None:
+            if self.address is None:
+                raise BotError("--room needs the address of the server that has the room.")
+            if self.vs or self.options:
+                raise BotError("--vs and --option are for a new room, so they don't go with a room to join.")
+            return requests.Join(clean_code(self.room))
+        if self.address and not (self.vs or self.options):
+            return requests.Quick(self.game)
+        if unknown := [strategy for strategy in self.vs if strategy not in STRATEGIES[self.game]]:
+            raise BotError(
+                f"--vs takes {', '.join(STRATEGIES[self.game])}, not “{unknown[0]}”. "
+                "To play one bot of your own against another, use gridhall arena."
+            )
+        options = self._default_options() | self.options
+        return requests.Create(self.game, options, self._opponents(options.get("seats", 2)))
+
+    def _default_options(self) -> dict[str, Any]:
+        options: dict[str, Any] = {}
+        if self.source.kind == "url":
+            options |= bridge.ROOM_OPTIONS
+        if self.source.text == "solo" and not self.vs:
+            options["seats"] = 1
+        wants_real_time = "tick_rate" in self.options or self.options.get("lockstep") is False
+        if self.game == "snake" and not (self.address or self.watch or wants_real_time):
+            # Nobody is looking, so nothing need wait.
+            options |= {"lockstep": True, "countdown": 0, "tick_rate": 60}
+        return options
+
+    def _opponents(self, seats: object) -> list[str]:
+        """Return the AIs. Nobody else can come to a private server, so there they fill every seat."""
+        if self.address or not isinstance(seats, int):
+            return self.vs
+        last = self.vs[-1] if self.vs else DEFAULT_STRATEGY[self.game]
+        return self.vs + [last] * (min(seats, 8) - 1 - len(self.vs))
+
+
+async def play(match: Match) -> None:
+    """Play the match and print how it goes. Raises BotError, Crash or ConnectionFailed."""
+    plan = Plan(match.game, match.entry(), match.rounds, match.options.get("seed"))
+    commentary = Commentary()
+    async with AsyncExitStack() as stack:
+        brain = await _brain(match, commentary)
+        stack.push_async_callback(brain.close)
+        address = match.address
+        if address is None:
+            server = stack.enter_context(LocalServer(temporary=True, rate_limits=False))
+            address = await asyncio.to_thread(server.wait)
+        session = Session(
+            address,
+            name=match.name,
+            bot=True,
+            password=match.password,
+            identity=claim_identity(address, f"bot {match.name}"),
+            timing=Timing(give_up=GIVE_UP_SECONDS if match.address else 0),
+        )
+        stack.push_async_callback(session.close)
+        stack.callback(commentary.sum_up)
+        window = Window(address, match.password)
+        stack.callback(window.close)
+        if match.watch:
+            commentary.on_seated, plan = window.show, replace(plan, pace=window.pace)
+        try:
+            await Runner(session, brain, plan, commentary).run()
+        except Stumble as stumble:
+            raise Crash(_post_mortem(stumble, match)) from None
+        await window.linger()
+
+
+async def _brain(match: Match, commentary: Commentary) -> Brain:
+    if match.source.kind != "url":
+        return ThreadBrain(Chooser(match.source, match.game))
+    brain = bridge.Bridge(match.source.text, commentary.say)
+    await brain.greet()
+    return brain
+
+
+def _post_mortem(stumble: Stumble, match: Match) -> str:
+    """Return the board, the traceback and the command that brings them back."""
+    story = f"{view_of(stumble.state, stumble.seat)}\n\n{stumble}\n\n"
+    for folder in (Path(), data_folder() / "crashes"):
+        with suppress(OSError):
+            path = save_view(stumble.state, stumble.seat, folder)
+            words = ["gridhall", "bot", "--strategy", match.source.text, "--replay", str(path)]
+            command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+            return f"{story}The state is saved. To try it again:\n  {command}"
+    return f"{story}The state could not be saved: no folder can be written to."
+
+
+def replay(path: Path, strategy: str | None) -> None:
+    """Show a saved state and ask the bot for its move, in this thread. Raises BotError or Crash."""
+    try:
+        view = load_view(path)
+    except OSError as error:
+        raise BotError(f"{path} can't be opened: {error.strerror}.") from None
+    except ValueError as error:
+        raise BotError(str(error)) from None
+    game: GameName = "snake" if isinstance(view, SnakeView) else "tictactoe"
+    source = find_source(strategy or DEFAULT_STRATEGY[game], game)
+    if source.kind == "url":
+        raise BotError("--replay is for a bot in a file, or a built-in one.")
+    chooser = Chooser(source, game)
+    print(f"{view}\n", flush=True)
+    print(f"The bot plays {chooser.choose(state_of(view), view.seat)!r}.")

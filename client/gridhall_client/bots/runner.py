@@ -1,0 +1,212 @@
+"""Plays rounds with a brain: it finds a seat, answers the newest snapshot and asks for rematches."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gridhall_client.bots.brains import Brain
+from gridhall_client.bots.commentary import Commentary
+from gridhall_client.bots.failure import BotError, Crash
+from gridhall_client.bots.moves import is_to_move, request_for
+from gridhall_client.session.connection import Session
+from gridhall_client.session.updates import Link, Update
+from gridhall_shared import events, requests
+from gridhall_shared.games import TITLES, GameName, Move, State
+from gridhall_shared.snake import SnakeState
+
+RETRY_SECONDS = 0.5
+# How long a stranger has to accept a rematch, before the bot looks for another.
+REMATCH_SECONDS = 15.0
+# Errors that say "not now". Others, once seated, answer a request that the game has overtaken.
+PASSING = ("rate_limited", "unavailable")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to play. `rounds` is 0 for no end. `pace` gives the least seconds that a move should take."""
+
+    game: GameName
+    entry: requests.Create | requests.Join | requests.Quick
+    rounds: int = 1
+    seed: object = None
+    pace: Callable[[events.Room, State], float] = lambda room, state: 0
+
+
+class Stumble(Exception):
+    """The brain crashed on this state."""
+
+    def __init__(self, crash: Crash, state: State, seat: int) -> None:
+        super().__init__(str(crash))
+        self.state = state
+        self.seat = seat
+
+
+class Runner:
+    """One bot on one session. One task reads the server while another waits for the brain."""
+
+    def __init__(self, session: Session, brain: Brain, plan: Plan, commentary: Commentary) -> None:
+        self._session = session
+        self._brain = brain
+        self._plan = plan
+        self._commentary = commentary
+        self._room: events.Room | None = None
+        self._snapshot: events.Snapshot | None = None
+        self._news = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
+        self._thinker: asyncio.Task[None] | None = None
+        self._stumble: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._leaving = False
+        self._finished_round = 0
+        self._played = 0
+
+    async def run(self) -> None:
+        """Play the plan's rounds. Raises BotError, ConnectionFailed or Stumble."""
+        welcome = await self._session.connect()
+        entry = self._plan.entry
+        if welcome.room is None:
+            self._session.send(entry)
+        elif not (isinstance(entry, requests.Join) and entry.code == welcome.room):
+            self._move_on()  # The seat is from a run that was killed.
+        reader = asyncio.create_task(self._read())
+        try:
+            done, _ = await asyncio.wait([reader, self._stumble], return_when=asyncio.FIRST_COMPLETED)
+            for each in done:
+                each.result()
+        finally:
+            reader.cancel()
+            self._forget_room()
+
+    async def _read(self) -> None:
+        async for update in self._session:
+            if isinstance(update, events.Snapshot):
+                await self._see(update)
+                if self._played == self._plan.rounds > 0:
+                    return
+            else:
+                self._handle(update)
+
+    def _handle(self, update: Update) -> None:
+        match update:
+            case events.Room() if not self._leaving:
+                self._sit(update)
+            case events.Left():
+                self._find_another_room(update.reason)
+            case events.Error() if update.code in PASSING:
+                self._commentary.say(update.message)
+                self._after(RETRY_SECONDS, self._retry)
+            case events.Error() if self._room is None and not self._leaving:
+                raise BotError(update.message)
+            case Link(state="failed"):
+                raise BotError(update.message)
+            case _:
+                self._commentary.note(update)
+
+    def _sit(self, room: events.Room) -> None:
+        if room.game != self._plan.game:
+            raise BotError(f"Room {room.code} plays {TITLES[room.game]}, not {TITLES[self._plan.game]}.")
+        if self._room is None:
+            # A round that was over when the bot sat down is not one of its own.
+            self._finished_round = -1 if room.phase == "over" else 0
+            self._commentary.seated(room)
+        self._room = room
+
+    def _find_another_room(self, reason: str | None) -> None:
+        if reason == "kicked":
+            raise BotError("The host put the bot out of the room.")
+        if not self._leaving:
+            if isinstance(self._plan.entry, requests.Join):
+                raise BotError("The room has closed." if reason == "closed" else "The bot lost its seat.")
+            self._commentary.say("The seat is gone, so the bot takes another.")
+        self._leaving = False
+        self._forget_room()
+        self._session.send(self._plan.entry)
+
+    async def _see(self, snapshot: events.Snapshot) -> None:
+        if (room := self._room) is None or room.seat is None:
+            return
+        self._snapshot = snapshot
+        if snapshot.phase != "over":
+            self._finished_round = max(self._finished_round, 0)
+            self._thinker = self._thinker or asyncio.create_task(self._think(room, room.seat, snapshot))
+            self._news.set()
+            return
+        self._stop_thinking()
+        if 0 <= self._finished_round < snapshot.round:
+            self._played += 1
+            self._commentary.round_over(snapshot, room.seat)
+            await self._brain.end(snapshot.state)
+        self._finished_round = snapshot.round
+        if self._played != self._plan.rounds:
+            self._ask_again()
+
+    def _ask_again(self) -> None:
+        def give_up() -> None:
+            if self._room and self._room.quick and self._room.phase == "over":
+                self._move_on()
+
+        self._session.send(requests.Again())
+        self._after(REMATCH_SECONDS, give_up)
+
+    async def _think(self, room: events.Room, seat: int, snapshot: events.Snapshot) -> None:
+        """Answer one round's snapshots. Those that came while the brain was busy are skipped."""
+        seed = None if self._plan.seed is None else f"{self._plan.seed}/{snapshot.round}"
+        answered: tuple[object, Move] | None = None
+        try:
+            await self._brain.begin(room, snapshot.state, seed)
+            while await self._news.wait():
+                self._news.clear()
+                snapshot = self._snapshot or snapshot
+                if not is_to_move(snapshot, seat):
+                    continue
+                state = snapshot.state
+                position = state.tick if isinstance(state, SnakeState) else state.board
+                # A position comes again after a pause or a reconnection. A second, different turn
+                # would be queued behind the first, so it gets the same answer.
+                if answered is None or answered[0] != position:
+                    answered = position, await self._choose(room, state, seat)
+                self._session.send(request_for(answered[1], state))
+        except Crash as crash:
+            self._stumble.set_exception(Stumble(crash, snapshot.state, seat))
+        except Exception as error:
+            self._stumble.set_exception(error)
+
+    async def _choose(self, room: events.Room, state: State, seat: int) -> Move:
+        began = time.perf_counter()
+        self._commentary.thinking()
+        move = await self._brain.choose(state, seat)
+        self._commentary.moved(took := time.perf_counter() - began)
+        if (wait := self._plan.pace(room, state) - took) > 0:
+            await asyncio.sleep(wait)
+        return move
+
+    def _retry(self) -> None:
+        if self._leaving:
+            self._session.send(requests.Leave())
+        elif self._room is None:
+            self._session.send(self._plan.entry)
+        elif self._room.phase == "over":
+            self._ask_again()
+        else:
+            self._news.set()
+
+    def _move_on(self) -> None:
+        self._leaving = True
+        self._forget_room()
+        self._session.send(requests.Leave())
+
+    def _after(self, seconds: float, action: Callable[[], None]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, action)
+
+    def _stop_thinking(self) -> None:
+        if self._thinker:
+            self._thinker.cancel()
+        self._thinker = None
+
+    def _forget_room(self) -> None:
+        self._stop_thinking()
+        if self._timer:
+            self._timer.cancel()
+        self._room = self._snapshot = None
