@@ -13,8 +13,9 @@ import filelock
 import msgspec
 
 from gridhall_client.session.address import Address
-from gridhall_client.session.files import data_folder, decode_text, write_private
+from gridhall_client.session.files import write_private
 from gridhall_shared.codec import UNREADABLE
+from gridhall_shared.files import data_folder, decode_text
 
 
 class _Saved(msgspec.Struct):

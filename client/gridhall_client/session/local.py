@@ -15,8 +15,8 @@ import filelock
 
 from gridhall_client.session.address import Address
 from gridhall_client.session.failure import ConnectionFailed
-from gridhall_client.session.files import data_folder
 from gridhall_shared.discovery import DEFAULT_PORT, network_addresses
+from gridhall_shared.files import data_folder
 from gridhall_shared.text import clean
 
 START_SECONDS = 60

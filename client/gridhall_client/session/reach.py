@@ -50,7 +50,7 @@ async def _look_up(address: Address) -> list[_Candidate]:
 def _candidates(address: Address, flags: int = 0) -> list[_Candidate]:
     """Return the host's addresses in the system's order, but with one of each family at the front."""
     records = socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM, flags=flags)
-    found = [(family, target) for family, _, _, _, target in records]
+    found: list[_Candidate] = [(family, target) for family, _, _, _, target in records]
     families = [family for family, _ in found]
     return sorted(found, key=lambda each: each != found[families.index(each[0])])
 

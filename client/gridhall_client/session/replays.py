@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from gridhall_client.session.files import decode_text, write_private
+from gridhall_client.session.files import write_private
 from gridhall_client.session.sanitize import clean_text, is_coherent
 from gridhall_client.session.updates import Link
 from gridhall_shared import events, requests
 from gridhall_shared.codec import UNREADABLE, encode
+from gridhall_shared.files import decode_text
 from gridhall_shared.text import clean
 
 if TYPE_CHECKING:

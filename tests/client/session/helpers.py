@@ -173,6 +173,7 @@ class Player:
 
 
 async def seat_both(host, guest, game="tictactoe", **options):
+    guest.session.start()
     host.send(requests.Create(game, options))
     await host.until(lambda model: model.room)
     guest.send(requests.Join(host.model.room.code))

@@ -1,0 +1,57 @@
+import gzip
+from pathlib import Path
+
+import pytest
+
+from gridhall_client.session import replays
+from gridhall_client.session.replays import ReplayError, fetch_replay, open_replay, save_replay
+from gridhall_shared import events, requests
+from tests.client.session.helpers import Player
+
+FIXTURES = Path(__file__).parent / "fixtures"
+STORED = (FIXTURES / "tictactoe-1.gridhall").read_bytes()
+JSON = gzip.decompress(STORED)
+
+
+def test_replays_of_the_first_release_open():
+    marks, snakes = (open_replay(FIXTURES / f"{game}-1.gridhall") for game in ("tictactoe", "snake"))
+    assert [frame.state.board for frame in marks.snapshots[::5]] == [".........", "XXXOO...."]
+    assert marks.round.outcome == events.Outcome(0, "line")
+    assert [player.name for player in marks.round.players] == ["Red", "Blue"]
+    assert [frame.state.tick for frame in snakes.snapshots] == list(range(snakes.round.frames))
+    assert snakes.snapshots[-1].state.snakes[0].cause == "wall"
+
+
+async def test_a_round_is_fetched_in_pages_saved_and_opened_as_it_was_played(
+    server_address, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(replays, "PAGE", 3)
+    async with Player(server_address) as red:
+        red.send(requests.Create("snake", {"seats": 1, "countdown": 0, "tick_rate": 60, "width": 16}))
+        model = await red.until(lambda model: model.phase == "over")
+        save_replay(await fetch_replay(red.session, model.snapshot.replay), tmp_path / "round.gridhall")
+        with pytest.raises(ReplayError):
+            await fetch_replay(red.session, "no-such-1")
+    played = [frame.state for frame in red.seen(events.Snapshot)]
+    assert len(played) > 3
+    assert [frame.state for frame in open_replay(tmp_path / "round.gridhall").snapshots] == played
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        pytest.param(b"", "not a Gridhall replay", id="empty"),
+        pytest.param(STORED[:-20], "damaged", id="cut short"),
+        pytest.param(JSON.replace(b'"winner":0', b'"winner":5'), "damaged", id="no such seat"),
+        pytest.param(b'{"format":"gridhall-replay","version":2,"replay":7}', "newer Gridhall", id="newer"),
+    ],
+)
+def test_a_file_that_cannot_be_shown_says_why(tmp_path, data, cause):
+    (tmp_path / "file").write_bytes(data)
+    with pytest.raises(ReplayError, match=cause):
+        open_replay(tmp_path / "file")
+
+
+def test_an_unpacked_and_edited_file_opens_with_its_text_cleaned(tmp_path):
+    (tmp_path / "file").write_text(JSON.decode().replace("Red", "R\\u001bed"), encoding="utf-16")
+    assert open_replay(tmp_path / "file") == open_replay(FIXTURES / "tictactoe-1.gridhall")
