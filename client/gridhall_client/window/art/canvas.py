@@ -92,7 +92,8 @@ class Canvas:
 
     def dim(self, box: Box, opacity: int) -> None:
         rect = self.ruler.rect(box)
-        self.surface.blit(shapes.veil(rect.size, opacity), rect)
+        corner = 0 if box == self.ruler.box else self.ruler.px(10)
+        self.surface.blit(shapes.veil(rect.size, opacity, corner), rect)
 
     @contextmanager
     def within(self, box: Box) -> Iterator[None]:

@@ -11,7 +11,7 @@ from pygame import Rect, Surface
 from gridhall_client.window.art import shapes
 from gridhall_client.window.art.box import Box, Point
 from gridhall_client.window.art.canvas import Canvas
-from gridhall_client.window.art.theme import INK, MARK_INKS, PAPER, PAPER_SHADE, PENCIL, Rgb, Style
+from gridhall_client.window.art.theme import HIGHLIGHT, INK, MARK_INKS, PAPER, PAPER_SHADE, PENCIL, Rgb, Style
 from gridhall_shared.tictactoe import FREE, TicTacToeState
 
 # The paper around the grid, as a share of its side.
@@ -60,10 +60,10 @@ def mark_strokes(index: int, mark: str) -> list[Stroke]:
 
 
 def line_stroke(line: tuple[int, int, int]) -> Stroke:
-    """Return the stroke through three in a row."""
+    """Return the stroke through three in a row. It is a highlighter's, so the marks show through."""
     (x1, y1), (x2, y2) = _centre(line[0]), _centre(line[2])
-    dx, dy = (x2 - x1) * 0.19, (y2 - y1) * 0.19
-    return Stroke((x1 - dx, y1 - dy), (x2 + dx, y2 + dy), INK, 0.06, 340)
+    dx, dy = (x2 - x1) * 0.14, (y2 - y1) * 0.14
+    return Stroke((x1 - dx, y1 - dy), (x2 + dx, y2 + dy), HIGHLIGHT, 0.3, 380)
 
 
 def all_strokes(state: TicTacToeState) -> list[Stroke]:
@@ -92,10 +92,26 @@ def draw_board(
         canvas.panel(boxes[cursor].inset(paper.w * 0.02), PAPER_SHADE, paper.w * 0.03, PENCIL, 1.5)
     for index in numbered:
         canvas.text(boxes[index], str(NUMBERS[index]), Style(paper.w * 0.085, "Semibold", PENCIL), "centre")
-    canvas.surface.blit(_dried(tuple(stroke for stroke, share in strokes if share >= 1), rect.w), rect)
+    inked = [(stroke, share) for stroke, share in strokes if stroke.ink != HIGHLIGHT]
     for stroke, share in strokes:
+        if stroke.ink == HIGHLIGHT and share > 0:
+            _highlight(canvas.surface, rect, stroke, _eased(min(1, share)))
+    canvas.surface.blit(_dried(tuple(stroke for stroke, share in inked if share >= 1), rect.w), rect)
+    for stroke, share in inked:
         if 0 < share < 1:
-            _ink(canvas.surface, rect, stroke, share * share * (3 - 2 * share))
+            _ink(canvas.surface, rect, stroke, _eased(share))
+
+
+def _eased(share: float) -> float:
+    return share * share * (3 - 2 * share)
+
+
+def _highlight(surface: Surface, paper: Rect, stroke: Stroke, share: float) -> None:
+    cell, margin = paper.w * (1 - 2 * MARGIN) / 3, paper.w * MARGIN
+    nib = shapes.disc(round(cell * stroke.width), stroke.ink)
+    for step in range(round(160 * share) + 1):
+        x, y = (round(margin + along * cell) for along in stroke.at(step / 160))
+        surface.blit(nib, nib.get_rect(center=(paper.x + x, paper.y + y)))
 
 
 def _centre(index: int) -> Point:

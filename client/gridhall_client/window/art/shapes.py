@@ -58,10 +58,10 @@ def polyline(surface: Surface, colour: Rgb, points: Sequence[Point], width: floa
 
 
 @lru_cache(maxsize=4)
-def veil(size: tuple[int, int], opacity: int) -> Surface:
+def veil(size: tuple[int, int], opacity: int, corner: int) -> Surface:
     """Return a sheet that dims what lies under it."""
     sheet = Surface(size, pygame.SRCALPHA)
-    sheet.fill((*NIGHT, opacity))
+    pygame.draw.rect(sheet, (*NIGHT, opacity), sheet.get_rect(), border_radius=corner)
     return sheet
 
 

@@ -27,6 +27,7 @@ BEAN: Rgb = (255, 92, 106)
 PAPER: Rgb = (250, 245, 233)
 PAPER_SHADE: Rgb = (238, 229, 207)
 PENCIL: Rgb = (158, 148, 128)
+HIGHLIGHT: Rgb = (255, 220, 110)
 INK: Rgb = (47, 54, 78)
 MARK_INKS: dict[str, Rgb] = {"X": (222, 72, 72), "O": (44, 108, 214)}
 MARK_LIGHTS: dict[str, Rgb] = {"X": CORAL, "O": SKY}

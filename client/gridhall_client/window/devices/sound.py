@@ -1,7 +1,10 @@
 """Short sounds, computed rather than shipped."""
 
 import math
+import os
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pygame
 
@@ -34,6 +37,19 @@ def samples(tune: str) -> bytes:
     return wave.tobytes()
 
 
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """Without a sound card, ALSA writes a page of errors to the terminal, from C."""
+    terminal, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
+        os.close(nowhere)
+
+
 class Speaker:
     """Plays tunes. An open audio device costs CPU, so it is opened by the first one."""
 
@@ -47,9 +63,10 @@ class Speaker:
             return
         try:
             if not pygame.mixer.get_init():
-                pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+                with _hushed():
+                    pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
             if tune not in self._sounds:
                 self._sounds[tune] = pygame.mixer.Sound(buffer=samples(tune))
             self._sounds[tune].play()
-        except (pygame.error, NotImplementedError):
+        except (pygame.error, NotImplementedError, OSError):
             self._missing = True

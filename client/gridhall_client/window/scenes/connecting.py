@@ -43,6 +43,7 @@ class Connecting(Scene):
             where = f"Connecting to {server}" if isinstance(server, Address) else "Starting the game"
             yield Picture(mark.moved(0, 60), lambda canvas, box: _pulse(canvas, box, view.now - self._since))
             yield Label(title.moved(0, 60), where, theme.HEADING, "centre")
+            yield Paragraph(words.moved(0, 60), link.message, theme.NOTE, "centre")
             yield Button(last.middle(220, 54), "Cancel", self._cancel)
         elif link.code == "bad_password":
             yield Icon(mark, "lock", theme.GOLD, 52)

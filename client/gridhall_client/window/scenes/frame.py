@@ -22,6 +22,11 @@ def content(view: View) -> Box:
     return view.box.cut_top(BAR + 4)[1].cut_bottom(24)[1].inset(24, 0).middle(1140, 660)
 
 
+def playground(view: View) -> Box:
+    """Return the room for a board and what goes beside it, kept together in a very wide window."""
+    return view.box.cut_top(BAR - 2)[1].cut_bottom(18)[1].inset(24, 0).middle(1260, 900)
+
+
 def heading(view: View, title: str, back: Action | None = None, name: str = "Back") -> Iterator[Widget]:
     """Lay out a way back, and the title."""
     button, rest = bar(view).cut_left(104, 18)
@@ -50,8 +55,8 @@ def dialog(
     over: Box, title: str, words: str, buttons: Sequence[tuple[str, Action | None]] = ()
 ) -> Iterator[Widget]:
     """Lay out a card in the middle of `over`. Its first button is the main one."""
-    card = over.middle(460, 146 + (62 if buttons else 0))
-    top, middle, bottom = card.inset(26, 22).stack(42, 52, 48, gap=10)
+    card = over.middle(460, 150 + (68 if buttons else 0))
+    top, middle, bottom = card.inset(26, 22).stack(42, 60, 48, gap=10)
     yield Panel(card, edge=theme.EDGE, radius=18)
     yield Label(top, title, theme.TITLE, "centre")
     yield Paragraph(middle, words, theme.BODY.tinted(theme.MUTED), "centre")

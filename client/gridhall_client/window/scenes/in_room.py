@@ -9,6 +9,7 @@ from gridhall_client.window.art import theme
 from gridhall_client.window.art.box import Box
 from gridhall_client.window.art.skins import visible
 from gridhall_client.window.intents import Intent, Send
+from gridhall_client.window.scenes.frame import caption
 from gridhall_client.window.ui.field import Editor, Field
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Paragraph, Widget
@@ -58,6 +59,9 @@ class InRoom(Scene):
             return
         yield Panel(box)
         field, log = box.inset(12).cut_bottom(40, 6)
+        if log.h > 240:
+            top, log = log.cut_top(26, 4)
+            yield caption(top.inset(4, 0), "Chat")
         if muted := view.model.muted:
             button, log = log.cut_top(28, 4)
             unmute = [Send(requests.Mute(player, muted=False)) for player in sorted(muted)]

@@ -85,7 +85,7 @@ class Lobby(Scene):
         yield Panel(box)
         top, rest = box.inset(20, 14).cut_top(26, 9)
         pages, rest = rest.cut_bottom(36, 8)
-        page, rows = view.model.rooms, rest.lines(58, 8)
+        page, rows = view.model.rooms, rest.lines(56, 6)
         yield caption(top, f"Public rooms: {page.total:,}" if page and page.total else "Public rooms")
         if page and page.rooms:
             for row, listing in zip(rows, page.rooms, strict=False):

@@ -37,11 +37,11 @@ class Play(Scene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Play")
-        here, away, name = content(view).middle(1140, 590).stack(350, 140, 60, gap=20)
+        here, away, name = content(view).middle(1140, 580).stack(350, 130, 60, gap=20)
         for box, (mode, title, words) in zip(here.columns(3, 20), HERE, strict=True):
             yield Card(box, title, partial(_set_up, mode, view))
-            picture, top, bottom = box.inset(22, 20).stack(212, 34, 50, gap=8)
-            yield Picture(picture, PICTURES[mode])
+            picture, top, bottom = box.inset(22, 20).stack(228, 34, 50, gap=4)
+            yield Picture(picture.cut_bottom(8)[1], PICTURES[mode])
             yield Label(top, title, theme.HEADING)
             yield Paragraph(bottom, words, theme.NOTE)
         host, join, record = away.columns(3, 20)
@@ -77,9 +77,9 @@ def _join(view: View) -> list[Intent]:
 
 def _card(box: Box, title: str, words: str, icon: str, colour: Rgb, action: Action) -> Iterator[Widget]:
     yield Card(box, title, action)
-    left, right = box.inset(22, 26).cut_left(60, 16)
+    left, right = box.inset(22, 22).cut_left(60, 16)
     yield Panel(left.middle(60, 60), theme.mix(theme.PANEL, colour, 0.16), radius=16)
     yield Icon(left, icon, colour, 32)
-    top, bottom = right.stack(34, 50, gap=2)
+    top, bottom = right.moved(0, 6).stack(34, 50, gap=2)
     yield Label(top, title, theme.HEADING)
     yield Paragraph(bottom, words, theme.NOTE)

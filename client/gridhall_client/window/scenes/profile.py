@@ -1,7 +1,7 @@
 """The player's name and colour: the parts that ask for them, and a screen that has both."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from gridhall_client.session.settings import Settings
 from gridhall_client.window.art import pictures, theme
@@ -21,6 +21,15 @@ SWATCHES = (
     *("deep sky blue", "royal blue", "medium purple", "violet", "hot pink", "pink", "tan", "white"),
 )
 PICKER_HEIGHT = 372
+
+
+@lru_cache(maxsize=64)
+def _read(text: str) -> str | UnknownColour:
+    """Looking for a suggestion is slow, and every frame asks."""
+    try:
+        return parse_colour(text)
+    except UnknownColour as error:
+        return error
 
 
 class NameField:
@@ -52,16 +61,12 @@ class ColourPicker:
     @property
     def colour(self) -> str:
         """The colour as `#rrggbb`."""
-        return self._last if self.problem or not self._text else parse_colour(self._text)
+        return read if isinstance(read := _read(self._text), str) else self._last
 
     @property
     def problem(self) -> UnknownColour | None:
         """What is wrong with the text, if anything."""
-        try:
-            parse_colour(self._text or "white")
-        except UnknownColour as error:
-            return error
-        return None
+        return read if self._text and isinstance(read := _read(self._text), UnknownColour) else None
 
     @property
     def _text(self) -> str:
@@ -88,7 +93,7 @@ class ColourPicker:
         yield Field(field, "Colour", enter, self._editor, "Type a colour")
         yield from self._advice(advice)
         for place, name in zip(swatches.grid(8, 2, 4), SWATCHES, strict=True):
-            colour = parse_colour(name)
+            colour = str(_read(name))
             yield Swatch(place, name, partial(self._editor.set, name), visible(colour), colour == self.colour)
 
     def _advice(self, box: Box) -> Iterator[Widget]:
@@ -98,7 +103,7 @@ class ColourPicker:
             label = f"Did you mean {problem.suggestion}?"
             yield Button(box.cut_top(36)[0], "Suggestion", take, "chosen", label=label)
         elif problem:
-            yield Paragraph(box, str(problem), theme.Style(16, colour=theme.GOLD))
+            yield Paragraph(box, str(problem), theme.SMALL)
         elif visible(self.colour) != theme.from_hex(self.colour):
             yield Label(box.cut_top(24)[0], "Lightened, so that it shows on the board.", theme.SMALL)
         else:

@@ -15,7 +15,7 @@ from gridhall_client.window.art.handwriting import Hand
 from gridhall_client.window.art.skins import skins
 from gridhall_client.window.art.snakes import Glide, SnakeBoard
 from gridhall_client.window.intents import Intent, SaveReplay, Send
-from gridhall_client.window.scenes.frame import BAR, caption, heading, switches
+from gridhall_client.window.scenes.frame import caption, heading, playground, switches
 from gridhall_client.window.scenes.roster import REASONS, colours, name_tag, verdict
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import (
@@ -80,7 +80,7 @@ class Replay(Scene):
         replay = self._replay
         yield from heading(view, f"Replay: {TITLES[replay.round.game]}" if replay else "Replay")
         if replay and replay.snapshots:
-            controls, rest = view.box.cut_top(BAR)[1].cut_bottom(18)[1].inset(24, 0).cut_bottom(46, 12)
+            controls, rest = playground(view).cut_bottom(46, 12)
             side, board = rest.cut_right(284, 18)
             yield Picture(board, partial(self._paint, replay, view.now))
             yield from self._controls(controls, replay)

@@ -50,6 +50,14 @@ def name_tag(
     yield Picture(box, paint)
 
 
+def called(view: View, seat: int) -> str:
+    """Return a player's name, with a tag if another has the same. The server's AIs are numbered."""
+    computers = sorted(each.seat for each in view.model.players.values() if each.ai)
+    if seat not in computers:
+        return view.model.name_of(seat)
+    return "Computer" if len(computers) == 1 else f"Computer {computers.index(seat) + 1}"
+
+
 def absence(view: View, seat: int) -> str:
     """Return how long a dropped player has left, or nothing if they are here."""
     left = view.model.grace_left(seat, view.now)

@@ -31,8 +31,8 @@ TITLES: dict[Mode, str] = {
 GAMES: dict[str, GameName] = {"Snake": "snake", "Tic Tac Toe": "tictactoe"}
 SNAKE_ROWS: dict[Mode, list[str]] = {
     "computer": ["Difficulty", "Opponents", "Speed", "Board", "Pace"],
-    "alone": ["Speed", "Board", "Pace", "Beans"],
-    "together": ["Speed", "Board", "Pace", "Beans"],
+    "alone": ["Speed", "Board", "Pace", "Beans", "Hunger"],
+    "together": ["Speed", "Board", "Pace", "Beans", "Hunger"],
     "host": ["Players", "Speed", "Board", "Pace", "Room"],
     "create": ["Players", "Speed", "Board", "Pace", "Room"],
 }
@@ -63,6 +63,7 @@ class Setup(Scene):
             "speed_up": True,
             "width": 32,
             "height": 24,
+            "hunger": 0,
             "beans": 1 if mode == "alone" else 2,
             "mark": "X",
             "first": "X" if mode == "together" else "random",

@@ -67,7 +67,7 @@ class SnakeTable(Table):
         words, urgent = self._status(view)
         yield Label(line, words, theme.NOTE.tinted(theme.GOLD) if urgent else theme.SMALL, "centre")
         if snapshot.phase == "countdown":
-            yield from snake_parts.countdown(grid, box, view)
+            yield from snake_parts.countdown(grid, view)
         elif snapshot.phase == "paused":
             yield Veil(grid.box, 130)
             yield from self._pause_card(box, view)
@@ -153,7 +153,9 @@ class SnakeTable(Table):
         who = "" if by is None or by in view.seats else f"{view.model.name_of(by)} paused the game. "
         words = dropped(view) or f"{who}It goes on after a countdown."
         buttons: list[tuple[str, Action | None]] = (
-            [("Resume", resume)] if (resume := self._pausing(view)) else []
+            [("Go on without them" if dropped(view) else "Resume", resume)]
+            if (resume := self._pausing(view))
+            else []
         )
         if not self.asking:
             yield from dialog(box, "Paused", words, buttons)

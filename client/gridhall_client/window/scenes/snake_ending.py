@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from gridhall_client.window.art import theme
 from gridhall_client.window.art.box import Box
+from gridhall_client.window.art.snakes import Grid
 from gridhall_client.window.intents import Intent, Leave, Send
 from gridhall_client.window.scenes.frame import counted
 from gridhall_client.window.scenes.in_room import room_of
-from gridhall_client.window.scenes.roster import REASONS, name_tag, ranking, verdict
+from gridhall_client.window.scenes.roster import REASONS, called, name_tag, ranking, verdict
 from gridhall_client.window.scenes.snake_parts import looks_of, own_seats, state_of
 from gridhall_client.window.scenes.table import AGAIN, addressee, snapshot_of
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Veil, Widget
@@ -82,11 +84,17 @@ class Ending:
             yield self._early_again(button, view)
             return
         places = ranking(state_of(view)) if over and len(state_of(view).snakes) > 1 else []
-        heights = (40, 24, 148 if addressee(view) in own_seats(view) else 0, ROW * len(places), 52)
+        heights = (
+            40,
+            24,
+            148 if addressee(view) in own_seats(view) else 0,
+            (ROW + 1) * len(places) + 8 * bool(places),
+            52,
+        )
         card = box.middle(420, sum(heights) + 32 + 40)
         title, reason, score, table, buttons = card.inset(24, 20).stack(*heights, gap=8)
         if over:
-            yield Veil(box, 110)
+            yield Veil(Grid.fit(view.ruler, box, state_of(view)).box, 70)
         yield Panel(card, edge=theme.EDGE, radius=18)
         yield from self._words(title, reason, score, view)
         yield from _table(table, places, view)
@@ -98,7 +106,7 @@ class Ending:
     def _words(self, title: Box, reason: Box, score: Box, view: View) -> Iterator[Widget]:
         outcome, state, mine = snapshot_of(view).outcome, state_of(view), addressee(view)
         snake = state.snakes[mine] if mine is not None and mine < len(state.snakes) else None
-        heading = verdict(outcome, view.model.name_of, mine) if outcome else "You are out"
+        heading = verdict(outcome, partial(called, view), mine) if outcome else "You are out"
         won = outcome is not None and outcome.winner in view.seats
         yield Label(title, heading, theme.Style(30, "Bold", theme.MINT if won else theme.WHITE), "centre")
         why = CAUSES.get(snake.cause or "", "") if snake else ""
@@ -106,9 +114,9 @@ class Ending:
         if snake is None:
             return
         name, number, details = score.stack(28, 82, 30)
-        yield Label(name.moved(0, 6), "SCORE", theme.CAPTION, "centre")
+        yield Label(name.moved(0, 6), "SCORE: MOVES MADE", theme.CAPTION, "centre")
         yield Label(number, str(snake.score), theme.HERO, "centre")
-        parts = [counted(snake.score, "move"), f"length {snake.length}"]
+        parts = [f"Length {snake.length}"]
         if len(state.snakes) > 1:
             parts.append(
                 f"place {next(p for p, seat in ranking(state) if seat == mine)} of {len(state.snakes)}"
@@ -148,9 +156,9 @@ class Ending:
 
 def _table(box: Box, places: list[tuple[int, int]], view: View) -> Iterator[Widget]:
     state, looks, model = state_of(view), looks_of(view), view.model
-    for row, (place, seat) in zip(box.rows(len(places)), places, strict=True):
+    for row, (place, seat) in zip(box.stack(*[ROW] * len(places)), places, strict=True):
         number, rest = row.cut_left(20, 4)
         snake, player = state.snakes[seat], model.players.get(seat)
         note = f"{counted(snake.score, 'move')}, length {snake.length}"
         yield Label(number, str(place), theme.Style(17, "Bold", theme.GOLD if place == 1 else theme.MUTED))
-        yield from name_tag(rest, model.name_of(seat), bool(player and player.bot), looks[seat], note)
+        yield from name_tag(rest, called(view, seat), bool(player and player.bot), looks[seat], note)

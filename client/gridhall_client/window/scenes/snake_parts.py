@@ -11,7 +11,7 @@ from gridhall_client.window.art.skins import Skin, skins
 from gridhall_client.window.art.snakes import Grid
 from gridhall_client.window.scenes.frame import caption
 from gridhall_client.window.scenes.in_room import has_chat, room_of
-from gridhall_client.window.scenes.roster import absence, colours, name_tag
+from gridhall_client.window.scenes.roster import absence, called, colours, name_tag
 from gridhall_client.window.scenes.table import snapshot_of
 from gridhall_client.window.ui.widgets import Attention, Button, Label, Meter, Panel, Picture, Widget
 from gridhall_client.window.view import View
@@ -19,6 +19,7 @@ from gridhall_shared.events import Snapshot
 from gridhall_shared.snake import SnakeState
 
 FIGURES = 70
+CLEAR = 150
 
 
 class PadButton(Button):
@@ -66,16 +67,16 @@ def roster(box: Box, view: View, best: int | None) -> Iterator[Widget]:
             top, number = column.stack(22, 38)
             yield caption(top, name)
             yield Label(number, str(value), theme.Style(30 if value < 10_000 else 22, "Bold"))
-    wins, rest = box.cut_top(24)[0].cut_right(42)
+    wins, rest = box.cut_top(24)[0].cut_right(48)
     yield caption(rest, "Players")
     yield Label(rest, "LENGTH", theme.CAPTION, "right")
     yield Label(wins, "WINS", theme.CAPTION, "right")
     rows = box.cut_top(26)[1].rows(len(state.snakes))
     for seat, (row, snake, skin) in enumerate(zip(rows, state.snakes, looks_of(view), strict=True)):
-        player, (wins, rest) = model.players.get(seat), row.cut_right(34)
+        player, (wins, rest) = model.players.get(seat), row.cut_right(48)
         note = absence(view, seat) or str(snake.length)
         yield from name_tag(
-            rest, model.name_of(seat), bool(player and player.bot), skin, note, not snake.alive
+            rest, called(view, seat), bool(player and player.bot), skin, note, not snake.alive
         )
         yield Label(wins, str(player.wins if player else 0), theme.Style(17, "Bold"), "right")
         if snake.alive and snake.hunger is not None and (full := room_of(view).options.get("hunger")):
@@ -91,13 +92,20 @@ def _row_height(view: View) -> float:
     return 25 if has_chat(view) and len(state_of(view).snakes) > 4 else 34
 
 
-def countdown(grid: Grid, box: Box, view: View) -> Iterator[Widget]:
+def countdown(grid: Grid, view: View) -> Iterator[Widget]:
     """Lay out the seconds that are left, and a flag on each of our snakes."""
     left = view.model.clock_left(view.now) or 0
-    badge = box.middle(112, 112)
+    own, state = own_seats(view), state_of(view)
+    heads = [grid.at(snake.head).centre for snake in state.snakes if snake.alive]
+
+    def clearance(place: Box) -> float:
+        return min([CLEAR, *(math.dist(place.centre, head) for head in heads)])
+
+    # After a pause, snakes may lie under the middle.
+    places = grid.box.grid(3, 3)
+    badge = max((places[index] for index in (4, 1, 7, 3, 5, 0, 2, 6, 8)), key=clearance).middle(112, 112)
     yield Panel(badge, theme.PANEL, theme.EDGE, 56)
     yield Label(badge, str(max(1, math.ceil(left / 1000))), theme.Style(68, "Black"), "centre")
-    own, state = own_seats(view), state_of(view)
     for seat, words in zip(own, ["You"] if len(own) == 1 else ["WASD", "Arrows"], strict=False):
         if state.snakes[seat].alive:
             yield Picture(grid.at(state.snakes[seat].head), partial(_flag, words, grid.box, left))

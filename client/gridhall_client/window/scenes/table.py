@@ -8,7 +8,7 @@ from pygame.event import Event
 from gridhall_client.window.art import theme
 from gridhall_client.window.art.box import Box
 from gridhall_client.window.intents import Go, Intent, Leave, Send
-from gridhall_client.window.scenes.frame import BAR, bar, dialog, switches
+from gridhall_client.window.scenes.frame import bar, dialog, playground, switches
 from gridhall_client.window.scenes.in_room import InRoom, room_of
 from gridhall_client.window.scenes.replay import Replay
 from gridhall_client.window.scenes.waiting import Waiting
@@ -18,7 +18,7 @@ from gridhall_shared import events, requests
 from gridhall_shared.games import TITLES
 
 AGAIN = "Play it again"
-SIDE = 284
+SIDE = 290
 
 
 class Table(InRoom):
@@ -47,12 +47,12 @@ class Table(InRoom):
         return not view.model.live
 
     def layout(self, view: View) -> Iterator[Widget]:
-        side, board = view.box.cut_top(BAR - 4)[1].cut_bottom(18)[1].inset(24, 0).cut_right(SIDE, 18)
+        side, board = playground(view).cut_right(SIDE, 18)
         yield from self.board(board, view)
         if self.is_stale(view):
             reconnecting = not view.model.live
             words = view.model.link.message if reconnecting else ""
-            yield Veil(board.inset(-4), 200)
+            yield Veil(board, 200)
             title = "Reconnecting…" if reconnecting else "Waiting for the server…"
             yield from dialog(board, title, f"{words} This is the last board that reached you.")
         yield from self.side(side, view)

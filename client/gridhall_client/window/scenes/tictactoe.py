@@ -14,7 +14,7 @@ from gridhall_client.window.art.canvas import Canvas
 from gridhall_client.window.art.handwriting import Hand
 from gridhall_client.window.intents import Intent, Leave, Say, Send, Sound
 from gridhall_client.window.scenes.in_room import room_of
-from gridhall_client.window.scenes.roster import REASONS, absence, dropped, name_tag, verdict
+from gridhall_client.window.scenes.roster import REASONS, absence, called, dropped, name_tag, verdict
 from gridhall_client.window.scenes.table import AGAIN, Table, addressee, rematch_news, snapshot_of
 from gridhall_client.window.ui.scene import ARROWS
 from gridhall_client.window.ui.widgets import Attention, Button, Control, Icon, Label, Meter, Panel, Widget
@@ -158,7 +158,7 @@ class TicTacToeTable(Table):
         return int(state.marks[1] == mark) if mark else state.turn
 
     def _headline(self, view: View) -> tuple[str, theme.Rgb]:
-        outcome, mover, name_of = snapshot_of(view).outcome, self._mover(view), view.model.name_of
+        outcome, mover, name_of = snapshot_of(view).outcome, self._mover(view), partial(called, view)
         if outcome and self._finished:
             colour = theme.MINT if outcome.winner in view.seats else theme.WHITE
             return verdict(outcome, name_of, addressee(view)), colour
@@ -174,7 +174,7 @@ class TicTacToeTable(Table):
             return REASONS.get(snapshot.outcome.reason, "The board is full.") if self._finished else ""
         hints = []
         if len(self._hand.free(view.now)) == 9 and mover is not None:
-            who = "you start" if mover == addressee(view) else f"{view.model.name_of(mover)} starts"
+            who = "you start" if mover == addressee(view) else f"{called(view, mover)} starts"
             tossed = snapshot.round == 1 and room_of(view).options.get("first") == "random"
             hints.append(f"Coin toss: {who}." if tossed else f"This round, {who}.")
         if self._awaits_step(view):
@@ -194,7 +194,7 @@ class TicTacToeTable(Table):
         number, words = rest.cut_right(40, 4)
         top, bottom = words.rows(2)
         yield Icon(picture, mark, light, 38)
-        yield from name_tag(top, model.name_of(seat), bool(player and player.bot), None)
+        yield from name_tag(top, called(view, seat), bool(player and player.bot), None)
         yield Label(number.cut_top(36)[0], str(wins or 0), theme.Style(30, "Bold"), "right")
         yield Label(number.cut_bottom(20)[0], "win" if wins == 1 else "wins", theme.SMALL, "right")
         left, full = model.clock_left(view.now), room_of(view).options.get("turn_seconds")
@@ -205,7 +205,14 @@ class TicTacToeTable(Table):
             yield Meter(meter.middle(meter.w, 6), left / full / 1000, light)
         else:
             note = "left the room" if wins is None else "you" if seat == addressee(view) else ""
-            yield Label(bottom, absence(view, seat) or note or ("to move" if active else ""), theme.SMALL)
+            note = note or (player and player.ai) or ""
+            yield Label(
+                bottom,
+                absence(view, seat)
+                or note
+                or ("to move" if active else "waiting" if not self._finished else ""),
+                theme.SMALL,
+            )
 
     def _paint(self, view: View, canvas: Canvas, paper: Box, attention: Attention) -> None:
         free = [] if self._finished else self._hand.free(view.now)

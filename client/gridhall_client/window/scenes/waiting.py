@@ -7,7 +7,7 @@ import pygame
 from pygame.event import Event
 
 from gridhall_client.session.address import Address
-from gridhall_client.window.art import theme
+from gridhall_client.window.art import pictures, theme
 from gridhall_client.window.art.box import Box
 from gridhall_client.window.art.skins import skins
 from gridhall_client.window.intents import Back, Copy, Go, Intent, Leave, Send
@@ -17,7 +17,7 @@ from gridhall_client.window.scenes.options import STRATEGIES, summary
 from gridhall_client.window.scenes.profile import Profile
 from gridhall_client.window.scenes.room_options import RoomOptions
 from gridhall_client.window.scenes.roster import absence, colours, name_tag
-from gridhall_client.window.ui.widgets import Button, Label, Panel, Paragraph, Widget
+from gridhall_client.window.ui.widgets import Button, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import TITLES
@@ -69,8 +69,13 @@ def _queue(view: View, room: events.Room) -> Iterator[Widget]:
     create = requests.Create(room.game, options, [STRATEGIES[room.game][1]])
     swap: list[Intent] = [Leave(), Send(create)]
     words = "The game begins as soon as somebody comes. Or leave the queue, and play the computer."
+    picture, card = view.box.middle(460, 470).cut_top(236, 16)
+    if room.game == "snake":
+        yield Picture(picture, partial(pictures.snake_picture, state=pictures.DUEL))
+    else:
+        yield Picture(picture, partial(pictures.tictactoe_picture, state=pictures.OPENING))
     yield from dialog(
-        view.box,
+        card,
         "Looking for an opponent…" if view.model.live else "Reconnecting…",
         words,
         [("Play the computer", lambda: swap), ("Cancel", Leave())],
@@ -109,7 +114,7 @@ def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     yield caption(top, state if room.seat is not None else f"You are watching · {state}")
     looks = skins(colours(view.model.players, 8), view.seats[:1])
     taken = {player.seat: player for player in room.players}
-    for seat, place in enumerate(grid.grid(2, 4 if room.seats > 4 else 3, 6)[: room.seats]):
+    for seat, place in enumerate(grid.grid(2, max(3, (room.seats + 1) // 2), 6)[: room.seats]):
         if player := taken.get(seat):
             yield Panel(place, theme.RAISED, radius=10)
             kick, rest = place.inset(10, 0).cut_right(56 if hosts and seat != room.seat else 0, 6)

@@ -1,0 +1,343 @@
+"""The way to every screen, for tests that go through all of them and for the screenshots."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.browse import Nearby
+from gridhall_client.session.updates import Link, RoundTrip
+from gridhall_client.window.intents import Connect
+from gridhall_server.games.game import Occasion
+from gridhall_server.games.snake import SnakeGame
+from gridhall_shared import events, requests
+from gridhall_shared.colours import SEAT_COLOURS
+from gridhall_shared.dice import Dice
+from gridhall_shared.strategies import STRATEGIES
+from gridhall_shared.tictactoe import TicTacToeState, winning_line
+
+SERVER = Address("192.168.1.20")
+NAMES = ["Otter", "Heron", "Lynx", "Badger", "Wren", "Marten", "Puffin", "Stoat"]
+TALK = [(1, "Ready when you are"), (0, "Watch out for the corner this time!"), (1, "No promises")]
+OPTIONS = {
+    "snake": {
+        "seats": 4,
+        "width": 32,
+        "height": 24,
+        "tick_rate": 8,
+        "speed_up": True,
+        "beans": 4,
+        "hunger": 0,
+    },
+    "tictactoe": {"mark": "X", "first": "random", "step": False, "turn_seconds": 0},
+}
+SCREENS = {}
+
+
+def screen(way):
+    SCREENS[way.__name__] = way
+    return way
+
+
+def players(count, computers=0, **changes):
+    people = [
+        events.Player(
+            seat, f"p{seat}", NAMES[seat], False, True, f"{0x7F3A + 911 * seat:X}", SEAT_COLOURS[seat]
+        )
+        for seat in range(count)
+    ]
+    for player in people[count - computers :]:
+        player.name, player.bot, player.ai = "Computer (normal)", True, "normal"
+    people[-1] = replace(people[-1], **changes)
+    return people
+
+
+def room(game, seated, options=None, **changes):
+    options = OPTIONS[game] | (options or {})
+    made = events.Room(
+        "K7MXW4", game, 0, 0, options, seated, "playing", len(seated), can_pause=game == "snake"
+    )
+    return replace(made, **changes)
+
+
+@cache
+def snake_round(seats=4, ticks=285):
+    """Return the boards of a round between computers, by the server's own rules."""
+    options = SnakeGame.settle({"seats": seats, "beans": 9}, Occasion()).options
+    game, dice = SnakeGame.begin(options, "26", 1), Dice("7")
+    states = [game.view()]
+    while len(states) <= ticks and not game.outcome:
+        for seat in game.movers():
+            game.play(seat, STRATEGIES["snake"]["normal"](states[-1], seat, dice))
+        game.tick()
+        states.append(game.view())
+    return states
+
+
+def with_dead(state, *seats, cause="wall"):
+    snakes = [
+        replace(each, alive=False, cause=cause) if n in seats else each for n, each in enumerate(state.snakes)
+    ]
+    return replace(state, snakes=snakes)
+
+
+def snapshot(state, phase="playing", outcome=None, seq=1, **more):
+    return events.Snapshot(1, seq, phase, state, outcome and events.Outcome(*outcome), **more)
+
+
+def marks(board, turn, **more):
+    line = winning_line(board)
+    outcome = (int(board[line[0]] == "O"), "line") if line else None
+    state = TicTacToeState(board, ("X", "O"), turn, line)
+    return snapshot(state, "over" if line else "playing", outcome, **more)
+
+
+def chat(stage):
+    seated = players(8)
+    stage.tell(*(events.Chat(f"p{n}", seated[n].name, text, seated[n].tag) for n, text in TALK))
+
+
+def played(number=0, game="snake", frames=261):
+    entrants = [
+        events.Entrant(
+            p.seat, p.player, p.name, p.tag, p.bot, p.colour, p.seat + 1, 260 - 17 * number, 24 - number
+        )
+        for p in players(4 if game == "snake" else 2)
+    ]
+    ended = 1_798_000_000_000 - number * 4_000_000
+    return events.Round(
+        f"r{number}", game, ended, number % 2 == 0, events.Outcome(number % 2, "time"), frames, entrants
+    )
+
+
+def stats():
+    games = [
+        events.GameStats("snake", 1240, 48, 21, 412, 37),
+        events.GameStats("tictactoe", None, 12, 5, 0, 0),
+    ]
+    return events.Stats("p0", NAMES[0], "7F3A", games)
+
+
+@screen
+def front(stage):
+    stage.wait(5000)
+
+
+@screen
+def introduction(stage):
+    stage.click("Introduction")
+
+
+@screen
+def play(stage):
+    stage.click("Play")
+
+
+@screen
+def setup_snake(stage):
+    play(stage)
+    stage.click("Against the computer")
+    stage.type("Light Blue")
+
+
+@screen
+def setup_alone(stage):
+    play(stage)
+    stage.click("Snake alone")
+    stage.type("gren")
+
+
+@screen
+def setup_together(stage):
+    play(stage)
+    stage.click("Two at this keyboard")
+
+
+@screen
+def setup_tictactoe(stage):
+    setup_snake(stage)
+    stage.click("Game: Tic Tac Toe")
+
+
+@screen
+def join(stage):
+    play(stage)
+    stage.click("Join")
+    stage.app.network._browser.servers = [
+        Nearby("Classroom", SERVER),
+        Nearby("Attic", Address("10.0.0.7", 9000)),
+    ]
+
+
+@screen
+def connecting(stage):
+    stage.app.perform([Connect(SERVER)])
+    stage.wait(400)
+
+
+@screen
+def failure(stage):
+    connecting(stage)
+    stage.tell(
+        Link("failed", f"Nothing is listening at {SERVER}. Is the server running, and is the port right?")
+    )
+
+
+@screen
+def password(stage):
+    connecting(stage)
+    stage.tell(Link("failed", "This server needs its password.", "bad_password"))
+    stage.type("secret")
+
+
+@screen
+def lobby(stage):
+    connecting(stage)
+    stage.welcome()
+    games, phases = ("snake", "tictactoe"), ["waiting"] * 3 + ["playing"] * 9
+    listings = [
+        events.Listing(
+            f"{n + 3}RTW9{'CFGH'[n % 4]}", games[n % 2], phase, 1 + n // 3 % 2, 2, NAMES[1 + n % 7], n == 4
+        )
+        for n, phase in enumerate(phases)
+    ]
+    stage.tell(events.Rooms(listings, 0, len(listings)))
+
+
+@screen
+def profile(stage):
+    lobby(stage)
+    stage.click("Profile")
+
+
+@screen
+def quick_match(stage):
+    lobby(stage)
+    stage.tell(room("snake", players(1), phase="waiting", seats=2, quick=True))
+
+
+@screen
+def waiting(stage):
+    lobby(stage)
+    stage.tell(room("snake", players(4, 1), phase="waiting", seats=6))
+    chat(stage)
+
+
+@screen
+def options(stage):
+    waiting(stage)
+    stage.click("Options")
+
+
+@screen
+def countdown(stage):
+    lobby(stage)
+    stage.tell(room("snake", players(4, 1)), snapshot(snake_round()[0], "countdown", clock_ms=2500))
+
+
+@screen
+def snake(stage):
+    lobby(stage)
+    *_, before, state = snake_round()
+    stage.tell(room("snake", players(4, 1)), snapshot(before))
+    stage.tell(stats(), snapshot(state, seq=2))
+    chat(stage)
+    stage.wait(40)
+
+
+@screen
+def snake_crowd(stage):
+    lobby(stage)
+    alike = players(8, 3, colour=SEAT_COLOURS[0])
+    stage.tell(room("snake", alike), snapshot(snake_round(8, 60)[-1]), *[RoundTrip(400)] * 4)
+    chat(stage)
+
+
+@screen
+def paused(stage):
+    snake(stage)
+    away = players(4, connected=False, grace_ms=42_000)
+    stage.tell(room("snake", away, phase="paused"), snapshot(snake_round()[-1], "paused", seq=3))
+
+
+@screen
+def stopping(stage):
+    snake(stage)
+    stage.press("escape")
+
+
+@screen
+def reconnecting(stage):
+    snake(stage)
+    stage.tell(Link("reconnecting", "The connection was lost."))
+
+
+@screen
+def out(stage):
+    snake(stage)
+    stage.tell(snapshot(with_dead(snake_round()[-1], 0), seq=3))
+
+
+@screen
+def snake_over(stage):
+    snake(stage)
+    state = with_dead(snake_round()[-1], 0, 2, 3)
+    stage.tell(
+        room("snake", players(4, 1), phase="over"), snapshot(state, "over", (1, "last_alive"), 3, replay="r0")
+    )
+
+
+@screen
+def coin_toss(stage):
+    stage.app.perform([Connect("private", requests.Create("tictactoe"))])
+    stage.welcome()
+    stage.tell(room("tictactoe", players(2, 1)), marks("." * 9, 0))
+    stage.wait(420)
+
+
+@screen
+def tictactoe(stage):
+    lobby(stage)
+    seated = players(2, wins=1)
+    seated[0].wins = 2
+    stage.tell(
+        room("tictactoe", seated, {"turn_seconds": 30}, draws=1), marks("X.O.X.O..", 0, clock_ms=21_000)
+    )
+    chat(stage)
+
+
+@screen
+def tictactoe_over(stage):
+    tictactoe(stage)
+    seated = players(2, wins=1, again=True)
+    seated[0].wins = 3
+    stage.tell(room("tictactoe", seated, phase="over", draws=1), marks("X.O.X.O.X", None, seq=2, replay="r1"))
+    stage.wait(2000)
+
+
+@screen
+def leaderboards(stage):
+    lobby(stage)
+    stage.click("Leaderboards")
+    ranks = [
+        events.Rank(n + 1, p.player, p.name, p.tag, 1480 - 57 * n, 60 - 5 * n, 41 - 5 * n)
+        for n, p in enumerate(players(8)[2:] + players(2))
+    ]
+    stage.tell(events.Leaderboard("snake", "people", 0, ranks, True))
+
+
+@screen
+def history(stage):
+    lobby(stage)
+    stage.click("Your rounds")
+    rounds = [played(n, "tictactoe" if n % 3 == 1 else "snake") for n in range(12)]
+    stage.tell(stats(), events.History("p0", rounds, None))
+
+
+@screen
+def replay(stage):
+    history(stage)
+    stage.click("Replay r0")
+    frames = [snapshot(state, seq=n) for n, state in enumerate(snake_round())]
+    stage.tell(events.Replay(played(frames=len(frames)), OPTIONS["snake"], 0, frames))
+    stage.press(*["page down"] * 7)

@@ -1,0 +1,136 @@
+"""The real App on an off-screen surface and a clock of its own, with the test playing the server."""
+
+import os
+from unittest import mock
+
+from gridhall_client.window.app import App  # isort: skip
+
+import pygame
+from pygame.event import Event
+
+from gridhall_client.session.settings import Settings
+from gridhall_client.session.updates import Link, RoundTrip
+from gridhall_client.window.ui.widgets import Button
+from gridhall_client.window.art.canvas import Canvas
+from gridhall_shared import events
+
+SCANCODES = {"w": pygame.KSCAN_W, "a": pygame.KSCAN_A, "s": pygame.KSCAN_S, "d": pygame.KSCAN_D}
+
+
+class ScriptedSession:
+    """Stands in for the network thread: it keeps what is sent, and delivers what the test says."""
+
+    def __init__(self, server, **arguments):
+        self.server, self.arguments = server, arguments
+        self.sent, self.waiting, self.closed = [], [], False
+
+    def send(self, request):
+        self.sent.append(request)
+
+    def poll(self):
+        waiting, self.waiting = self.waiting, []
+        return waiting
+
+    def close(self, *, leave):
+        self.closed = True
+
+
+class Player:
+    """Uses an App as a person does: by where things are on the screen, and by keys."""
+
+    def __init__(self, size=(1280, 720), settings=None, now=1000.0):
+        os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+        pygame.display.init()
+        self.now = now
+        self.app = App(settings or Settings(), now)
+        self.resize(size)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.app.close()
+
+    @property
+    def scene(self):
+        return type(self.app.scene).__name__
+
+    @property
+    def toast(self):
+        return self.app.toast.text if self.app.toast and self.app.toast.until > self.now else None
+
+    @property
+    def controls(self):
+        return {control.name: control for control in self.app.scene.controls(self.app.view)}
+
+    def resize(self, size):
+        self.surface = pygame.Surface(size)
+        self.app.resize(size)
+
+    def wait(self, ms=0):
+        self.now += ms
+        self.app.update(self.now)
+
+    def draw(self):
+        self.app.draw(self.surface)
+        return self.surface
+
+    def read(self):
+        """Draw a frame, and return the text that went onto it."""
+        with mock.patch.object(Canvas, "text", autospec=True, side_effect=Canvas.text) as text:
+            self.draw()
+        return " ".join(call.args[2] for call in text.call_args_list)
+
+    def post(self, kind, **fields):
+        self.app.handle(Event(kind, **fields))
+        self.wait()
+
+    def click(self, name):
+        self.click_at(self.app.view.ruler.rect(self.controls[name].box).center)
+
+    def click_at(self, pixel):
+        self.post(pygame.MOUSEBUTTONDOWN, pos=pixel, button=1)
+        self.post(pygame.MOUSEBUTTONUP, pos=pixel, button=1)
+
+    def press(self, *names, mod=0):
+        for name in names:
+            key = pygame.key.key_code(name)
+            self.post(pygame.KEYDOWN, key=key, scancode=SCANCODES.get(name, 0), mod=mod)
+
+    def type(self, text):
+        self.post(pygame.TEXTINPUT, text=text)
+
+
+class Stage(Player):
+    """A Player whose sessions are scripted."""
+
+    def __init__(self, size=(1280, 720), settings=None):
+        self.sessions = []
+        self._patch = mock.patch("gridhall_client.window.visit.BackgroundSession", self._dial)
+        self._patch.start()
+        super().__init__(size, settings)
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self._patch.stop()
+
+    def _dial(self, server, **arguments):
+        self.sessions.append(ScriptedSession(server, **arguments))
+        return self.sessions[-1]
+
+    @property
+    def session(self):
+        return [each for each in self.sessions if each.arguments["role"] == "person"][-1]
+
+    def sent(self):
+        """Return the requests since the last call."""
+        sent, self.session.sent = self.session.sent, []
+        return sent
+
+    def tell(self, *updates):
+        self.session.waiting += updates
+        self.wait()
+        self.wait()
+
+    def welcome(self, name="Otter", trip=24):
+        self.tell(events.Welcome(1, "p0", name, "token", None, "7F3A"), Link("online"), RoundTrip(trip))
