@@ -21,6 +21,7 @@ from gridhall_shared.text import clean
 
 START_SECONDS = 60
 STOP_SECONDS = 6
+MAX_RESTARTS = 3
 # Any other setting in the environment is meant for a server that the user runs themselves.
 _INHERITED = ("GRIDHALL_HOME", "GRIDHALL_NO_DISCOVERY")
 
@@ -30,6 +31,7 @@ class LocalServer:
 
     It keeps the player's record in their data folder, unless it is `temporary` or another local
     server has that open. It watches a pipe from this process, so it stops even if we are killed.
+    If it is the one that is killed, it comes back on the same port with its rooms.
     """
 
     def __init__(
@@ -51,6 +53,7 @@ class LocalServer:
         )
         self._settled = threading.Event()
         self._lock = threading.Lock()
+        self._restarts = 0
 
     def start(self) -> None:
         """Launch the server, without waiting for it. Later calls do nothing."""
@@ -58,7 +61,8 @@ class LocalServer:
             if self._process or self._settled.is_set():
                 return
             try:
-                self._launch()
+                port = DEFAULT_PORT if self.hosting and _is_free(DEFAULT_PORT) else 0
+                self._launch(self._claim_database(), port)
             except OSError as error:
                 self._settle(ConnectionFailed(f"The local server could not start: {error.strerror}."))
 
@@ -97,14 +101,12 @@ class LocalServer:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def _launch(self) -> None:
+    def _launch(self, database: Path, port: int) -> None:
         # -P keeps a stray random.py in the current folder from being imported.
         command = [sys.executable, "-P", "-m", "gridhall_server", "--stop-with-stdin"]
-        command += ["--database", str(self._claim_database())]
-        if self.hosting:
-            command += ["--port", str(DEFAULT_PORT if _is_free(DEFAULT_PORT) else 0)]
-        else:
-            command += ["--host", "127.0.0.1", "--port", "0", "--no-discovery"]
+        command += ["--database", str(database), "--port", str(port)]
+        if not self.hosting:
+            command += ["--host", "127.0.0.1", "--no-discovery"]
         if not self._rate_limits:
             command.append("--no-rate-limits")
         log = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -118,7 +120,7 @@ class LocalServer:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        threading.Thread(target=self._listen, args=(self._process.stdout, log), daemon=True).start()
+        threading.Thread(target=self._tend, args=(self._process, database, log), daemon=True).start()
 
     def _environment(self) -> dict[str, str]:
         kept = {k: v for k, v in os.environ.items() if not k.startswith("GRIDHALL_") or k in _INHERITED}
@@ -135,18 +137,27 @@ class LocalServer:
         folder = tempfile.TemporaryDirectory(prefix="gridhall-", ignore_cleanup_errors=True)
         return Path(self._resources.enter_context(folder)) / "local.db"
 
-    def _listen(self, output: IO[bytes], log: IO[bytes]) -> None:
-        """Read the port from the first line, then drain the rest so that the server never blocks."""
-        with output:
+    def _tend(self, process: "subprocess.Popen[bytes]", database: Path, log: IO[bytes]) -> None:
+        """Read the port from the first line, drain the rest lest the server block, and restart a crash."""
+        assert process.stdin and process.stdout
+        with process.stdout as output:
             if found := re.search(rb"ws://\S+:(\d+)", output.readline()):
                 self._settle(Address("127.0.0.1", int(found[1]), alias="" if self.temporary else "local"))
             for _ in output:
                 pass
+        crashed = process.wait() != 0
         with self._lock:
-            if not self._settled.is_set():
+            if process.stdin.closed:
+                return
+            process.stdin.close()
+            if not found:
                 log.seek(0)
                 reason = log.read().decode(errors="replace").strip().rpartition("\n")[2]
                 self._settle(ConnectionFailed(clean(f"The local server could not start. {reason}")))
+            elif crashed and self._restarts < MAX_RESTARTS:
+                self._restarts += 1
+                with suppress(OSError):
+                    self._launch(database, int(found[1]))
 
     def _settle(self, outcome: Address | ConnectionFailed) -> None:
         if not self._settled.is_set():

@@ -14,6 +14,8 @@ Answer = TypeVar("Answer")
 QUIT_WORDS = ("q", "quit", "exit", "stop")
 # News that ends a question does so within this time, and then the question is not repeated.
 REPEAT_SECONDS = 0.05
+# A script that has made its last move gets this long to see the reply.
+LINGER_SECONDS = 3.0
 
 
 class Stop(Exception):
@@ -61,22 +63,24 @@ class Console:
                         self.say(str(nonsense))
         finally:
             self._question = None
-            self.end_line()
+            if self._mid_line:
+                self._write("\n")
 
-    async def idle(self) -> None:
-        """Take commands until cancelled. Piped lines are left for the questions to come."""
+    async def idle(self, *, needs_input: bool = True) -> None:
+        """Take commands until cancelled. Piped lines are left for the questions to come.
+
+        A pipe that has run out raises Stop, unless the wait leads to no question.
+        """
         while self.typed:
             line = await self._answer()
             if line == "-1":
                 raise Stop
             if line:
                 self.say("There is nothing to answer just now. Type help for what you can do.")
+        if needs_input and await self._peek() is None:
+            await asyncio.sleep(LINGER_SECONDS)
+            raise Stop
         await asyncio.Future()
-
-    def end_line(self) -> None:
-        """Move on from a question that will get no answer."""
-        if self._mid_line:
-            self._write("\n")
 
     def _prompt(self) -> None:
         if self._question and not self._mid_line:
@@ -89,9 +93,7 @@ class Console:
 
     async def _answer(self) -> str | None:
         """Return the next line, or None if it was a command."""
-        self._reading = self._reading or self._read_ahead()
-        raw = await asyncio.shield(self._reading)
-        if raw is None:
+        if (raw := await self._peek()) is None:
             raise Stop
         self._reading, self._mid_line = None, False
         line = clean(raw)
@@ -102,6 +104,10 @@ class Console:
         if line.lower().removeprefix("/") in QUIT_WORDS:
             raise Stop
         return line
+
+    async def _peek(self) -> str | None:
+        self._reading = self._reading or self._read_ahead()
+        return await asyncio.shield(self._reading)
 
     def _read_ahead(self) -> asyncio.Future[str | None]:
         """Read one line on a thread, which unlike an executor's can't hold up the exit."""

@@ -60,7 +60,7 @@ class Game(ABC):
     async def _stay(self, position: Position | None) -> None:
         table = self.table
         moved_on = table.until(lambda: table.position != position or not table.model.room)
-        await first_of(moved_on, self.act(position) if position else self.console.idle())
+        await first_of(moved_on, self.act(position) if position else self.console.idle(needs_input=False))
 
     def _command(self, line: str) -> bool:
         word, _, text = line.partition(" ")
@@ -91,7 +91,7 @@ class OneSeat(Game):
         if model.seat is None:
             if position.phase == "waiting":
                 self.console.say("Waiting for the players.")
-            await self.console.idle()
+            await self.console.idle(needs_input=False)
         elif position.phase == "over":
             await self._offer_another(position)
         elif position.turn == model.seat:

@@ -7,6 +7,8 @@ import pytest
 
 from gridhall_client.session.failure import ConnectionFailed
 from gridhall_client.session.local import LocalServer
+from gridhall_shared import requests
+from tests.client.session.helpers import Player
 
 OWNER = """
 from gridhall_client.session.local import LocalServer
@@ -47,6 +49,19 @@ def test_a_second_one_gets_a_temporary_database_and_both_stop(home, monkeypatch)
         assert all(is_listening(address.port) for address in addresses)
     assert (home / "local.db").exists()
     assert not any(is_listening(address.port) for address in addresses)
+
+
+async def test_if_the_server_is_killed_it_comes_back_with_the_game():
+    with LocalServer(temporary=True) as server:
+        async with Player(server.wait()) as red:
+            red.send(requests.Create("tictactoe", {"step": True}, ["perfect"]))
+            await red.sees(".........")
+            red.send(requests.Place(1, 1))
+            await red.sees("....X....")
+            server._process.kill()
+            await red.link("reconnecting")
+            await red.sees("....X....")
+    assert not is_listening(red.session.address.port)
 
 
 def test_a_server_that_cannot_start_says_why(home):

@@ -2,7 +2,7 @@ import asyncio
 
 from gridhall_client.session.address import Address
 from gridhall_client.session.identity import claim_identity
-from gridhall_client.text import table
+from gridhall_client.text import console, table
 from gridhall_shared import requests
 from tests.client.session.helpers import Mock, Player, error, in_turn, room, snapshot, welcome
 from tests.client.session.test_nonsense import ESCAPES, NONSENSE, SAMPLES, mutations
@@ -46,6 +46,12 @@ async def test_a_move_that_a_broken_link_lost_is_made_once_it_is_back(server_add
             await blue.session.close(leave=False)
             await red.sees("Blue has lost the connection, and has 60 seconds to come back.")
         assert red.getvalue().count(MOVE) <= 2
+
+
+async def test_a_script_that_has_run_out_does_not_wait_for_ever(server_address, monkeypatch):
+    monkeypatch.setattr(console, "LINGER_SECONDS", 0)
+    text = await run(server_address, "3")
+    assert text.endswith("Waiting for an opponent.\nGame over!\n")
 
 
 async def leave_a_seat(address, create):
