@@ -117,6 +117,7 @@ def test_two_processes_are_two_players_a_killed_one_comes_back_and_ctrl_c_leaves
     with subprocess.Popen([*command, "--host", "--mark", "x", "--first", "x"], **PIPES) as host:
         link = re.search(r"http\S+", read_up_to(host, "Waiting for an opponent"))[0]
         with subprocess.Popen([*GRIDHALL, "text", link], **PIPES) as guest:
+            read_up_to(guest, "Waiting for Player")
             tell(host, "5")
             assert re.search(r"Player #\w+ takes place 5", read_up_to(guest, "What is your move"))
             guest.kill()
