@@ -153,11 +153,11 @@ class Server:
         flags = ["--host", "127.0.0.1", "--port", port, "--database", self.database, "--no-discovery"]
         with self._log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "gridhall_server", *flags, "--stop-with-stdin", *self._flags),
+                *(sys.executable, "-P", "-m", "gridhall_server", *flags, "--stop-with-stdin", *self._flags),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,
-                # The settings of whoever runs the tests stay out of them.
+                # The settings file of whoever runs the tests stays out of them.
                 env={"GRIDHALL_HOME": str(self._folder), **os.environ},
             )
         line = b""

@@ -157,7 +157,7 @@ def arena(
     seed: Count = 0,
     option: Words = None,
     move_ms: Annotated[int, Parameter(validator=Number(gte=1, lte=30_000))] = 1000,
-    jobs: Annotated[int, Parameter(validator=Number(gte=1, lte=64))] = 4,
+    jobs: Annotated[int, Parameter(validator=Number(gte=1, lte=64))] = 2,
     replays: Path | None = None,
     csv: bool = False,
     json: bool = False,

@@ -8,9 +8,9 @@ from typing import Literal
 import msgspec
 
 from gridhall_client.bots.views import View, view_of
-from gridhall_client.session.files import decode_text
 from gridhall_shared.codec import UNREADABLE, encode
 from gridhall_shared.events import SeatNumber
+from gridhall_shared.files import decode_text
 from gridhall_shared.games import State
 from gridhall_shared.snake import SnakeState
 

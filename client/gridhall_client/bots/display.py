@@ -25,12 +25,12 @@ def progress(total: float) -> Iterator[Callable[[float, str], None]]:
             task = bar.add_task("Starting", total=total)
             yield lambda done, caption: bar.update(task, completed=done, description=caption)
         return
-    printed = 0
+    printed, last = 0, ""
 
     def log(done: float, caption: str) -> None:
-        nonlocal printed
-        if (due := int(PLAIN_LINES * done / total)) > printed:
-            printed = due
+        nonlocal printed, last
+        if (due := int(PLAIN_LINES * done / total)) > printed and caption != last:
+            printed, last = due, caption
             screen.print(caption)
 
     yield log

@@ -10,9 +10,9 @@ from websockets.exceptions import ConnectionClosed
 from gridhall_client.session.address import Address, BadAddress, parse_address
 from gridhall_client.session.dial import dial, not_gridhall
 from gridhall_client.session.failure import ConnectionFailed
-from gridhall_client.session.sanitize import read_event
+from gridhall_client.session.sanitize import clean_text
 from gridhall_shared import events, requests
-from gridhall_shared.codec import encode
+from gridhall_shared.codec import decode_event, encode
 
 ANSWER_SECONDS = 20.0
 MAX_HOPS = 3
@@ -65,8 +65,11 @@ class Line:
 
     async def receive(self) -> events.Event:
         """Return the next message that makes sense."""
-        while (event := read_event(await self.receive_bytes())) is None:
+        while (event := decode_event(await self.receive_bytes())) is None:
             pass
+        # No text of a snapshot is ever shown, and they come by the thousand.
+        if not isinstance(event, events.Snapshot):
+            clean_text(event)
         return event
 
     async def close(self, seconds: float = 2.0) -> None:

@@ -20,10 +20,10 @@ from gridhall_client.bots.views import SnakeView, state_of, view_of
 from gridhall_client.bots.watching import Window
 from gridhall_client.session.address import Address
 from gridhall_client.session.connection import Session, Timing
-from gridhall_client.session.files import data_folder
 from gridhall_client.session.identity import claim_identity
 from gridhall_client.session.local import LocalServer
 from gridhall_shared import requests
+from gridhall_shared.files import data_folder
 from gridhall_shared.games import GameName
 from gridhall_shared.strategies import STRATEGIES
 from gridhall_shared.text import clean_code
@@ -71,7 +71,7 @@ class Match:
         if self.source.kind == "url":
             options |= bridge.ROOM_OPTIONS
         if self.source.text == "solo" and not self.vs:
-            options["seats"] = 1
+            options |= {"seats": 1, "lockstep": True}
         wants_real_time = "tick_rate" in self.options or self.options.get("lockstep") is False
         if self.game == "snake" and not (self.address or self.watch or wants_real_time):
             # Nobody is looking, so nothing need wait.
@@ -123,6 +123,8 @@ async def _brain(match: Match, commentary: Commentary) -> Brain:
         return ThreadBrain(Chooser(match.source, match.game))
     brain = bridge.Bridge(match.source.text, commentary.say)
     await brain.greet()
+    if isinstance(match.entry(), requests.Quick):
+        commentary.say("A quick match waits for nobody. For a room that gives it time, add --vs or --option.")
     return brain
 
 

@@ -92,6 +92,9 @@ class Tournament:
         """Play every duel. Raises BotError, ConnectionFailed or OSError."""
         if fixed := sorted(self.options.keys() & {"seed", *FIXED[self.game]}):
             raise BotError(f"The arena sets {fixed[0]} itself. See --seed and --move-ms.")
+        for source in self.bots.values():
+            if source.kind == "url":
+                await Bridge(source.text, print).greet()
         began = time.perf_counter()
         fixtures = schedule(list(self.bots), self.rounds, self.seed)
         duels: list[Duel] = []

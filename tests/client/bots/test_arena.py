@@ -1,0 +1,104 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from gridhall_client import load_view
+from gridhall_client.bots.arena.standings import wilson
+from gridhall_client.bots.arena.tournament import schedule
+from gridhall_client.session.replays import open_replay
+
+RANDOM = "import random\ndef choose(view): return random.choice(list({*view.safe_directions()}) or ['up'])"
+
+
+def test_every_pair_plays_the_same_boards_from_both_seats():
+    fixtures = schedule(["a", "b", "c"], 4, seed=0)
+    boards = {fixture.seed for fixture in fixtures}
+    assert len(boards) == 2
+    pairs = ["ab", "ba", "ac", "ca", "bc", "cb"]
+    assert sorted((it.seed, "".join(it.bots)) for it in fixtures) == sorted(
+        (b, p) for b in boards for p in pairs
+    )
+    assert boards.isdisjoint(fixture.seed for fixture in schedule(["a", "b"], 4, seed=1))
+
+
+@pytest.mark.parametrize(
+    ("share", "trials", "interval"), [(0.5, 100, (0.4038, 0.5962)), (0, 10, (0, 0.2775))]
+)
+def test_wilson_intervals(share, trials, interval):
+    assert wilson(share, trials) == pytest.approx(interval, abs=1e-4)
+
+
+def test_a_seed_repeats_a_tournament_and_its_replays_open(gridhall, write):
+    command = f"arena {write('a.py', RANDOM)} easy --rounds 6 --option max_ticks=60 --json"
+    first, again = (json.loads(gridhall(f"{command} --replays out --jobs {jobs}")[1]) for jobs in (1, 2))
+    assert (first["duels"], first["standings"]) == (again["duels"], again["standings"])
+    for duel in first["duels"]:
+        replay = open_replay(Path(duel["replay"]))
+        winner = replay.round.outcome.winner
+        assert [player.name for player in replay.round.players] == duel["bots"]
+        assert duel["winner"] == (None if winner is None else duel["bots"][winner])
+        assert [frame.state.tick for frame in replay.snapshots] == list(range(duel["moves"] + 1))
+
+
+def test_bots_that_hang_crash_or_die_lose_and_stop_nothing(gridhall, write):
+    bots = [
+        write("hangs.py", "def choose(view):\n    while view.tick: pass\n    return 'up'"),
+        write("raises.py", "def choose(view):\n    print('noise')\n    raise ValueError('\\x1b[2J\\ud800')"),
+        write("dies.py", "import os\ndef choose(view): os._exit(3)"),
+        write("broken.py", "def choose(view) pass"),
+    ]
+    status, out, _ = gridhall("arena easy --rounds 1 --move-ms 500 --replays out --json", *bots)
+    results = json.loads(out)
+    assert status == 0
+    scores = {line["bot"]: (line["wins"], line["losses"], line["faults"]) for line in results["standings"]}
+    losers = dict.fromkeys(["raises", "dies", "broken"], (0, 4, 4))
+    assert scores == {"easy": (4, 0, 0), "hangs": (3, 1, 1), **losers}
+    faults = {fault["bot"]: fault for duel in results["duels"] for fault in duel["faults"]}
+    assert (faults["hangs"]["message"], load_view(faults["hangs"]["state"]).tick) == (
+        "The bot gave no move within 500 ms.",
+        1,
+    )
+    assert faults["raises"]["message"].endswith("ValueError: [2J?")
+    assert "SyntaxError" in faults["broken"]["message"]
+    assert Path("out/raises.log").read_text().split() == ["noise"] * 4
+
+
+def test_tic_tac_toe_as_csv_keeps_a_name_from_being_a_formula(gridhall, write):
+    write("=1+1.py", "def choose(view): return view.free_places()[0]")
+    status, out, err = gridhall("arena perfect =1+1.py --rounds 10 --csv")
+    best, worst = csv.DictReader(out.splitlines())
+    assert (status, best["bot"], best["losses"], worst["bot"], worst["wins"]) == (
+        0,
+        "perfect",
+        "0",
+        "'=1+1",
+        "0",
+    )
+    assert "10 of 10 duels played" in err
+
+
+def test_the_table_shows_names_as_text_and_tells_twins_apart(gridhall, write):
+    name = write("[red]a.py", RANDOM)
+    out = gridhall("arena --rounds 2 --jobs 1 --option max_ticks=5", name, name)[1]
+    assert ("[red]a  " in out, "[red]a (2)" in out, "95% interval" in out) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("easy", "two bots"),
+        ("easy gone.py", "no file"),
+        ("easy perfect", "no strategy for Tic Tac Toe"),
+        ("easy hard --csv --json", "not both"),
+        ("easy hard --option seats=3", "sets seats itself"),
+        ("easy hard --option width=2", "width"),
+        ("easy hard --replays file/out", "can't use"),
+    ],
+)
+def test_bad_flags_get_one_line(gridhall, write, words, complaint):
+    write("file", "")
+    status, out, err = gridhall(f"arena {words}")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert complaint in err

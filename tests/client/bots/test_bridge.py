@@ -1,0 +1,124 @@
+"""The bridge, with a mock Battlesnake on loopback."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+STEPS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
+SNAKE_KEYS = {"id", "name", "health", "body", "head", "length", "latency", "shout", "squad", "customizations"}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.calls.append((self.path, None))
+        self.reply(200, self.server.about)
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.calls.append((self.path, body))
+        self.reply(*(self.server.move(body) if self.path.endswith("/move") else (200, "ok")))
+
+    def reply(self, status, text):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+def towards_food(body):
+    """Greedy, in Battlesnake's own coordinates."""
+    head, bean = body["you"]["head"], body["board"]["food"][0]
+    ahead = {move: {"x": head["x"] + dx, "y": head["y"] + dy} for move, (dx, dy) in STEPS.items()}
+    moves = [move for move in STEPS if ahead[move] not in body["you"]["body"]] or ["up"]
+    best = min(moves, key=lambda move: sum(abs(ahead[move][axis] - bean[axis]) for axis in "xy"))
+    return 200, json.dumps({"move": best, "shout": "Mine"})
+
+
+@pytest.fixture
+def snake():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
+        mock.calls, mock.about, mock.move = [], '{"apiversion": "1"}', towards_food
+        mock.url = f"http://127.0.0.1:{mock.server_port}"
+        mock.handle_error = lambda *_: None
+        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
+        yield mock
+        mock.shutdown()
+
+
+def play(gridhall, url, strategy, options):
+    words = " ".join(f"--option {option}" for option in f"countdown=0 seed=1 {options}".split())
+    return gridhall(f"bot {url} --game snake --strategy {strategy} {words}")
+
+
+def test_a_battlesnake_sees_its_own_api_and_finds_beans(gridhall, url, snake):
+    assert play(gridhall, url, f"{snake.url}/deep/path/", "seats=1 max_ticks=25")[0] == 0
+    paths, bodies = zip(*snake.calls, strict=True)
+    assert [path.removeprefix("/deep/path/") for path in paths] == ["", "start", *["move"] * 25, "end"]
+    start, *moves, end = bodies[1:]
+    assert [body["turn"] for body in (start, *moves, end)] == [0, *range(26)]
+    assert start["game"] == end["game"]
+    assert start["game"].keys() == {"id", "ruleset", "map", "timeout", "source"}
+    assert start["game"]["timeout"] == 500
+    assert start["game"]["ruleset"]["settings"].keys() == {
+        "foodSpawnChance",
+        "minimumFood",
+        "hazardDamagePerTurn",
+    }
+    assert (start["board"]["width"], start["board"]["height"], start["board"]["hazards"]) == (11, 11, [])
+    assert (start["you"].keys(), start["you"]["health"], moves[1]["you"]["health"]) == (SNAKE_KEYS, 100, 99)
+    assert all(
+        body["you"]["latency"].isdigit() and body["board"]["snakes"] == [body["you"]] for body in moves
+    )
+    for before, after in zip(moves, [*moves[1:], end], strict=True):
+        dx, dy = STEPS[json.loads(towards_food(before)[1])["move"]]
+        head, you = before["you"]["head"], after["you"]
+        assert you["head"] == you["body"][0] == {"x": head["x"] + dx, "y": head["y"] + dy}
+        ate = you["head"] in before["board"]["food"]
+        assert (you["body"][-1] == you["body"][-2], you["health"] == 100) == (ate, ate)
+    assert end["you"]["length"] == len(end["you"]["body"]) > 3
+
+
+def test_the_dead_leave_the_board(gridhall, url, snake):
+    assert "starved" in play(gridhall, url, snake.url, "seats=1 hunger=1")[1]
+    end = snake.calls[-1][1]
+    assert (end["board"]["snakes"], end["you"]["health"]) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [(200, '{"move": "north"}'), (200, '{"move": ["up"]}'), (200, "up"), (200, "[]"), (500, ""), (302, "")],
+)
+def test_an_invalid_answer_means_straight_on(gridhall, url, snake, answer):
+    snake.move = lambda body: answer
+    status, out, _ = play(gridhall, url, snake.url, "seats=1")
+    assert (status, out.count("straight on")) == (0, 1)
+    assert "hit a wall, length 3, 8 moves" in out
+
+
+def test_a_late_answer_means_straight_on_and_holds_up_no_other(gridhall, url, snake):
+    release = threading.Event()
+    snake.move = lambda body: (body["turn"] or release.wait()) and (200, '{"move": "up"}')
+    out = play(gridhall, url, snake.url, "seats=1 max_ticks=2")[1]
+    release.set()
+    assert "At tick 0 the Battlesnake was late" in out
+    assert [body["you"]["head"] for _, body in snake.calls[2:]] == [
+        {"x": 2, "y": 5},
+        {"x": 3, "y": 5},
+        {"x": 3, "y": 6},
+    ]
+
+
+def test_something_else_at_the_url_is_explained(gridhall, url, snake):
+    snake.about = "{}"
+    status, _, err = play(gridhall, url, snake.url, "")
+    assert (status, "apiversion" in err) == (1, True)
+
+
+def test_a_battlesnake_enters_an_arena(gridhall, snake):
+    status, out, _ = gridhall(f"arena {snake.url} easy --rounds 2 --option max_ticks=20 --json")
+    assert (status, [line["games"] for line in json.loads(out)["standings"]]) == (0, [2, 2])
+    assert {body["you"]["id"] for path, body in snake.calls if path == "/end"} == {"seat-0", "seat-1"}

@@ -1,0 +1,141 @@
+"""The runner against a real server, with bots that the test holds up and lets go."""
+
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+
+import pytest
+
+from gridhall_client.bots.brains import Brain, ThreadBrain
+from gridhall_client.bots.commentary import Commentary
+from gridhall_client.bots.failure import BotError
+from gridhall_client.bots.runner import Plan, Runner
+from gridhall_client.session.address import parse_address
+from gridhall_client.session.connection import Session
+from gridhall_client.session.identity import Identity
+from gridhall_client.testing import serve
+from gridhall_shared.requests import Create, Join
+
+
+class Puppet(Brain):
+    """Hands each state to the test, and waits for the test's move."""
+
+    def __init__(self):
+        self.states, self.moves = asyncio.Queue(), asyncio.Queue()
+
+    async def choose(self, state, seat):
+        self.states.put_nowait(state)
+        return await self.moves.get()
+
+    async def play(self, move):
+        state = await self.states.get()
+        self.moves.put_nowait(move)
+        return state
+
+
+@asynccontextmanager
+async def running(url, brain, plan, token=None):
+    async with Session(parse_address(url), name="Bot", bot=True, identity=Identity(token)) as session:
+        commentary = Commentary()
+        task = asyncio.create_task(Runner(session, brain, plan, commentary).run())
+        try:
+            yield task, commentary
+        finally:
+            task.cancel()
+
+
+@pytest.fixture
+async def server():
+    async with serve("--no-rate-limits") as server:
+        yield server
+
+
+async def host(server, game, **options):
+    client = await server.client("Host")
+    await client.send("create", game=game, options=options)
+    return client, Join((await client.expect("room"))["code"])
+
+
+async def test_a_blocked_bot_skips_to_the_newest_snapshot_and_is_told_it_was_late(server):
+    go, ticks = threading.Event(), []
+
+    class Slow:
+        def choose(self, state, seat):
+            ticks.append(state.tick)
+            go.wait()
+            return state.snakes[seat].heading
+
+    rival, join = await host(server, "snake", lockstep=True, turn_ms=20, countdown=0, width=64, max_ticks=30)
+    async with running(server.url, ThreadBrain(Slow()), Plan("snake", join)) as (task, commentary):
+        await rival.expect("snapshot", state={"tick": 6})
+        go.set()
+        await task
+    assert ticks[1] >= 5
+    assert commentary.late >= 1
+
+
+async def test_it_rides_out_a_crash_of_the_server_and_answers_a_position_once(server):
+    brain = Puppet()
+    plan = Plan("tictactoe", Create("tictactoe", ai=["perfect"]))
+    async with running(server.url, brain, plan) as (task, commentary):
+        await brain.play((1, 1))
+        before = await brain.states.get()
+        await server.kill()
+        brain.moves.put_nowait(divmod(before.board.index("."), 3))
+        await server.restart()
+        after = await brain.states.get()
+        assert after.board.count("X") == 2
+        assert not task.done()
+        assert not commentary.results
+
+
+async def test_a_pause_does_not_ask_about_a_tick_twice(server):
+    brain = Puppet()
+    rival, join = await host(server, "snake", lockstep=True, turn_ms=60_000, countdown=0)
+    async with running(server.url, brain, Plan("snake", join)):
+        assert (await brain.play("up")).tick == 0
+        await rival.send("pause")
+        await rival.send("resume")
+        await rival.send("turn", direction="down", tick=0)
+        state = await brain.states.get()
+    assert (state.tick, state.snakes[1].heading) == (1, "up")
+
+
+async def test_a_seat_left_by_a_killed_run_is_given_up_and_a_kick_ends_the_bot(server):
+    earlier, _ = await host(server, "tictactoe")
+    await earlier.close()
+    rival, join = await host(server, "tictactoe")
+    async with running(server.url, Puppet(), Plan("tictactoe", join), earlier.welcome["token"]) as (task, _):
+        await rival.expect("snapshot", phase="playing")
+        await rival.send("kick", player=earlier.welcome["player"])
+        with pytest.raises(BotError, match="put the bot out"):
+            await task
+
+
+async def test_a_round_that_ended_before_it_came_is_not_counted(server):
+    rival, join = await host(server, "snake", seats=4, countdown=10)
+    await rival.send("add_ai", strategy="easy")
+    others = [await server.client(name) for name in "AB"]
+    for other in others:
+        await other.send("join", code=join.code)
+        await other.expect("room")
+    await rival.send("resign")
+    for other in others:
+        await other.send("leave")
+    await rival.expect("snapshot", phase="over")
+    async with running(server.url, Puppet(), Plan("snake", join)) as (task, commentary):
+        while not any(
+            player["again"] for player in (await rival.expect("room"))["players"] if not player["ai"]
+        ):
+            pass
+        await rival.send("again")
+        await rival.expect("snapshot", round=2)
+        assert not commentary.results
+        assert not task.done()
+
+
+async def test_the_wrong_game_is_refused(server):
+    _, join = await host(server, "snake")
+    async with running(server.url, Puppet(), Plan("tictactoe", join)) as (task, _):
+        with pytest.raises(BotError, match="plays Snake, not Tic Tac Toe"):
+            await task
