@@ -82,12 +82,13 @@ class App:
         if pixels != self._view.ruler.pixels:
             self._view, self.redraw_at = replace(self._view, ruler=Ruler(pixels)), 0
 
-    def update(self, now: float) -> None:
-        """Move on to `now`, and take in what the server has said."""
+    def update(self, now: float) -> bool:
+        """Move on to `now`, and take in what the server has said. Returns whether it said anything."""
         self._view = replace(self._view, now=now)
         while self._results:
             self.perform([self._results.popleft()])
-        for update in self.network.visit.update(now, self.settings) if self.network.visit else []:
+        updates = self.network.visit.update(now, self.settings) if self.network.visit else []
+        for update in updates:
             self.redraw_at = 0
             self.perform(self._announce(update))
         view = self.view
@@ -95,6 +96,7 @@ class App:
             self._seen, self.redraw_at = seen, 0
         if now >= self.redraw_at:
             self._settle()
+        return bool(updates)
 
     def handle(self, event: Event) -> None:
         """Act on an event of the keyboard, the mouse or the window."""
@@ -193,7 +195,7 @@ class App:
             case events.Error() if message := self.scene.explain(update):
                 return [Say(message, bad=True), Sound("refuse")]
             case events.Notice():
-                return [Say(update.message)]
+                return [Say(update.message, bad=True)]
             case events.Left(reason=reason) if reason in DEPARTURES:
                 return [Say(DEPARTURES[reason], bad=True)]
             case events.Chat() if (me := self.view.model.me) and update.player != me.player:

@@ -1,16 +1,15 @@
 """From the command line to the first screen."""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
 
-from gridhall_client.session.address import Address, BadAddress, parse_address
-from gridhall_client.session.identity import has_seat
+from gridhall_client.session.address import parse_address
 from gridhall_client.session.replays import ReplayError, open_replay
-from gridhall_client.session.settings import Settings, load_settings
+from gridhall_client.session.settings import load_settings
 from gridhall_client.window.app import App
 from gridhall_client.window.intents import Connect, Go, Intent, Say
 from gridhall_client.window.loop import Loop, clock, open_display
+from gridhall_client.window.network import left_behind
 from gridhall_client.window.scenes.replay import Replay
 from gridhall_shared import requests
 
@@ -20,7 +19,7 @@ def launch(
 ) -> int:
     """Do the work of `window.run`."""
     settings = load_settings()
-    server = _left_behind(settings) if address is None else parse_address(address)
+    server = left_behind(settings) if address is None else parse_address(address)
     opening: list[Intent] = [Say(problem, bad=True) for problem in settings.problems[:1]]
     if file:
         try:
@@ -35,14 +34,5 @@ def launch(
     # A password that came with an address is for that server alone.
     app = App(settings, clock(), password=password if address is None else None)
     app.perform(opening)
-    loop = Loop(app)
-    loop.run(warm_up=not (file or server))
+    Loop(app).run(warm_up=not (file or server))
     return 0
-
-
-def _left_behind(settings: Settings) -> Address | None:
-    """Return the last server, if a window that was killed still has a seat there."""
-    with suppress(BadAddress):
-        if has_seat(address := parse_address(settings.server)):
-            return address
-    return None

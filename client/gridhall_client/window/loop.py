@@ -1,5 +1,6 @@
 """The real window: the one place that reads the clock, waits for events and shows frames."""
 
+import gc
 import os
 import time
 from contextlib import suppress
@@ -14,7 +15,8 @@ from gridhall_client.window.ui.scene import FRAME_MS
 
 SIZE = (1280, 720)
 # `pygame.event.wait` looks for events every millisecond, which costs an idle menu far more than this.
-BUSY_POLL_MS, IDLE_POLL_MS, IDLE_AFTER_MS = 3, 35, 1500
+BUSY_POLL_MS, IDLE_POLL_MS, IDLE_AFTER_MS = 3, 50, 1500
+LEAST_GAP_MS = 5
 
 
 def clock() -> float:
@@ -30,6 +32,9 @@ def open_display(fullscreen: bool) -> None:
         driver = pygame.display.get_driver()
         if driver in ("offscreen", "dummy") and os.environ.get("SDL_VIDEODRIVER") != driver:
             raise pygame.error("no screen")
+        if driver == "x11":
+            # Otherwise each frame goes through OpenGL, which takes 10 ms without a graphics card.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.display.set_caption("Gridhall")
         pygame.display.set_icon(emblem())
         _set_mode(fullscreen, _first_size())
@@ -41,8 +46,9 @@ def open_display(fullscreen: bool) -> None:
 def _first_size() -> tuple[int, int]:
     """Return SIZE, grown for a large desktop and shrunk for a small one."""
     width, height = pygame.display.get_desktop_sizes()[0]
-    scale = max(1.0, min(width / 1920, height / 1080))
-    return min(width, round(SIZE[0] * scale)), min(height, round(SIZE[1] * scale))
+    # A tenth of the height is left for the title bar and the task bar.
+    scale = min(max(1.0, min(width / 1920, height / 1080)), width / SIZE[0], 0.9 * height / SIZE[1])
+    return round(SIZE[0] * scale), round(SIZE[1] * scale)
 
 
 def _set_mode(fullscreen: bool, size: tuple[int, int]) -> None:
@@ -61,7 +67,9 @@ class Loop:
         self._fullscreen = app.settings.fullscreen
         self._windowed = _first_size()
         self._typing: tuple[bool, pygame.Rect | None] | None = None
-        self._next_frame = self._active_at = 0.0
+        self._next_frame = self._shown_at = self._active_at = 0.0
+        # A full collection that walks every imported module would drop a frame or two.
+        gc.freeze()
 
     def run(self, warm_up: bool) -> None:
         """Run until the player quits. With `warm_up`, the private server starts behind the menu."""
@@ -84,7 +92,9 @@ class Loop:
         """Handle all that has happened, and draw a frame if one is due."""
         app, events = self._app, pygame.event.get()
         app.resize(_screen().get_size())
-        app.update(now := clock())
+        if app.update(now := clock()) or any(event.type == pygame.KEYDOWN for event in events):
+            # A move or a key is shown now, and the frames after it count from here.
+            self._next_frame = min(self._next_frame, max(now, self._shown_at + LEAST_GAP_MS))
         for event in events:
             app.handle(self._gamepads.translate(event))
             self._active_at = now
@@ -97,11 +107,13 @@ class Loop:
             self._follow_typing()
             app.draw(_screen())
             pygame.display.flip()
+            self._shown_at = now
 
     def wait(self) -> None:
         """Sleep until the next frame, news from the network, or the next look at the keyboard."""
         now = clock()
-        poll = BUSY_POLL_MS if now - self._active_at < IDLE_AFTER_MS else IDLE_POLL_MS
+        lively = now - self._active_at < IDLE_AFTER_MS or self._app.redraw_at - now < FRAME_MS
+        poll = BUSY_POLL_MS if lively else IDLE_POLL_MS
         until_frame = max(self._app.redraw_at, self._next_frame) - now
         if self._app.news.wait(max(0, min(poll, until_frame)) / 1000):
             self._app.news.clear()

@@ -10,7 +10,6 @@ from pygame.event import Event
 
 from gridhall_client.session.settings import Settings
 from gridhall_client.session.updates import Link, RoundTrip
-from gridhall_client.window.ui.widgets import Button
 from gridhall_client.window.art.canvas import Canvas
 from gridhall_shared import events
 
@@ -39,10 +38,11 @@ class Player:
     """Uses an App as a person does: by where things are on the screen, and by keys."""
 
     def __init__(self, size=(1280, 720), settings=None, now=1000.0):
-        os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
-        pygame.display.init()
-        self.now = now
+        with mock.patch.dict(os.environ, SDL_VIDEODRIVER="dummy"):
+            pygame.display.init()
+        self.now, self.sounds = now, []
         self.app = App(settings or Settings(), now)
+        self.app._speaker.play = self.sounds.append
         self.resize(size)
 
     def __enter__(self):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from pygame import Rect, Surface
@@ -24,11 +25,11 @@ class Ruler:
 
     pixels: tuple[int, int]
 
-    @property
+    @cached_property
     def scale(self) -> float:
         return max(0.2, min(self.pixels[0] / LEAST_WIDTH, self.pixels[1] / LEAST_HEIGHT))
 
-    @property
+    @cached_property
     def box(self) -> Box:
         width, height = self.point(self.pixels)
         return Box(0, 0, max(width, LEAST_WIDTH), max(height, LEAST_HEIGHT))

@@ -68,9 +68,8 @@ def bands(skin: Skin, cell: int) -> list[tuple[int, Rgb]]:
     margin = max(1, round(cell * 0.13)) if cell > 5 else 0
     found = [(margin, skin.colour)]
     if skin.ringed and cell > 5:
-        line = max(1, round(cell * 0.055))
-        outer = max(0, margin - 2 * line)
-        found = [(outer, WHITE), (outer + line, NIGHT), (outer + 2 * line, skin.colour)]
+        outer, white, dark = round(cell * 0.02), max(1, round(cell * 0.08)), max(1, round(cell * 0.045))
+        found = [(outer, WHITE), (outer + white, NIGHT), (outer + white + dark, skin.colour)]
     if skin.stripe:
         found.append((min(round(cell * 0.38), (cell - 1) // 2), skin.stripe))
     elif cell >= 16:
@@ -85,8 +84,8 @@ def head(skin: Skin, cell: int, heading: Direction, alive: bool = True) -> Surfa
     def paint(large: Surface, side: int) -> None:
         centre, ahead = Vector2(side / 2, side / 2), Vector2(STEPS[heading]) * side
         if skin.ringed:
-            pygame.draw.circle(large, WHITE, centre, side * 0.48)
-            pygame.draw.circle(large, NIGHT, centre, side * 0.435)
+            pygame.draw.circle(large, WHITE, centre, side * 0.5)
+            pygame.draw.circle(large, NIGHT, centre, side * 0.43)
         pygame.draw.circle(large, skin.colour, centre, side * (0.395 if skin.ringed else 0.41))
         for turn in (90, -90):
             eye = centre + ahead * 0.09 + ahead.rotate(turn) * 0.18

@@ -20,8 +20,9 @@ from gridhall_client.window.art.theme import EDGE, FLOOR, FLOOR_CHECK, Rgb
 from gridhall_shared.snake import PATH_STEPS, Cell, SnakeBody, SnakeState, trace
 
 RIM = 6
-# A segment's look: its seat, the letter that leads to it, and the letter that leads on.
-Segment = tuple[int, str, str]
+MOST_MOVES = 12
+# A head, and the path from it without the segments that lie on each other.
+Body = tuple[Cell, str]
 
 
 class Grid(NamedTuple):
@@ -79,7 +80,7 @@ class SnakeBoard:
         self._ground_key: object = None
         self._state: SnakeState | None = None
         self._ground = self._layer = Surface((0, 0))
-        self._segments: dict[Cell, Segment] = {}
+        self._laid: dict[int, Body] = {}
 
     def draw(self, canvas: Canvas, box: Box, glide: Glide, skins: Sequence[Skin], rim: Rgb = EDGE) -> None:
         """Draw the board as large as fits `box`. `skins` is by seat."""
@@ -105,16 +106,38 @@ class SnakeBoard:
             self._ground = _floor(state.width, state.height, cell).copy()
             for seat, snake in dead:
                 _lay_dead(self._ground, cell, snake, skins[seat].faded())
-            self._ground_key, self._layer, self._segments, self._state = key, self._ground.copy(), {}, None
-        if state is self._state:
-            return
-        segments = _segments(state)
-        for place, _ in self._segments.items() - segments.items():
-            area = Rect(place[0] * cell, place[1] * cell, cell, cell)
-            self._layer.blit(self._ground, area, area)
-        for (x, y), (seat, into, onward) in segments.items() - self._segments.items():
-            self._layer.blit(_tile(skins[seat], cell, into, onward), (x * cell, y * cell))
-        self._state, self._segments = state, segments
+            self._ground_key, self._state = key, None
+        if state is not self._state:
+            self._repaint(state, cell, skins)
+
+    def _repaint(self, state: SnakeState, cell: int, skins: Sequence[Skin]) -> None:
+        """Bring the layer up to date. It holds the cells of the living but for head, neck and tail."""
+        living = {seat: _stretched(snake) for seat, snake in enumerate(state.snakes) if snake.alive}
+        moves = {seat: _moves(self._laid.get(seat), body) for seat, body in living.items()}
+        if self._state is None or None in moves.values() or living.keys() != self._laid.keys():
+            self._layer, self._laid = self._ground.copy(), {}
+        for seat, (start, path) in self._laid.items():
+            kept = max(2, len(living[seat][1]) - (moves[seat] or 0))
+            for x, y in trace(_end(start, path[:kept]), path[kept:])[:-1]:
+                self._layer.blit(self._ground, (x * cell, y * cell), (x * cell, y * cell, cell, cell))
+        for seat, (start, path) in living.items():
+            new = path[: (moves[seat] or 0) + 2] if self._laid else path
+            for (x, y), into, onward in zip(trace(start, new)[2:], new[1:], new[2:], strict=False):
+                self._layer.blit(_tile(skins[seat], cell, into, onward), (x * cell, y * cell))
+        self._state, self._laid = state, living
+
+
+def _stretched(snake: SnakeBody) -> Body:
+    return snake.head, snake.path.replace(".", "")
+
+
+def _moves(before: Body | None, after: Body) -> int | None:
+    """Return how many moves lead from one body to the other, if a few do."""
+    start, path = after
+    for moves, place in enumerate(trace(start, path[:MOST_MOVES])):
+        if before and place == before[0] and before[1].startswith(path[moves:]):
+            return moves
+    return None
 
 
 def portrait(canvas: Canvas, box: Box, skin: Skin, alive: bool = True) -> None:
@@ -123,17 +146,6 @@ def portrait(canvas: Canvas, box: Box, skin: Skin, alive: bool = True) -> None:
     grid, front = Grid(rect, rect.h, 1), rect.w / max(1, rect.h) - 1.1
     _stroke(canvas.surface, grid, [(front, 0), (0, 0)], skin)
     _put_head(canvas.surface, grid, (front, 0), head(skin, rect.h, "right", alive))
-
-
-def _segments(state: SnakeState) -> dict[Cell, Segment]:
-    """Return the cells of the living that lie still: all but the head, the neck and the tail."""
-    found = {}
-    for seat, snake in enumerate(state.snakes):
-        if snake.alive:
-            path = snake.path.replace(".", "")
-            for place, into, onward in zip(trace(snake.head, path)[2:], path[1:], path[2:], strict=False):
-                found[place] = seat, into, onward
-    return found
 
 
 def _beans(glide: Glide) -> list[Cell]:
@@ -145,9 +157,9 @@ def _ends(glide: Glide, seat: int) -> list[list[Point]]:
     """Return the lines of a snake's neck and tail, each from where it meets the still part."""
     snake, was = glide.state.snakes[seat], glide.earlier(seat)
     path = snake.path.replace(".", "")
-    front, tail = trace(snake.head, path[:2]), _tail(snake)
+    front, tail = trace(snake.head, path[:2]), _end(snake.head, path)
     tip: Point = tail
-    if was and abs((old := _tail(was))[0] - tail[0]) + abs(old[1] - tail[1]) == 1:
+    if was and abs((old := _end(was.head, was.path))[0] - tail[0]) + abs(old[1] - tail[1]) == 1:
         tip = _between(old, tail, glide.share)
     if len(path) < 2:
         return [[tail, glide.head(seat)], [tail, tip]]
@@ -158,9 +170,8 @@ def _ends(glide: Glide, seat: int) -> list[list[Point]]:
     ]
 
 
-def _tail(snake: SnakeBody) -> Cell:
-    count = snake.path.count
-    return snake.head[0] + count("R") - count("L"), snake.head[1] + count("D") - count("U")
+def _end(start: Cell, path: str) -> Cell:
+    return start[0] + path.count("R") - path.count("L"), start[1] + path.count("D") - path.count("U")
 
 
 def _between(start: Point, end: Point, share: float) -> Point:

@@ -52,11 +52,12 @@ def switches(view: View, online: bool = False) -> Iterator[Widget]:
 
 
 def dialog(
-    over: Box, title: str, words: str, buttons: Sequence[tuple[str, Action | None]] = ()
+    view: View, over: Box, title: str, words: str, buttons: Sequence[tuple[str, Action | None]] = ()
 ) -> Iterator[Widget]:
     """Lay out a card in the middle of `over`. Its first button is the main one."""
-    card = over.middle(460, 150 + (68 if buttons else 0))
-    top, middle, bottom = card.inset(26, 22).stack(42, 60, 48, gap=10)
+    height = 25 * len(view.ruler.wrap(words, theme.BODY, 408)) + 6
+    card = over.middle(460, 92 + height + (62 if buttons else 0))
+    top, middle, bottom = card.inset(26, 22).stack(42, height, 48, gap=10)
     yield Panel(card, edge=theme.EDGE, radius=18)
     yield Label(top, title, theme.TITLE, "centre")
     yield Paragraph(middle, words, theme.BODY.tinted(theme.MUTED), "centre")

@@ -158,7 +158,7 @@ class SnakeTable(Table):
             else []
         )
         if not self.asking:
-            yield from dialog(box, "Paused", words, buttons)
+            yield from dialog(view, box, "Paused", words, buttons)
 
     def _status(self, view: View) -> tuple[str, bool]:
         """Return the line under the board, and whether it is more than a hint."""

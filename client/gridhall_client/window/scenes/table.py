@@ -54,7 +54,7 @@ class Table(InRoom):
             words = view.model.link.message if reconnecting else ""
             yield Veil(board, 200)
             title = "Reconnecting…" if reconnecting else "Waiting for the server…"
-            yield from dialog(board, title, f"{words} This is the last board that reached you.")
+            yield from dialog(view, board, title, f"This board is not live. {words}")
         yield from self.side(side, view)
         yield from self._bar(view)
         if self.asking:
@@ -63,7 +63,7 @@ class Table(InRoom):
             if len(view.seats) == 1:
                 buttons.insert(1, ("Resign", self._resign))
             words = "If you leave or resign, the round counts as lost."
-            yield from dialog(board, "Stop this game?", words, buttons)
+            yield from dialog(view, board, "Stop this game?", words, buttons)
 
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
         if event.key != pygame.K_ESCAPE or self.focus == "Chat":

@@ -17,7 +17,7 @@ from gridhall_client.window.scenes.options import STRATEGIES, summary
 from gridhall_client.window.scenes.profile import Profile
 from gridhall_client.window.scenes.room_options import RoomOptions
 from gridhall_client.window.scenes.roster import absence, colours, name_tag
-from gridhall_client.window.ui.widgets import Button, Label, Panel, Paragraph, Picture, Widget
+from gridhall_client.window.ui.widgets import Button, Icon, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import TITLES
@@ -75,6 +75,7 @@ def _queue(view: View, room: events.Room) -> Iterator[Widget]:
     else:
         yield Picture(picture, partial(pictures.tictactoe_picture, state=pictures.OPENING))
     yield from dialog(
+        view,
         card,
         "Looking for an opponent…" if view.model.live else "Reconnecting…",
         words,
@@ -119,15 +120,22 @@ def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
             yield Panel(place, theme.RAISED, radius=10)
             kick, rest = place.inset(10, 0).cut_right(56 if hosts and seat != room.seat else 0, 6)
             role = "you" if seat == room.seat else "host" if seat == room.host and not room.quick else ""
-            yield from name_tag(
-                rest, view.model.name_of(seat), player.bot, looks[seat], absence(view, seat) or role
-            )
+            if room.game == "tictactoe":
+                picture, rest = rest.cut_left(30, 6)
+                mark = "X" if (room.options.get("mark") == "X") == (seat == 0) else "O"
+                yield Icon(picture, mark, theme.MARK_LIGHTS[mark], 28)
+            skin = looks[seat] if room.game == "snake" else None
+            yield from name_tag(rest, view.model.name_of(seat), player.bot, skin, absence(view, seat) or role)
             if kick.w:
                 out = Send(requests.Kick(player.player))
                 yield Button(kick.middle(56, 30), f"Kick {seat + 1}", out, "quiet", label="Kick")
         else:
             yield Panel(place, theme.WELL, theme.EDGE, 10)
             yield Label(place.inset(16, 0), "Free seat", theme.NOTE.tinted(theme.FAINT))
+    if room.seats <= 4 and len(room.players) < room.seats:
+        yield Label(
+            grid.cut_bottom(56)[0], "The round begins when every seat is taken.", theme.NOTE, "centre"
+        )
     yield Label(rules, summary(room), theme.SMALL)
     if hosts and len(room.players) < room.seats and room.phase in ("waiting", "over"):
         yield from _computers(computers, room)

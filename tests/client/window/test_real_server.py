@@ -1,0 +1,121 @@
+"""Windows on off-screen surfaces, with real sessions and a real server."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.local import LocalServer
+from gridhall_client.session.settings import Settings
+from gridhall_client.window.intents import Connect, Send
+from gridhall_client.window.loop import clock
+from gridhall_shared import requests
+from tests.client.window.stage import Player
+from tests.support.proxy import Proxy
+
+
+@pytest.fixture(scope="module")
+def address():
+    with LocalServer(temporary=True, rate_limits=False) as server:
+        yield Address("127.0.0.1", server.wait().port)
+
+
+class Live(Player):
+    @property
+    def model(self):
+        return self.app.view.model
+
+    @property
+    def board(self):
+        return self.model.snapshot and self.model.snapshot.state.board
+
+    async def until(self, condition):
+        async with asyncio.timeout(20):
+            while True:
+                self.wait(clock() - self.now)
+                if condition():
+                    return
+                await asyncio.sleep(0.005)
+
+    async def sees(self, words):
+        await self.until(lambda: words in self.read())
+
+    async def use(self, name):
+        await self.until(lambda: name in self.controls)
+        self.click(name)
+
+
+@asynccontextmanager
+async def window(*opening, name="Player"):
+    player = Live((500, 360), Settings(name), clock())
+    player.app.perform(opening)
+    try:
+        yield player
+    finally:
+        await asyncio.to_thread(player.app.close)
+
+
+async def test_two_at_one_keyboard_play_both_games_and_find_them_in_the_record():
+    async with window() as both:
+        for name in ("Play", "Two at this keyboard", "Game: Tic Tac Toe", "Start"):
+            both.click(name)
+        for free, key in zip(range(9, 4, -1), "74859", strict=True):
+            await both.until(lambda free=free: both.board and both.board.count(".") == free)
+            both.press(key)
+        await both.sees("Player wins")
+        both.click("Play it again")
+        await both.sees("Round 2")
+        for name in ("Quit", "Game: Snake", "Start"):
+            both.click(name)
+        await both.until(lambda: both.scene == "SnakeTable" and len(both.app.view.seats) == 2)
+        both.app.perform([Send(requests.Resign(), both.app.view.seats[1])])
+        await both.sees("By resignation.")
+        both.click("Quit")
+        both.press("escape")
+        both.click("Your record")
+        await both.until(lambda: sum("Replay" in name for name in both.controls) == 3)
+        both.click([name for name in both.controls if "Replay" in name][-1])
+        await both.sees("/ 5")
+        both.press("end")
+        await both.sees("Three in a row.")
+
+
+async def test_two_windows_of_one_home_meet_in_a_quick_match_and_chat(address):
+    async with window(Connect(address)) as first, window(Connect(address)) as second:
+        await first.use("Quick Tic Tac Toe")
+        await first.sees("Looking for an opponent")
+        await second.use("Quick Tic Tac Toe")
+        await first.sees(f"Player #{second.model.me.tag}")
+        first.press("t")
+        first.type("/reverse one two")
+        first.press("return")
+        await second.sees("two one")
+        await second.use("Resign")
+        await first.sees("You win!")
+
+
+async def test_a_match_finishes_through_a_bad_link_and_a_stale_board_is_never_live(address):
+    async with (
+        Proxy(address.port, delay=0.1, jitter=0.05) as proxy,
+        window(name="Far") as far,
+        window(Connect(address, requests.Create("tictactoe"))) as near,
+    ):
+        await near.until(lambda: near.model.room)
+        far.app.perform([Connect(Address("127.0.0.1", proxy.port), requests.Join(near.model.room.code))])
+        await far.until(lambda: far.board)
+        await near.sees("Your turn")
+        for trouble, move, answer, board in [
+            (proxy.stall, "7", "4", "X........"),
+            (proxy.cut, "8", "5", "XX.O....."),
+        ]:
+            trouble()
+            near.press(move)
+            await far.sees("This board is not live")
+            proxy.flow()
+            await far.until(lambda: "not live" not in far.read())
+            assert far.board == board
+            far.press(answer)
+            await near.until(lambda board=board: near.board.count(".") < board.count("."))
+        near.press("9")
+        await far.sees("Player wins")

@@ -1,0 +1,52 @@
+"""The `gridhall` command itself."""
+
+import asyncio
+import os
+import subprocess
+import sys
+
+import pytest
+
+from gridhall_client.testing import serve
+from gridhall_client.window.art import pen, theme
+from tests.client.window import desktop, screens
+
+
+@pytest.mark.skipif(not desktop.AVAILABLE, reason="Xvfb and xdotool are not installed")
+async def test_a_real_window_plays_a_real_server_by_clicks_and_keys(stage):
+    screens.tictactoe(stage)
+    places = [box.centre for box in pen.places(stage.controls["Board"].box)]
+    places = [(round(x), round(y)) for x, y in places]
+    async with serve() as server:
+        host = await server.client("Heron")
+        await host.send("create", game="tictactoe", options={"mark": "O"})
+        code = (await host.expect("room"))["code"]
+        with desktop.Desktop() as screen, screen.gridhall(f"{server.url}/r/{code}") as window:
+            await asyncio.to_thread(screen.wait_for, (places[0][0], places[0][1] - 50), theme.PAPER)
+            screen.click(places[0])
+            await host.expect("snapshot", state={"board": "X........"})
+            await host.send("place", row=1, col=0)
+            await host.expect("snapshot", state={"turn": 1})
+            screen.xdotool("key", "8")
+            await host.expect("snapshot", state={"board": "XX.O....."})
+            await host.send("place", row=1, col=1)
+            await host.expect("snapshot", state={"turn": 1})
+            screen.xdotool("key", "Right", "Return")
+            await host.expect("snapshot", outcome={"winner": 1, "reason": "line"})
+            await asyncio.to_thread(screen.wait_for, (places[1][0] + 60, places[1][1]), theme.HIGHLIGHT)
+            screen.xdotool("key", "t", "sleep", 0.2, "type", "well played")
+            screen.xdotool("key", "Return")
+            await host.expect("chat", text="well played")
+        assert window.returncode == 0
+        assert len((await host.expect("room"))["players"]) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_the_window_says_so():
+    hidden = {
+        k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    }
+    command = [sys.executable, "-m", "gridhall_client"]
+    done = subprocess.run(command, env=hidden, input="", capture_output=True, text=True, timeout=60)
+    assert "no display" in done.stdout
+    assert "Traceback" not in done.stderr

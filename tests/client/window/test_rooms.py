@@ -1,0 +1,143 @@
+import pytest
+
+from gridhall_client.session.address import Address
+from gridhall_client.session.updates import Link
+from gridhall_client.window.intents import Connect
+from gridhall_shared import events, requests
+from tests.client.window import screens
+from tests.client.window.screens import players, room
+
+
+def test_the_room_list_is_followed_paged_and_asked_for_again_after_a_room(stage):
+    screens.lobby(stage)
+    assert stage.sent() == [requests.List(follow=True)]
+    stage.click("Next")
+    assert stage.sent() == [requests.List(8, follow=True)]
+    stage.click("Join 3RTW9C")
+    stage.tell(room("snake", players(1), phase="waiting", seats=2))
+    stage.click("Leave")
+    stage.tell(events.Left())
+    assert stage.sent() == [requests.Join("3RTW9C"), requests.Leave(), requests.List(8, follow=True)]
+
+
+def test_a_room_in_play_can_be_watched_and_a_locked_one_cannot(stage):
+    screens.lobby(stage)
+    assert "Watch 6RTW9H" in stage.controls
+    assert not {"Join 6RTW9H", "Watch 7RTW9C"} & set(stage.controls)
+
+
+def test_quick_match_offers_the_computer(stage):
+    screens.quick_match(stage)
+    stage.sent()
+    stage.press("return")
+    assert stage.sent() == [requests.Leave(), requests.Create("snake", None, ["normal"])]
+
+
+@pytest.mark.parametrize(
+    ("clicks", "request_"),
+    [
+        (["Add Hard"], requests.AddAi("hard")),
+        (["Kick 2"], requests.Kick("p1")),
+        (["Lock"], requests.Configure(locked=True)),
+        (["Start now"], requests.Start()),
+        (["Options", "Speed: Slow"], requests.Configure({"tick_rate": 5})),
+        (["Options", "Room: Public"], requests.Configure(public=True)),
+        (["Mute p1"], requests.Mute("p1")),
+        (["Name, colour", "gold", "Done"], requests.Profile("Player", "#ffd700")),
+    ],
+)
+def test_the_hosts_tools(stage, clicks, request_):
+    screens.waiting(stage)
+    stage.sent()
+    for name in clicks:
+        stage.click(name)
+    assert stage.sent() == [request_]
+
+
+def test_a_guest_has_none_of_the_hosts_tools(stage):
+    screens.waiting(stage)
+    stage.tell(room("snake", players(4), phase="waiting", seats=6, seat=1))
+    assert not {"Kick 1", "Lock", "Options", "Start now", "Add Easy"} & set(stage.controls)
+
+
+@pytest.mark.parametrize(
+    ("host", "warning"),
+    [
+        ("192.168.1.20", "only on the same network"),
+        ("localhost", "only on this computer"),
+        ("games.example", ""),
+    ],
+)
+def test_the_invitation_says_how_far_its_address_reaches(stage, monkeypatch, host, warning):
+    copied = []
+    monkeypatch.setattr("gridhall_client.window.devices.clipboard.copy", copied.append)
+    stage.app.perform([Connect(Address(host))])
+    stage.welcome()
+    stage.tell(room("snake", players(1), phase="waiting", seats=2))
+    assert warning in stage.read()
+    assert ("docs/hosting.md" in stage.read()) == bool(warning)
+    stage.click("Copy link")
+    assert copied == [f"http://{host}:8765/r/K7MXW4"]
+
+
+def test_players_of_one_name_are_told_apart(stage):
+    screens.waiting(stage)
+    stage.tell(room("snake", players(3, name="Otter", tag="B0B0"), phase="waiting", seats=4))
+    assert "Otter #B0B0" in stage.read()
+
+
+def test_a_muted_players_lines_go_and_can_be_had_back(stage):
+    screens.waiting(stage)
+    assert "No promises" in stage.read()
+    stage.tell(events.Muted(["p1"]))
+    assert "No promises" not in stage.read()
+    stage.click("Unmute")
+    assert stage.sent()[-1] == requests.Mute("p1", muted=False)
+
+
+def test_a_message_being_typed_survives_the_start_of_a_round(stage):
+    screens.waiting(stage)
+    stage.press("t")
+    stage.type("good lu")
+    stage.tell(room("snake", players(4)), screens.snapshot(screens.snake_round()[0]))
+    stage.sent()
+    stage.press("w")
+    stage.type("ck")
+    stage.press("return", "w")
+    assert stage.sent() == [requests.Chat("good luck"), requests.Turn("up")]
+
+
+def test_a_server_without_chat_shows_no_field(stage):
+    screens.waiting(stage)
+    stage.tell(events.Welcome(1, "p0", "Otter", "token", "K7MXW4", chat=False))
+    assert "Chat" not in stage.controls
+
+
+def test_being_kicked_returns_to_the_lobby_from_wherever_we_are(stage):
+    screens.options(stage)
+    stage.tell(events.Left("kicked"))
+    assert (stage.scene, stage.toast) == ("Lobby", "The host has put you out of the room.")
+
+
+def test_quit_works_while_the_link_is_down(stage):
+    screens.reconnecting(stage)
+    stage.click("Quit")
+    assert stage.scene == "Lobby"
+
+
+def test_a_board_is_live_again_only_after_a_fresh_snapshot(stage):
+    screens.tictactoe(stage)
+    stage.tell(Link("stalled"))
+    assert "Reconnecting…" in stage.read()
+    stage.tell(events.Welcome(1, "p0", "Otter", "token", "K7MXW4"), Link("online"))
+    assert "Reconnecting…" in stage.read()
+    assert "Board" not in stage.controls
+    stage.tell(screens.marks("X.O.X.O..", 0, seq=5))
+    assert "Reconnecting" not in stage.read()
+
+
+def test_an_opponents_drop_counts_down(stage):
+    screens.paused(stage)
+    assert "Badger lost the connection, and has 42 s" in stage.read()
+    stage.wait(10_000)
+    assert "has 32 s" in stage.read()

@@ -1,0 +1,177 @@
+import itertools
+
+import pygame
+import pytest
+
+from gridhall_client.session.updates import RoundTrip
+from gridhall_client.window.devices.gamepad import Gamepads
+from gridhall_shared import events, requests
+from gridhall_shared.snake import SnakeBody, SnakeState
+from tests.client.window import screens
+from tests.client.window.screens import players, room, snake_round, snapshot, with_dead
+
+RED = (255, 0, 0)
+
+
+@pytest.fixture
+def game(stage):
+    screens.snake(stage)
+    stage.sent()
+    return stage
+
+
+def alone(tick, **more):
+    snake = SnakeBody((3 + tick, 2), "right", "LL", True, tick)
+    return snapshot(SnakeState(tick, 120, 10, 6, [], [snake]), seq=tick, **more)
+
+
+def nose(stage):
+    board = stage.draw().subsurface((0, 0, 950, 720))
+    return max(rect.right for rect in pygame.mask.from_threshold(board, RED, (1, 1, 1)).get_bounding_rects())
+
+
+def test_arrows_and_wasd_steer_and_never_name_a_tick(game):
+    game.press("up", "left", "s", "d")
+    assert game.sent() == [requests.Turn(way) for way in ("up", "left", "down", "right")]
+
+
+def test_wasd_goes_by_place_on_a_french_keyboard(game):
+    game.post(pygame.KEYDOWN, key=pygame.K_z, scancode=pygame.KSCAN_W, mod=0)
+    game.post(pygame.KEYDOWN, key=pygame.K_w, scancode=pygame.KSCAN_Z, mod=0)
+    assert game.sent() == [requests.Turn("up")]
+
+
+def test_the_buttons_at_the_bottom_right_steer_as_the_mouse_goes_down(game):
+    for name in ("Up", "Down", "Left", "Right"):
+        x, y = game.controls[name].box.centre
+        assert x > 960 and y > 560
+        game.post(pygame.MOUSEBUTTONDOWN, pos=(x, y), button=1)
+        assert game.sent() == [requests.Turn(name.lower())]
+        game.post(pygame.MOUSEBUTTONUP, pos=(x, y), button=1)
+        assert game.sent() == []
+
+
+def test_a_gamepad_steers_once_a_push_and_pauses(game):
+    gamepads = Gamepads()
+    for value in (-25_000, -32_000, -19_000, -26_000, 0, 30_000):
+        stick = pygame.event.Event(pygame.CONTROLLERAXISMOTION, instance_id=0, axis=1, value=value)
+        game.app.handle(gamepads.translate(stick))
+    for button in (pygame.CONTROLLER_BUTTON_DPAD_LEFT, pygame.CONTROLLER_BUTTON_START):
+        game.app.handle(gamepads.translate(pygame.event.Event(pygame.CONTROLLERBUTTONDOWN, button=button)))
+    assert game.sent() == [*map(requests.Turn, ("up", "down", "left")), requests.Pause()]
+
+
+def test_a_key_is_acknowledged_before_the_server_answers(game):
+    pixel = game.app.view.ruler.rect(game.controls["Up"].box.inset(8)).topleft
+    unlit = game.draw().get_at(pixel)
+    game.press("up")
+    assert game.draw().get_at(pixel) != unlit
+    game.wait(300)
+    assert game.draw().get_at(pixel) == unlit
+
+
+def test_a_snake_glides_to_the_latest_snapshot_in_a_tick_and_no_further(stage):
+    screens.lobby(stage)
+    stage.tell(room("snake", players(1, colour="#ff0000")), alone(0))
+    noses = [nose(stage)]
+    stage.tell(alone(1))
+    for _ in range(5):
+        stage.wait(30)
+        noses.append(nose(stage))
+    steps = [after - before for before, after in itertools.pairwise(noses)]
+    assert steps[0] > 10
+    assert steps == pytest.approx([steps[0]] * 4 + [0], abs=1)
+    assert stage.app.redraw_at == stage.now
+
+
+def test_a_board_whose_ticks_have_stopped_is_not_shown_as_live(game):
+    game.wait(400)
+    assert "not live" not in game.read()
+    game.wait(300)
+    assert "not live" in game.read()
+
+
+def test_the_countdown_counts_and_points_out_our_snake(stage):
+    screens.countdown(stage)
+    assert " 3 You " in stage.read()
+    stage.wait(1000)
+    assert " 2 You " in stage.read()
+    assert stage.sounds.count("count") == 2
+
+
+def test_a_round_trip_longer_than_a_tick_suggests_a_slower_game(game):
+    assert "24 ms" in game.read()
+    assert "slower game" not in game.read()
+    game.tell(*[RoundTrip(200)] * 8)
+    assert "slower game" in game.read()
+
+
+def test_pause_and_resume_by_mouse_and_by_space(game):
+    game.click("Pause")
+    game.tell(snapshot(snake_round()[-1], "paused", seq=3, paused_by=1))
+    assert "Heron paused the game" in game.read()
+    game.press("space")
+    assert game.sent() == [requests.Pause(), requests.Resume()]
+
+
+def test_escape_pauses_and_asks_before_leaving(game):
+    game.press("escape")
+    assert game.sent() == [requests.Pause()]
+    game.press("right", "right", "return")
+    assert game.sent()[0] == requests.Leave()
+
+
+def test_death_shows_the_score_with_play_it_again_and_quit_under_it(stage):
+    screens.snake_over(stage)
+    ours, text = snake_round()[-1].snakes[0], stage.read()
+    for words in (
+        "Heron wins",
+        "You hit the wall.",
+        f" {ours.score} Length {ours.length} · place 2 of 4 · best 412",
+    ):
+        assert words in text
+    again, leave = stage.controls["Play it again"].box, stage.controls["Quit the room"].box
+    assert again.y == leave.y > 360
+    stage.sent()
+    stage.press("right", "return")
+    assert stage.sent() == [requests.Again()]
+
+
+def test_a_score_above_the_personal_best_is_called_new(stage):
+    screens.lobby(stage)
+    stage.tell(room("snake", players(1)), alone(4))
+    stage.tell(events.Stats("p0", "Otter", "", [events.GameStats("snake", None, 1, 0, 3, 3)]))
+    stage.tell(snapshot(with_dead(alone(4).state, 0), "over", (None, "died"), seq=9))
+    assert "new best!" in stage.read()
+    assert stage.sounds[-1] == "crash"
+
+
+def test_with_others_alive_the_card_makes_way_and_the_wish_waits_for_the_end(stage):
+    screens.out(stage)
+    assert "SCORE: MOVES MADE" in stage.read()
+    stage.wait(4100)
+    stage.tell(snapshot(with_dead(snake_round()[-1], 0), seq=4))
+    assert "You are out, and watching." in stage.read()
+    stage.sent()
+    stage.click("Play it again")
+    assert stage.sent() == []
+    stage.tell(snapshot(with_dead(snake_round()[-1], 0, 1, 2), "over", (3, "last_alive"), seq=5))
+    assert stage.sent() == [requests.Again()]
+
+
+def test_against_computers_nobody_waits_for_the_round_to_end(stage):
+    screens.out(stage)
+    stage.tell(room("snake", players(4, computers=3)))
+    stage.sent()
+    stage.click("Play it again")
+    assert stage.sent() == [
+        requests.Leave(),
+        requests.Create("snake", screens.OPTIONS["snake"], ["normal"] * 3),
+    ]
+
+
+def test_a_watcher_has_nothing_to_steer(game):
+    game.tell(room("snake", players(4), seat=None))
+    game.press("up", "w")
+    assert game.sent() == []
+    assert "you are watching" in game.read()
