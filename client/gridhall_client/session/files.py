@@ -12,7 +12,6 @@ import platformdirs
 
 from gridhall_shared.files import data_folder as data_folder
 from gridhall_shared.files import decode_narrow, wide_encoding
-from gridhall_shared.files import decode_text as decode_text
 
 
 def settings_folder() -> Path:
