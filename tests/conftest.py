@@ -24,3 +24,15 @@ def _private_environment(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _fresh_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GRIDHALL_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Fail any test that would be skipped.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr[-1]}"
+    return report

@@ -64,6 +64,6 @@ def main() -> None:
             if not value.strip():
                 del os.environ[name]
     try:
-        app()
+        app(sys.argv[1:])
     except Failure as failure:
         sys.exit(clean(str(failure), 1000))

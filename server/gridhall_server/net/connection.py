@@ -148,8 +148,6 @@ class Connection(WebSocket):
         if not self._patience.take(now):
             self.on_cut("flood")
             self.close(reason="Too many messages.")
-            # Whatever else it sends is left unread.
-            self.throttle(True)
         return False
 
     def _demand_hello(self) -> None:

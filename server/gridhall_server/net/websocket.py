@@ -76,17 +76,17 @@ class WebSocket(Job, asyncio.Protocol):
         """Take note that the connection is being cut."""
 
     def respond(self, response: Response) -> None:
-        """Answer with plain HTTP, which ends the connection."""
+        """Answer the request, unless what came after it has ended the connection already."""
         if not self._protocol.eof_sent:
             self._protocol.send_response(response)
             self._flush()
 
     def accept(self, request: Request) -> None:
         """Open the websocket, unless the handshake is faulty."""
-        self._protocol.send_response(self._protocol.accept(request))
-        self.is_open = self._protocol.state is State.OPEN
-        self._scheduler.wake_at(self, self._scheduler.clock() + PING_MS)
-        self._flush()
+        self.respond(self._protocol.accept(request))
+        if self._protocol.state is State.OPEN:
+            self.is_open = True
+            self._scheduler.wake_at(self, self._scheduler.clock() + PING_MS)
 
     def send(self, message: bytes) -> None:
         """Send a text message."""
@@ -221,7 +221,7 @@ class WebSocket(Job, asyncio.Protocol):
             return
         for data in writes:
             self._write(data)
-        if self._protocol.close_expected():
+        if self._protocol.close_expected() and (self.is_open or self.wake_time is None):
             self.is_open = False
             self._scheduler.wake_at(self, self._scheduler.clock() + CLOSE_MS)
 

@@ -45,6 +45,4 @@ def save(db: sa.Connection, saves: list[Save], node: int | None) -> None:
 def load(db: sa.Connection, node: int | None) -> dict[str, bytes]:
     """Return the checkpoints of a node's rooms by code, and free the codes that it only reserved."""
     db.execute(rooms.delete().where(rooms.c.node == node, rooms.c.checkpoint.is_(None)))
-    return dict(
-        db.execute(sa.select(rooms.c.code, rooms.c.checkpoint).where(rooms.c.node == node)).tuples().all()
-    )
+    return dict(db.execute(sa.select(rooms.c.code, rooms.c.checkpoint).where(rooms.c.node == node)).all())

@@ -64,7 +64,7 @@ def adopt_orphans(db: sa.Connection, node: int, may_reap: bool) -> dict[str, byt
 def adopt(db: sa.Connection, node: int | None, which: sa.ColumnElement[bool]) -> dict[str, bytes]:
     """Take the rooms meant, if they have no node, and return their checkpoints by code."""
     take = rooms.update().where(which, rooms.c.node.is_(None)).values(node=node)
-    taken = db.execute(take.returning(rooms.c.code, rooms.c.checkpoint)).tuples().all()
+    taken = db.execute(take.returning(rooms.c.code, rooms.c.checkpoint)).all()
     if never_saved := [code for code, checkpoint in taken if checkpoint is None]:
         db.execute(rooms.delete().where(rooms.c.code.in_(never_saved)))
     return {code: checkpoint for code, checkpoint in taken if checkpoint}

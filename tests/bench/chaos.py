@@ -1,0 +1,205 @@
+"""Bots play both games while servers are killed. Exits 1 if anything that they saw was lost.
+
+    python -m tests.bench.chaos [--bots 200] [--kills 100] [--cluster]
+
+With --cluster there are three nodes behind Caddy; nodes are frozen too, and PostgreSQL is restarted.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import os
+import random
+import signal
+import sys
+from collections import Counter
+
+from gridhall_client.session.address import parse_address
+from gridhall_client.session.connection import Session, Timing
+from gridhall_client.testing import serve
+from gridhall_shared import events, requests
+from gridhall_shared.dice import Dice
+from gridhall_shared.strategies import STRATEGIES
+from gridhall_shared.tictactoe import free_places
+from tests.bench.ledger import Ledger
+from tests.support.cluster import cluster
+from tests.support.postgres import Postgres
+from tests.support.web import until_health
+
+SNAKE = {"width": 11, "height": 11, "countdown": 0, "speed_up": False, "max_ticks": 60}
+FINISH_SECONDS = 60
+
+
+class Bot:
+    """Tic Tac Toe bots go from one quick match to the next. A Snake bot hosts, or joins its `host`."""
+
+    def __init__(self, url, ledger, seed, game, host=None):
+        self.session = Session(parse_address(url), name=f"Bot {seed}", bot=True, timing=Timing(backoff=0.3))
+        self.ledger, self.game, self.host = ledger, game, host
+        self.chance, self.dice = random.Random(seed), Dice(str(seed))
+        self.player = self.room = self.snapshot = None
+        self.leaving = self.finishing = False
+
+    @property
+    def is_idle(self):
+        return self.session.link.state == "online" and (
+            not self.room or self.room.phase in ("waiting", "over")
+        )
+
+    async def watch(self):
+        async for update in self.session:
+            match update:
+                case events.Welcome():
+                    self.player = self.player or update.player
+                    self.ledger.faults["identities lost"] += update.player != self.player
+                    if self.room and not self.leaving:
+                        self.ledger.faults["seats lost"] += update.room != self.room.code
+                case events.Room():
+                    self.room = update
+                case events.Left():
+                    self.ledger.faults["seats lost"] += not self.leaving
+                    self.room, self.snapshot, self.leaving = None, None, False
+                case events.Snapshot():
+                    self.snapshot = update
+                    self.ledger.note(self.player, self.room.code, update)
+
+    async def act(self):
+        """Look now and then, and do what is called for. A request that was lost is so made again."""
+        while True:
+            await asyncio.sleep(self.chance.uniform(0.05, 0.35))
+            if self.session.link.state == "online" and (request := self._choose()):
+                self.session.send(request)
+
+    def _choose(self):
+        if self.leaving:
+            return requests.Leave()
+        if not self.room:
+            return None if self.finishing else self._enter()
+        if self.room.phase == "waiting" or not self.snapshot:
+            return None
+        if self.snapshot.outcome:
+            return None if self.finishing else self._go_on()
+        state, seat = self.snapshot.state, self.room.seat
+        if self.game == "snake":
+            return (
+                requests.Turn(STRATEGIES["snake"]["normal"](state, seat, self.dice))
+                if state.snakes[seat].alive
+                else None
+            )
+        return (
+            requests.Place(*divmod(self.chance.choice(free_places(state.board)), 3))
+            if state.turn == seat
+            else None
+        )
+
+    def _enter(self):
+        if self.game == "tictactoe":
+            return requests.Quick("tictactoe")
+        if not self.host:
+            return requests.Create("snake", SNAKE)
+        return requests.Join(self.host.room.code) if self.host.room else None
+
+    def _go_on(self):
+        self.leaving = self.game == "tictactoe" and self.chance.random() < 0.1
+        return requests.Leave() if self.leaving else requests.Again()
+
+
+async def kill(node, postgres):
+    await node.kill()
+    await node.restart()
+
+
+async def kill_for_long(node, postgres):
+    await node.kill()
+    await asyncio.sleep(7)
+    await node.restart()
+
+
+async def freeze(node, postgres):
+    os.kill(node.pid, signal.SIGSTOP)
+    try:
+        await asyncio.sleep(8)
+    finally:
+        os.kill(node.pid, signal.SIGCONT)
+
+
+async def upgrade(node, postgres):
+    await node.restart()
+
+
+async def restart_database(node, postgres):
+    await asyncio.to_thread(postgres.stop, "immediate")
+    await asyncio.sleep(6)
+    await asyncio.to_thread(postgres.start)
+
+
+async def finish(bots):
+    """Let the rounds in play end, so that each is in the record."""
+    for bot in bots:
+        bot.finishing = True
+    async with asyncio.timeout(FINISH_SECONDS):
+        calm = 0
+        while calm < 5:
+            await asyncio.sleep(0.1)
+            calm = calm + 1 if all(bot.is_idle for bot in bots) else 0
+
+
+async def storm(url, nodes, postgres, *, count, troubles, seed):
+    """Return the ledger of `count` bots that played through the troubles."""
+    chance, ledger, bots = random.Random(seed), Ledger(), []
+    for number in range(count):
+        host = bots[-1] if number % 4 == 3 else None
+        bots.append(Bot(url, ledger, seed * count + number, "tictactoe" if number % 4 < 2 else "snake", host))
+    tasks = [asyncio.create_task(job()) for bot in bots for job in (bot.watch, bot.act)]
+    try:
+        await asyncio.gather(*(bot.session.connect() for bot in bots))
+        for trouble in troubles:
+            await asyncio.sleep(chance.uniform(0.2, 2.5))
+            await trouble(chance.choice(nodes), postgres)
+        await finish(bots)
+        assert not [task.result() for task in tasks if task.done()], "A bot's session ended."
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*(bot.session.close(leave=False) for bot in bots))
+    await until_health(nodes[0].url, 200)
+    await ledger.audit(await nodes[0].client("Auditor"), [bot.player for bot in bots])
+    ledger.faults["tracebacks"] = sum(node.log.count("Traceback") for node in nodes)
+    return ledger
+
+
+async def main(options):
+    async with contextlib.AsyncExitStack() as stack:
+        if options.cluster:
+            postgres = stack.enter_context(Postgres(durable=True))
+            url, nodes = await stack.enter_async_context(
+                cluster(postgres.new_database(), "--no-rate-limits", behind_caddy=True)
+            )
+            kinds = [kill, freeze, kill_for_long, upgrade, restart_database]
+        else:
+            server = await stack.enter_async_context(serve("--no-rate-limits"))
+            postgres, url, nodes, kinds = None, server.url, [server], [kill]
+        troubles = [kinds[number % len(kinds)] for number in range(options.kills)]
+        ledger = await storm(url, nodes, postgres, count=options.bots, troubles=troubles, seed=options.seed)
+        print(*(node.log for node in nodes if "Traceback" in node.log), end="", file=sys.stderr)
+    seen = {
+        "moves seen": sum(map(len, ledger.moves.values())),
+        "results seen": len(ledger.results),
+        "Snake ticks seen": ledger.snake_ticks,
+        "deepest Snake rollback, ms": ledger.deepest_rollback_ms,
+    }
+    done = Counter(each.__name__.replace("_", " ") for each in troubles)
+    for name, value in {**done, **seen, **ledger.faults}.items():
+        print(f"{name:28}{value:>10,}")
+    return int(ledger.faults.total() > 0 or not ledger.moves)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--bots", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=100, help="how many troubles")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--cluster", action="store_true")
+    sys.exit(asyncio.run(main(parser.parse_args())))

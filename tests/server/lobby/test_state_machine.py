@@ -1,0 +1,225 @@
+"""Players come, play and go in any order, while the database stalls, refuses and is recovered from."""
+
+import asyncio
+import shutil
+import sqlite3
+import tempfile
+from collections import Counter
+from pathlib import Path
+from unittest import mock
+
+import msgspec
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from gridhall_server.rooms.room import Room
+from gridhall_shared.tictactoe import free_places
+from tests.support.world import World
+
+PLAYERS = st.integers(0, 3)
+GRACE_SECONDS = 3
+GAMES = st.sampled_from(
+    [
+        {"game": "tictactoe", "options": {"turn_seconds": 2}},
+        {"game": "tictactoe", "ai": ["classic"], "public": True},
+        {"game": "snake", "options": {"countdown": 0, "width": 10, "height": 10}},
+        {"game": "snake", "ai": ["easy"], "options": {"seats": 3, "countdown": 0, "max_ticks": 20}},
+    ]
+)
+
+
+class LobbyMachine(RuleBasedStateMachine):
+    def __init__(self, template):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.world = World(shutil.copy(template, Path(self.folder.name, "gridhall.db")))
+        self.world.on_message = self.witness
+        self.disk = sqlite3.connect(self.world.database)
+        self.runner = asyncio.Runner()
+        self.faults = []
+        self.results, self.seqs, self.boards = {}, {}, {}
+
+    def do(self, action=lambda: None):
+        async def act():
+            if asyncio.iscoroutine(result := action()):
+                await result
+            await self.world.settle()
+
+        self.runner.run(act())
+
+    def stored_rooms(self):
+        rooms = [
+            msgspec.json.decode(row, type=Room)
+            for (row,) in self.disk.execute("SELECT checkpoint FROM rooms")
+        ]
+        return {room.code: room for room in rooms}
+
+    def witness(self, visitor, message):
+        # An assertion raised in here would be caught as the room's own failure.
+        try:
+            self.check_saved(visitor, message)
+        except Exception as fault:
+            self.faults.append(fault)
+
+    def check_saved(self, visitor, message):
+        if message["type"] == "welcome":
+            assert self.disk.execute("SELECT 1 FROM players WHERE id = ?", [message["player"]]).fetchone()
+        elif message["type"] == "room":
+            stored = self.stored_rooms().get(message["code"])
+            seated = [seat.person.id for _, seat in stored.seating.taken()] if stored else None
+            assert seated == [each["player"] for each in message["players"]] or not stored
+            assert stored or all(each["ai"] for each in message["players"])
+        elif message["type"] == "snapshot":
+            self.check_snapshot(visitor.code, message)
+
+    def check_snapshot(self, code, snapshot):
+        assert snapshot["seq"] >= self.seqs.get(code, 0)
+        self.seqs[code] = snapshot["seq"]
+        key = code, snapshot["round"]
+        if snapshot["outcome"]:
+            row = self.disk.execute(
+                "SELECT summary FROM rounds WHERE id = ?", [snapshot["replay"]]
+            ).fetchone()
+            assert msgspec.json.decode(row[0])["outcome"] == snapshot["outcome"]
+            assert self.results.setdefault(key, snapshot["outcome"]) == snapshot["outcome"]
+        else:
+            assert key not in self.results
+        if board := snapshot["state"].get("board"):
+            assert all(old in (".", new) for old, new in zip(self.boards.get(key, board), board, strict=True))
+            assert snapshot["outcome"] or self.stored_rooms()[code].round.game["board"] == board
+            self.boards[key] = board
+
+    @initialize()
+    def start(self):
+        async def greet():
+            await self.world.start(grace_seconds=GRACE_SECONDS)
+            self.players = [await self.world.player() for _ in range(4)]
+            self.tokens = [player.token for player in self.players]
+
+        self.do(greet)
+
+    def post(self, number, type, **fields):
+        """Send a request, first coming back if need be."""
+
+        def send():
+            if self.players[number].closed:
+                self.reconnect(number)
+            self.players[number].post(type, **fields)
+
+        self.do(send)
+
+    def reconnect(self, number):
+        self.players[number] = self.world.connect()
+        self.players[number].post("hello", protocol=1, name="Player", token=self.tokens[number])
+
+    @rule(host=PLAYERS, guest=PLAYERS, asked=GAMES)
+    def create_and_invite(self, host, guest, asked):
+        self.post(host, "create", **asked)
+        self.enter(guest, "join", host)
+
+    @rule(number=PLAYERS, way=st.sampled_from(["join", "watch"]), friend=PLAYERS)
+    def enter(self, number, way, friend):
+        self.post(number, way, code=self.players[friend].code if self.players[friend].all("room") else "NONE")
+
+    @rule(numbers=st.lists(PLAYERS, min_size=1, max_size=3), game=st.sampled_from(["tictactoe", "snake"]))
+    def quick(self, numbers, game):
+        for number in numbers:
+            self.post(number, "quick", game=game)
+
+    @rule(choice=st.integers(0, 8), times=st.integers(1, 3))
+    def everybody_moves(self, choice, times):
+        for number in [0, 1, 2, 3] * times:
+            state = self.players[number].state if self.players[number].all("snapshot") else {}
+            if free := free_places(state.get("board", "")):
+                self.post(
+                    number, "place", row=free[choice % len(free)] // 3, col=free[choice % len(free)] % 3
+                )
+            else:
+                self.post(number, "turn", direction=["up", "left", "down", "right"][choice % 4])
+
+    @rule(
+        number=PLAYERS,
+        type=st.sampled_from(["leave", "resign", "again", "again", "pause", "resume", "start"]),
+    )
+    def ask(self, number, type):
+        self.post(number, type)
+
+    @rule(host=PLAYERS, other=PLAYERS)
+    def kick(self, host, other):
+        self.post(host, "kick", player=self.players[other].client.person.id)
+
+    @rule(number=PLAYERS)
+    def drop(self, number):
+        self.do(self.players[number].close)
+
+    @rule(number=PLAYERS)
+    def resume(self, number):
+        self.do(lambda: self.reconnect(number))
+
+    @rule(ms=st.sampled_from([130, 700, 2100]))
+    def time_passes(self, ms):
+        self.do(lambda: self.world.wait(ms))
+
+    @rule()
+    def the_database_stalls_or_catches_up(self):
+        self.world.stalled = not self.world.stalled
+        self.do()
+
+    @rule()
+    def the_database_refuses(self):
+        self.world.stalled = False
+        with mock.patch.object(self.world.store.database, "writing", side_effect=sqlite3.OperationalError):
+            self.do(self.world.beat)
+
+    @rule()
+    def crash_and_recover(self):
+        self.do(lambda: self.world.start(grace_seconds=GRACE_SECONDS))
+
+    @invariant()
+    def nothing_was_shown_before_it_was_saved_or_taken_back(self):
+        if self.faults:
+            raise self.faults[0]
+
+    @invariant()
+    def a_player_has_one_seat(self):
+        for rooms in (
+            self.stored_rooms().values(),
+            [live.room for live in self.world.hall.rooms.values() if live.is_open],
+        ):
+            seats = Counter(seat.person.id for room in rooms for _, seat in room.seating.clients())
+            assert set(seats.values()) <= {1}
+
+    @invariant()
+    def a_round_has_one_result(self):
+        appearances = dict(self.disk.execute("SELECT player, count(*) FROM appearances GROUP BY player"))
+        assert (
+            dict(self.disk.execute("SELECT player, sum(rounds) FROM standings GROUP BY player"))
+            == appearances
+        )
+
+    def teardown(self):
+        try:
+            if self.world.lobby:
+                self.check_that_no_room_leaks()
+        finally:
+            self.do(self.world.crash)
+            self.runner.close()
+            self.disk.close()
+            self.folder.cleanup()
+
+    def check_that_no_room_leaks(self):
+        self.world.stalled = False
+        self.do(self.world.beat)
+        for visitor in self.world.visitors:
+            self.do(visitor.close)
+        self.do(lambda: self.world.wait(GRACE_SECONDS * 1000 + 1000))
+        hall = self.world.hall
+        assert not (hall.rooms or hall.seats or hall.online or self.stored_rooms() or self.faults)
+
+
+def test_the_invariants_hold(empty_sqlite, caplog):
+    run_state_machine_as_test(
+        lambda: LobbyMachine(empty_sqlite), settings=settings(max_examples=60, stateful_step_count=40)
+    )
+    assert not [record for record in caplog.records if record.exc_info]

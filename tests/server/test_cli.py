@@ -1,0 +1,176 @@
+"""Settings, and the operator's commands on a running lobby."""
+
+import dataclasses
+import sys
+from unittest import mock
+
+import pytest
+
+from gridhall_server import cli
+from gridhall_server.settings import Limits, Settings
+from tests.support.world import World, play
+
+FILE = 'tick_rate = 12\nPassword = "Sésame"\n\n# Behind Caddy\ntrusted-proxy = ["10.0.0.1"]\nmax-rooms = 7\n'
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Run the command, and return what it printed or why it failed."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["gridhall-server", *map(str, arguments)])
+        with pytest.raises(SystemExit) as raised:
+            cli.main()
+        return raised.value.code or capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def served(run):
+    """Return the settings and limits that a server would start with."""
+
+    def served(*arguments):
+        with mock.patch("gridhall_server.net.server.run") as serve:
+            assert run(*arguments) == ""
+        return serve.call_args.args[:2]
+
+    return served
+
+
+@pytest.mark.parametrize("kind", [Settings, Limits])
+def test_every_flag_is_also_a_variable(kind, served, monkeypatch):
+    wanted = {}
+    for field in dataclasses.fields(kind):
+        default = getattr(kind(), field.name)
+        text, wanted[field.name] = {
+            bool: ("1", True),
+            str: ("ws://a", "ws://a"),
+            list: ("a b", ["a", "b"]),
+        }.get(type(default), ("9", 9))
+        monkeypatch.setenv(f"GRIDHALL_{field.name.upper()}", f"{text}\r")
+    assert kind(**wanted) in served()
+
+
+def test_a_flag_beats_a_variable_which_beats_the_file(served, tmp_path, monkeypatch):
+    (file := tmp_path / "lobby.toml").write_text("port = 1\ntick-rate = 1\nkeep-days = 1\nname = 'File'")
+    for name, value in {"CONFIG": str(file), "PORT": "2", "TICK_RATE": "2", "NAME": ""}.items():
+        monkeypatch.setenv(f"GRIDHALL_{name}", value)
+    settings, _ = served("--port", 3)
+    assert (settings.port, settings.tick_rate, settings.keep_days, settings.name) == (3, 2, 1, "File")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", " \r\n", "\r"])
+def test_a_settings_file_is_read_as_editors_save_it(served, tmp_path, encoding, ending):
+    (file := tmp_path / "lobby.toml").write_bytes(FILE.replace("\n", ending).encode(encoding))
+    settings, limits = served("--config", file)
+    assert (settings.tick_rate, settings.password, settings.trusted_proxy, limits.max_rooms) == (
+        12,
+        "Sésame",
+        ["10.0.0.1"],
+        7,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("pasword = 'x'", "did you mean password?"),
+        ("name = “Club”", "straight quotes"),
+        ("tick-rate = 61", "--tick-rate must be from 1 to 60, not 61."),
+        ("max-rooms = 0", "--max-rooms must be from 1"),
+        ("public-url = 'example.org'", "--public-url must be like"),
+        ("trusted-proxy = ['caddy']", "--trusted-proxy needs an address"),
+        ("database = 'mysql://db'", "must be a file's path, or a URL"),
+    ],
+)
+def test_a_bad_setting_is_named(run, tmp_path, text, said):
+    (file := tmp_path / "lobby.toml").write_text(text)
+    assert said in run("--config", file, "--host", "127.0.0.1", "--port", 0, "--stop-with-stdin")
+
+
+def test_no_rate_limits_lifts_every_limit(served):
+    assert min(dataclasses.astuple(served("--no-rate-limits")[1])) >= 10**9
+
+
+async def test_the_operator_lists_rooms_and_closes_one(world, database, run):
+    host, guest = await world.table("tictactoe")
+    await guest.do("profile", name="[red]Guest[/]")
+    row = run("rooms", "--database", database).splitlines()[1]
+    assert row.split()[:4] == [host.code, "tictactoe", "private", "playing"]
+    assert "[red]Guest[/]" in row
+    assert run("close", "NOSUCH", "--database", database) == "There is no room NOSUCH."
+    run("close", host.code.lower(), "--database", database)
+    await world.beat()
+    assert host.last("left")["reason"] == guest.last("left")["reason"] == "closed"
+    assert run("rooms", "--database", database) == "No room is open.\n"
+
+
+async def test_the_operator_renames_bans_and_unbans(world, database, run):
+    host, guest = await world.table("tictactoe")
+    await world.player("Guest 1")
+    assert "More than one" in run("ban", "Guest 1", "--database", database)
+    assert guest.id in run("players", "guest", "--database", database)
+    run("rename", f"#{guest.last('welcome')['tag']}", "Polite", "--database", database)
+    await world.beat()
+    assert host.room["players"][1]["name"] == (await guest.do("profile", name="Rude"))["name"] == "Polite"
+    run("ban", guest.id, "--database", database)
+    await world.beat()
+    assert (guest.last("error")["code"], guest.closed, host.snapshot["outcome"]["winner"]) == (
+        "banned",
+        True,
+        0,
+    )
+    assert await world.connect().refused("hello", protocol=1, name="A", token=guest.token) == "banned"
+    run("unban", "Polite", "--database", database)
+    assert (await world.back(guest)).last("welcome")["name"] == "Polite"
+
+
+async def test_the_operator_stops_admitting_new_identities(world, database, run):
+    known = await world.player()
+    run("admission", "closed", "--database", database)
+    assert await world.connect().refused("hello", protocol=1, name="A") == "server_full"
+    await world.back(known)
+    run("admission", "open", "--database", database)
+    await world.player()
+
+
+async def check_whole(world, copied, make_copy):
+    """Fill a lobby, copy it, and find everything in the copy."""
+    players = [await world.player(), await world.player()]
+    for player in players:
+        await player.do("quick", game="tictactoe")
+    replay = (await players[1].do("resign"))["replay"]
+    for player in players:
+        await player.do("again")
+    await play(players, 4)
+    await world.table("snake", people=1, public=True)
+
+    async def view(player):
+        asked = {
+            "history": {},
+            "stats": {},
+            "list": {},
+            "leaderboard": {"game": "tictactoe"},
+            "replay": {"id": replay},
+        }
+        return [player.state, *[await player.do(type, **fields) for type, fields in asked.items()]]
+
+    before = await view(players[0])
+    assert "3 players, 1 rounds and 2 live rooms" in make_copy()
+    other = await World(copied).start()
+    assert await view(await other.back(players[0])) == before
+    other.crash()
+
+
+async def test_a_backup_of_a_running_server_holds_the_whole_lobby(world, database, run, tmp_path):
+    file = tmp_path / "backup.db"
+    await check_whole(world, file, lambda: run("backup", file, "--database", database))
+    assert "exists already" in run("backup", file, "--database", database)
+
+
+async def test_a_sqlite_lobby_is_copied_into_postgresql_whole(world, postgres, run):
+    url = postgres.new_database()
+    await check_whole(world, url, lambda: run("copy", url, "--database", world.database))
+    assert "holds a lobby already" in run("copy", url, "--database", world.database)

@@ -1,0 +1,222 @@
+"""A whole lobby on a real database, with a fake clock and no sockets. It moves only when a test says so."""
+
+import asyncio
+import dataclasses
+import json
+from collections import deque
+from unittest import mock
+
+from gridhall_server.lobby.context import Context
+from gridhall_server.lobby.lobby import BEAT_SECONDS, Lobby
+from gridhall_server.metrics import Metrics
+from gridhall_server.scheduler import Scheduler
+from gridhall_server.settings import Limits, Settings
+from gridhall_server.store.database import Database
+from gridhall_server.store.store import Store
+from gridhall_shared.codec import decode_event, decode_request
+from gridhall_shared.errors import Refusal
+
+BEAT_MS = round(BEAT_SECONDS * 1000)
+
+
+class SteppedWorker:
+    """Stands in for a thread: its jobs run when the world lets them."""
+
+    def __init__(self, _name):
+        self.jobs = deque()
+
+    def run(self, job):
+        self.jobs.append((job, future := asyncio.get_running_loop().create_future()))
+        return future
+
+    def step(self):
+        job, future = self.jobs.popleft()
+        try:
+            future.set_result(job())
+        except Exception as error:
+            future.set_exception(error)
+
+    def stop(self):
+        self.jobs.clear()
+
+
+class Visitor:
+    """A connection. `heard` is all that it was sent."""
+
+    def __init__(self, world, address):
+        self.world = world
+        self.heard = []
+        self.closed = False
+        self.client = world.lobby.connect(self, world.lobby.visitors.arrive(address))
+
+    def send(self, message):
+        if not self.closed:
+            assert decode_event(message), f"Our own clients can't read {message}"
+            self.heard.append(json.loads(message))
+            self.world.on_message(self, self.heard[-1])
+
+    show = send
+
+    def throttle(self, on):
+        pass
+
+    def close(self):
+        if not self.closed:
+            self.closed = True
+            asyncio.get_running_loop().call_soon(self.world.lobby.disconnect, self.client)
+
+    def post(self, type, /, **fields):
+        """Send a request, and let nothing happen yet."""
+        try:
+            request = decode_request(json.dumps({"type": type, **fields}))
+        except Refusal as refusal:
+            request = refusal
+        self.world.lobby.receive(self.client, request)
+
+    async def ask(self, type, /, **fields):
+        """Send a request, and return what came back."""
+        before = len(self.heard)
+        self.post(type, **fields)
+        await self.world.settle()
+        return self.heard[before:]
+
+    async def do(self, type, /, **fields):
+        """Send a request that must not be refused, and return the last answer."""
+        answers = await self.ask(type, **fields)
+        assert not [each for each in answers if each["type"] == "error"]
+        return answers[-1] if answers else None
+
+    async def refused(self, type, /, **fields):
+        """Send a request that must get an error and nothing else, and return its code."""
+        (error,) = await self.ask(type, **fields)
+        assert error["type"] == "error", error
+        return error["code"]
+
+    async def drop(self):
+        self.close()
+        await self.world.settle()
+
+    def all(self, type):
+        return [message for message in self.heard if message["type"] == type]
+
+    def last(self, type):
+        return self.all(type)[-1]
+
+    id = property(lambda self: self.last("welcome")["player"])
+    token = property(lambda self: self.last("welcome")["token"])
+    room = property(lambda self: self.last("room"))
+    code = property(lambda self: self.room["code"])
+    snapshot = property(lambda self: self.last("snapshot"))
+    state = property(lambda self: self.snapshot["state"])
+
+
+class World:
+    """With `stalled` set, the database's writer gets no turn."""
+
+    def __init__(self, database):
+        self.database = str(database)
+        self.now = 1_000_000
+        self.stalled = False
+        self.visitors = []
+        self.on_message = lambda visitor, message: None
+        self.lobby = None
+
+    async def start(self, **chosen):
+        """Start a server with these settings and limits, after a crash of any that runs."""
+        self.crash()
+        names = {field.name for field in dataclasses.fields(Limits)}
+        limits = Limits(**{key: value for key, value in chosen.items() if key in names})
+        settings = Settings(**{key: value for key, value in chosen.items() if key not in names})
+        database = Database(self.database)
+        database.migrate()
+        with mock.patch("gridhall_server.store.store.Worker", SteppedWorker):
+            self.store = Store(database, lambda: self.now, None if database.path else "ws://node")
+        self.scheduler = Scheduler(1, lambda ms: None, lambda: self.now)
+        self.lobby = Lobby(Context(settings, limits, self.scheduler, self.store, Metrics()))
+        self.hall = self.lobby.hall
+        self._beating = None
+        await self.beat()
+        return self
+
+    def crash(self):
+        """Lose all that is not committed, as `kill -9` does."""
+        if not self.lobby:
+            return
+        self.scheduler.stop()
+        for visitor in self.visitors:
+            visitor.closed = True
+            if visitor.client.task:
+                visitor.client.task.cancel()
+        if self._beating:
+            self._beating.cancel()
+        # In a cluster, the lease runs out.
+        self.store._resign()
+        self.visitors, self.lobby, self.stalled = [], None, False
+
+    def connect(self, address="192.0.2.1"):
+        self.visitors.append(Visitor(self, address))
+        return self.visitors[-1]
+
+    async def player(self, name="Player", address="192.0.2.1", **hello):
+        visitor = self.connect(address)
+        await visitor.do("hello", protocol=1, name=name, **hello)
+        return visitor
+
+    async def back(self, visitor):
+        """Connect again as the same player."""
+        return await self.player(visitor.last("welcome")["name"], token=visitor.token)
+
+    async def table(self, game, people=2, **create):
+        """Return the players of a new room, its host first."""
+        host = await self.player("Host")
+        await host.do("create", game=game, **create)
+        guests = [await self.player(f"Guest {number}") for number in range(1, people)]
+        for guest in guests:
+            await guest.do("join", code=host.code)
+        return [host, *guests]
+
+    async def settle(self):
+        """Do all that can be done without time passing."""
+        loop = asyncio.get_running_loop()
+        while True:
+            self.scheduler.run()
+            self.scheduler.stop()
+            if loop._ready:
+                await asyncio.sleep(0)
+            elif self.store._reader.jobs:
+                self.store._reader.step()
+            elif self.store._writer.jobs and not self.stalled:
+                self.store._writer.step()
+            elif not self.scheduler._chores and self._next_deadline() > self.now:
+                return
+
+    async def beat(self):
+        self._next_beat = self.now + BEAT_MS
+        if not self._beating or self._beating.done():
+            self._beating = asyncio.create_task(self._beat())
+        await self.settle()
+        if self._beating.done():
+            self._beating.result()
+
+    async def wait(self, ms):
+        """Let time pass, stopping at each deadline."""
+        end = self.now + ms
+        while self.now < end:
+            self.now = max(self.now, min(end, self._next_beat, self._next_deadline()))
+            await (self.beat() if self.now >= self._next_beat else self.settle())
+
+    async def _beat(self):
+        await self.lobby.upkeep.beat()
+        if self.hall.can_serve:
+            await self.lobby.noticeboard.refresh()
+
+    def _next_deadline(self):
+        deadlines = self.scheduler._deadlines
+        return deadlines[0][0] if deadlines else float("inf")
+
+
+async def play(players, *places):
+    """Play Tic Tac Toe places, as indexes into the board, each by whoever's turn it is."""
+    for place in places:
+        mover = next(each for each in players if each.room["seat"] == players[0].state["turn"])
+        await mover.do("place", row=place // 3, col=place % 3)
