@@ -2,13 +2,16 @@
 
 import asyncio
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from queue import SimpleQueue
+from typing import Any, Self, TypeVar
 
-from gridhall_client.bots.failure import Crash
-from gridhall_client.bots.strategy import Chooser
+from gridhall_client.bots.strategy import Chooser, Source
 from gridhall_shared import events
-from gridhall_shared.games import Move, State
+from gridhall_shared.games import GameName, Move, State
+
+T = TypeVar("T")
 
 
 class Brain:
@@ -28,31 +31,56 @@ class Brain:
         """Let go of whatever it holds."""
 
 
-class ThreadBrain(Brain):
-    """Thinks on a thread, so the socket stays alive. It is a daemon, so a hung bot can't block the exit."""
+class Thinker:
+    """Makes calls on a thread, one after another. It is a daemon, so a hung call can't block the exit."""
 
-    def __init__(self, chooser: Chooser) -> None:
-        self._chooser = chooser
-        self._questions: SimpleQueue[tuple[Future[Move], State, int] | None] = SimpleQueue()
+    def __init__(self) -> None:
+        self._calls: SimpleQueue[tuple[Future[Any], Callable[[], object]] | None] = SimpleQueue()
         threading.Thread(target=self._work, name="bot", daemon=True).start()
+
+    def call(self, function: Callable[[], T]) -> asyncio.Future[T]:
+        """Return the function's result to await. If that is cancelled in time, the call is never made."""
+        result: Future[T] = Future()
+        self._calls.put((result, function))
+        return asyncio.wrap_future(result)
+
+    def close(self) -> None:
+        """End the thread, once the calls so far are made."""
+        self._calls.put(None)
+
+    def _work(self) -> None:
+        while call := self._calls.get():
+            result, function = call
+            if result.set_running_or_notify_cancel():
+                try:
+                    result.set_result(function())
+                except Exception as error:
+                    result.set_exception(error)
+
+
+class ThreadBrain(Brain):
+    """Thinks on a thread, so that the socket stays alive meanwhile."""
+
+    def __init__(self, chooser: Chooser, thinker: Thinker) -> None:
+        self._chooser = chooser
+        self._thinker = thinker
+
+    @classmethod
+    async def load(cls, source: Source, game: GameName) -> Self:
+        """Load a bot on the thread that will call it: some things, such as SQLite, insist on that."""
+        thinker = Thinker()
+        try:
+            return cls(await thinker.call(lambda: Chooser(source, game)), thinker)
+        except BaseException:
+            thinker.close()
+            raise
 
     async def begin(self, room: events.Room, state: State, seed: str | None) -> None:
         if seed is not None:
             self._chooser.seed(seed)
 
     async def choose(self, state: State, seat: int) -> Move:
-        answer: Future[Move] = Future()
-        self._questions.put((answer, state, seat))
-        return await asyncio.wrap_future(answer)
+        return await self._thinker.call(lambda: self._chooser.choose(state, seat))
 
     async def close(self) -> None:
-        self._questions.put(None)
-
-    def _work(self) -> None:
-        while question := self._questions.get():
-            answer, state, seat = question
-            if answer.set_running_or_notify_cancel():
-                try:
-                    answer.set_result(self._chooser.choose(state, seat))
-                except Crash as crash:
-                    answer.set_exception(crash)
+        self._thinker.close()

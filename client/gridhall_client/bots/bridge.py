@@ -3,16 +3,14 @@
 import asyncio
 import http.client
 import json
-import threading
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from gridhall_client.bots.battlesnake import Json, describe_game, describe_turn
-from gridhall_client.bots.brains import Brain
+from gridhall_client.bots.brains import Brain, Thinker
 from gridhall_client.bots.failure import BotError
 from gridhall_shared import events
 from gridhall_shared.games import Move, State
@@ -94,18 +92,10 @@ class Bridge(Brain):
 
     async def _ask(self, path: str, body: bytes | None, timeout_ms: int) -> bytes:
         """Make a request on a thread of its own, so that a late answer holds up no later one."""
-        answer: Future[bytes] = Future()
-        answer.set_running_or_notify_cancel()
-
-        def work() -> None:
-            try:
-                answer.set_result(self._request(path, body, timeout_ms / 1000))
-            except Exception as error:
-                answer.set_exception(error)
-
-        threading.Thread(target=work, name="bridge", daemon=True).start()
         try:
-            return await asyncio.wait_for(asyncio.wrap_future(answer), timeout_ms / 1000)
+            with closing(Thinker()) as thinker:
+                answer = thinker.call(lambda: self._request(path, body, timeout_ms / 1000))
+            return await asyncio.wait_for(answer, timeout_ms / 1000)
         except TimeoutError:
             raise NoAnswer(f"was late: no answer within {timeout_ms} ms") from None
         except (OSError, ValueError, http.client.HTTPException) as error:

@@ -18,6 +18,7 @@ from cyclopts.validators import Number
 
 from gridhall_client.bots.failure import BotError, Crash
 from gridhall_client.bots.loop import run_fast
+from gridhall_client.cli import CaFile, Password
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.failure import ConnectionFailed
 from gridhall_shared.games import GameName
@@ -25,11 +26,6 @@ from gridhall_shared.text import clean
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Password = Annotated[str | None, Parameter(env_var="GRIDHALL_PASSWORD", help="The server's password.")]
-CaFile = Annotated[
-    Path | None,
-    Parameter(env_var="GRIDHALL_CA_FILE", help="The certificate (PEM) of a private authority to trust."),
-]
 Words = Annotated[list[str] | None, Parameter(negative=(), json_list=False)]
 Count = Annotated[int, Parameter(validator=Number(gte=0))]
 Limit = Annotated[float | None, Parameter(validator=Number(gte=0))]
@@ -70,7 +66,7 @@ def read_options(pairs: list[str] | None) -> dict[str, Any]:
     """Read each K=V. The server judges them, so a value is only told from its looks. Raises BotError."""
     options = {}
     for pair in pairs or []:
-        key, equals, text = (part.strip() for part in pair.partition("="))
+        key, equals, text = (part.strip() for part in clean(pair).partition("="))
         if not (key and equals):
             raise BotError(f"--option takes NAME=VALUE, such as width=11, not “{pair}”.")
         options[key.replace("-", "_")] = _value(text)

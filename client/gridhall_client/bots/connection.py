@@ -18,6 +18,7 @@ from gridhall_shared import events
 from gridhall_shared.codec import decode_request, encode
 from gridhall_shared.errors import Refusal
 
+# Longer than a restart or a seat's grace period, yet a bot doesn't outlive its server for ever.
 GIVE_UP_SECONDS = 120.0
 
 

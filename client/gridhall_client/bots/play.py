@@ -12,6 +12,7 @@ from typing import Any
 from gridhall_client.bots import bridge
 from gridhall_client.bots.brains import Brain, ThreadBrain
 from gridhall_client.bots.commentary import Commentary
+from gridhall_client.bots.connection import GIVE_UP_SECONDS
 from gridhall_client.bots.crashes import load_view, save_view
 from gridhall_client.bots.failure import BotError, Crash
 from gridhall_client.bots.runner import Plan, Runner, Stumble
@@ -29,8 +30,6 @@ from gridhall_shared.strategies import STRATEGIES
 from gridhall_shared.text import clean_code
 
 DEFAULT_STRATEGY: dict[GameName, str] = {"snake": "normal", "tictactoe": "classic"}
-# Longer than a restart or a seat's grace period, yet a bot doesn't outlive its server for ever.
-GIVE_UP_SECONDS = 120.0
 
 
 @dataclass(frozen=True)
@@ -110,17 +109,17 @@ async def play(match: Match) -> None:
         window = Window(address, match.password)
         stack.callback(window.close)
         if match.watch:
-            commentary.on_seated, plan = window.show, replace(plan, pace=window.pace)
+            commentary.on_seated = window.show
+            plan = replace(plan, pace=window.pace, rest=window.linger)
         try:
             await Runner(session, brain, plan, commentary).run()
         except Stumble as stumble:
             raise Crash(_post_mortem(stumble, match)) from None
-        await window.linger()
 
 
 async def _brain(match: Match, commentary: Commentary) -> Brain:
     if match.source.kind != "url":
-        return ThreadBrain(Chooser(match.source, match.game))
+        return await ThreadBrain.load(match.source, match.game)
     brain = bridge.Bridge(match.source.text, commentary.say)
     await brain.greet()
     if isinstance(match.entry(), requests.Quick):

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from gridhall_client.bots.brains import Brain
@@ -24,13 +24,17 @@ PASSING = ("rate_limited", "unavailable")
 
 @dataclass(frozen=True)
 class Plan:
-    """What to play. `rounds` is 0 for no end. `pace` gives the least seconds that a move should take."""
+    """What to play. `rounds` is 0 for no end.
+
+    `pace` gives the least seconds that a move should take, and `rest` is awaited after each round.
+    """
 
     game: GameName
     entry: requests.Create | requests.Join | requests.Quick
     rounds: int = 1
     seed: object = None
     pace: Callable[[events.Room, State], float] = lambda room, state: 0
+    rest: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)
 
 
 class Stumble(Exception):
@@ -136,6 +140,7 @@ class Runner:
             self._played += 1
             self._commentary.round_over(snapshot, room.seat)
             await self._brain.end(snapshot.state)
+            await self._plan.rest()
         self._finished_round = snapshot.round
         if self._played != self._plan.rounds:
             self._ask_again()

@@ -1,6 +1,7 @@
 """What `--strategy` names: a built-in strategy, a function in a file, or a Battlesnake's URL."""
 
 import inspect
+import os
 import random
 import re
 import sys
@@ -49,8 +50,9 @@ def find_source(text: str, game: GameName) -> Source:
     file, _, function = text.rpartition(":")
     if not (file and function.isidentifier()):
         file, function = text, DEFAULT_FUNCTION
-    path = Path(file).expanduser()
-    if path.is_file():
+    # Unlike their kin in pathlib, these two raise nothing for an unknown user or an overlong name.
+    path = Path(os.path.expanduser(file))  # noqa: PTH111
+    if os.path.isfile(path):  # noqa: PTH113
         name = path.stem if function == DEFAULT_FUNCTION else f"{path.stem}:{function}"
         return Source("file", text, name, path, function)
     if path.suffix == ".py":

@@ -53,7 +53,7 @@ class Window:
         return 0
 
     async def linger(self) -> None:
-        """Leave the last board up for a moment."""
+        """Leave a round's last board up for a moment."""
         until = time.monotonic() + LAST_LOOK_SECONDS
         while self._is_open() and time.monotonic() < until:
             await asyncio.sleep(0.1)

@@ -107,6 +107,7 @@ def test_a_faulty_bot_is_explained(gridhall, url, write, code, complaint):
         ("", "Say which game"),
         ("--game snake --strategy perfect", "no strategy for Snake"),
         ("--game snake --strategy gone.py:choose", "no file gone.py"),
+        ("--game snake --strategy ~nobody-at-all/a.py", "no file"),
         ("--game snake --vs a.py", "use gridhall arena"),
         ("--game snake --room ABC", "needs the address"),
         ("--game snake --option width", "NAME=VALUE"),
@@ -142,3 +143,12 @@ def test_watch_opens_a_window_on_the_room(gridhall, url, write, monkeypatch):
     code = re.match(r"In room (\w+)", out)[1]
     assert status == 0
     assert Path("opened").read_text() == f"-m gridhall_client {url[5:]} --room {code} --watch"
+
+
+def test_a_bot_is_loaded_on_the_thread_that_calls_it(gridhall, url, write):
+    code = """
+        import sqlite3
+        book = sqlite3.connect(":memory:")
+        def choose(view): return book.execute("select ?, ?", view.free_places()[0]).fetchone()
+    """
+    assert gridhall(f"bot {url} --game tictactoe --vs random --strategy", write("a.py", code))[0] == 0

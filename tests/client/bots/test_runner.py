@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from gridhall_client.bots.brains import Brain, ThreadBrain
+from gridhall_client.bots.brains import Brain, Thinker, ThreadBrain
 from gridhall_client.bots.commentary import Commentary
 from gridhall_client.bots.failure import BotError
 from gridhall_client.bots.runner import Plan, Runner
@@ -66,7 +66,7 @@ async def test_a_blocked_bot_skips_to_the_newest_snapshot_and_is_told_it_was_lat
             return state.snakes[seat].heading
 
     rival, join = await host(server, "snake", lockstep=True, turn_ms=20, countdown=0, width=64, max_ticks=30)
-    async with running(server.url, ThreadBrain(Slow()), Plan("snake", join)) as (task, commentary):
+    async with running(server.url, ThreadBrain(Slow(), Thinker()), Plan("snake", join)) as (task, commentary):
         await rival.expect("snapshot", state={"tick": 6})
         go.set()
         await task

@@ -70,7 +70,7 @@ class Report(msgspec.Struct):
             rounds=tally.rounds,
             moves=tally.moves,
             ticks_delivered=tally.ticks,
-            ticks_due=round(tally.ticks_due),
+            ticks_due=max(tally.ticks, round(tally.ticks_due)),
             delivered_percent=round(min(100, 100 * tally.ticks / tally.ticks_due), 2)
             if tally.ticks_due
             else None,

@@ -1,0 +1,63 @@
+"""docs/bots.md, run as a reader would run it."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gridhall_client
+from gridhall_client import testing
+from gridhall_client.cli import app
+
+ROOT = Path(__file__).parents[3]
+PAGE = (ROOT / "docs/bots.md").read_text(encoding="utf-8")
+
+
+def blocks(language):
+    return re.findall(f"(?s)```{language}\n(.*?)```", PAGE)
+
+
+@pytest.fixture(autouse=True)
+def _examples_at_hand(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
+
+
+def test_the_page_shows_the_examples_as_they_are():
+    assert sorted(blocks("python")) == sorted(path.read_text() for path in ROOT.glob("examples/*.py"))
+
+
+def test_the_page_names_the_whole_public_api():
+    names = [*gridhall_client.__all__, *testing.__all__]
+    for kind in (gridhall_client.SnakeView, gridhall_client.TicTacToeView, testing.Server, testing.Client):
+        names += [name for name in vars(kind) if not name.startswith("_")]
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", PAGE)] == []
+
+
+@pytest.mark.parametrize("command", [block.strip() for block in blocks("sh") if "--rounds 200" not in block])
+def test_a_command_runs(gridhall, command):
+    status, out, _ = gridhall(command.removeprefix("gridhall "))
+    assert status == 0
+    assert re.search(r"Won \d|rank,bot", out)
+
+
+@pytest.mark.parametrize("command", blocks("text"))
+def test_a_command_that_needs_more_than_the_page_is_well_formed(command):
+    assert app.parse_args(shlex.split(command)[1:], exit_on_error=False)[0].__name__ == command.split()[1]
+
+
+def test_the_hungry_bot_beats_easy(gridhall):
+    out = gridhall("arena hungry_bot.py easy --rounds 30 --csv")[1]
+    _, best, *_, low, _ = out.splitlines()[1].split(",")
+    assert (best, float(low) > 0.5) == ("hungry_bot", True)
+
+
+def test_the_polite_bot():
+    assert "Good game!" in subprocess.check_output([sys.executable, "polite_bot.py"], text=True)
+
+
+def test_the_test():
+    assert "1 passed" in subprocess.check_output([sys.executable, "-m", "pytest", "test_match.py"], text=True)
