@@ -107,7 +107,7 @@ class Watched(App):
 
 
 def play(server, request, seconds, keys, on_frame):
-    """Run the window's loop against a server while a thread presses keys. Returns the presses and the pipe."""
+    """Run the window against a server while a thread presses keys. Returns presses and arrivals."""
     pipe, far_end = multiprocessing.Pipe()
     process = multiprocessing.get_context("spawn").Process(target=host, args=(server, far_end))
     process.start()

@@ -17,7 +17,9 @@ from gridhall_client.session.settings import Settings
 from gridhall_client.session.updates import Update
 from gridhall_client.window import chores, intents
 from gridhall_client.window.art.canvas import Canvas, Ruler
+from gridhall_client.window.art.text import system_fonts
 from gridhall_client.window.devices import clipboard
+from gridhall_client.window.devices.keyboard import latin
 from gridhall_client.window.devices.sound import Speaker
 from gridhall_client.window.intents import Intent, Remember, Say, Sound
 from gridhall_client.window.network import Network
@@ -110,6 +112,7 @@ class App:
         elif event.type == pygame.DROPFILE and not self._room:
             self._later(partial(chores.open_file, Path(event.file)))
         else:
+            event = latin(event)
             self.perform(self._shortcut(event) or self.scene.handle(event, self.view))
             self._settle()
 
@@ -172,6 +175,9 @@ class App:
         self._errand = replace(errand, request=None, guest=None)
         self.network.open(errand.server, self.settings, errand.password).begin(errand.request, errand.guest)
         self._stack.append(Connecting(errand, self._view.now))
+        if errand.server != "private":
+            # Otherwise the first foreign letter in a name or a message would hold up a frame of play.
+            self._worker.submit(system_fonts)
         self.news.set()
 
     def _later(self, chore: Callable[[], list[Intent]]) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import platformdirs
 
-from gridhall_client.session.files import data_folder
 from gridhall_client.session.replays import SUFFIX, ReplayError, open_replay, save_replay
 from gridhall_client.session.settings import Settings, save_settings, settings_path
 from gridhall_client.window.intents import Go, Intent, Say
 from gridhall_client.window.scenes.replay import Replay
 from gridhall_shared import events
+from gridhall_shared.files import data_folder
 
 
 def store(settings: Settings) -> list[Intent]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from gridhall_client.session.address import Address
 from gridhall_client.session.background import BackgroundSession
+from gridhall_client.session.identity import claim_identity, has_seat
 from gridhall_client.session.local import LocalServer
 from gridhall_client.session.model import Model
 from gridhall_client.session.settings import Settings
@@ -28,6 +29,7 @@ class Visit:
         wake: Callable[[], None],
     ) -> None:
         self.model = Model()
+        self._server = server
         self._profile = _profile(settings)
         patience = float("inf") if isinstance(server, Address) else OWN_SERVER_PATIENCE
 
@@ -77,7 +79,8 @@ class Visit:
         updates = self._session.poll()
         for update in updates:
             self.model.apply(update, now)
-            self._leaving = self._leaving and self.model.room is not None
+            refused = isinstance(update, events.Error) and update.code in ("unavailable", "rate_limited")
+            self._leaving = self._leaving and self.model.room is not None and not refused
         if self.model.link.state == "online":
             if (profile := _profile(settings)) != self._profile:
                 self._profile = profile
@@ -93,6 +96,11 @@ class Visit:
         if self._guest:
             self._guest.session.close(leave=leave)
         self._session.close(leave=leave)
+        if leave and not self.model.live and isinstance(self._server, Address) and has_seat(self._server):
+            # The server could not be told. The next start should not go looking for it again.
+            identity = claim_identity(self._server)
+            identity.update(identity.token, seated=False)
+            identity.release()
 
 
 class _Guest:

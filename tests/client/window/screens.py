@@ -14,6 +14,7 @@ from gridhall_shared import events, requests
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.dice import Dice
 from gridhall_shared.strategies import STRATEGIES
+from gridhall_shared.text import CODE_ALPHABET
 from gridhall_shared.tictactoe import TicTacToeState, winning_line
 
 SERVER = Address("192.168.1.20")
@@ -197,7 +198,13 @@ def lobby(stage):
     games, phases = ("snake", "tictactoe"), ["waiting"] * 3 + ["playing"] * 9
     listings = [
         events.Listing(
-            f"{n + 3}RTW9{'CFGH'[n % 4]}", games[n % 2], phase, 1 + n // 3 % 2, 2, NAMES[1 + n % 7], n == 4
+            f"{CODE_ALPHABET[n]}RTW9{'CFGH'[n % 4]}",
+            games[n % 2],
+            phase,
+            1 + n // 3 % 2,
+            2,
+            NAMES[1 + n % 7],
+            n == 4,
         )
         for n, phase in enumerate(phases)
     ]

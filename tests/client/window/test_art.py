@@ -120,3 +120,9 @@ def test_every_tune_plays_or_is_skipped_without_a_device(monkeypatch, capfd, dri
     assert bool(pygame.mixer.get_init()) == opens
     assert capfd.readouterr().err == ""
     pygame.mixer.quit()
+
+
+def test_a_name_that_is_too_long_keeps_its_tag():
+    short = text.shorten("W" * 24 + " #7F3A", 17, "Semibold", 120)
+    assert short.endswith("W… #7F3A")
+    assert text.width(short, 17, "Semibold") <= 120

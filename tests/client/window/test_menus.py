@@ -153,3 +153,11 @@ def test_pasted_text_becomes_one_clean_line_within_the_limit(stage, monkeypatch)
     stage.press("v", mod=pygame.KMOD_CTRL)
     assert stage.app.settings.name.startswith("a bccc")
     assert len(stage.app.settings.name) <= 24
+
+
+def test_shortcuts_work_on_a_keyboard_with_another_alphabet(stage, monkeypatch):
+    monkeypatch.setattr("gridhall_client.window.devices.clipboard.paste", lambda: "Выдра")
+    screens.play(stage)
+    stage.click("Name")
+    stage.post(pygame.KEYDOWN, key=ord("м"), scancode=pygame.KSCAN_V, mod=pygame.KMOD_CTRL)
+    assert stage.app.settings.name == "Выдра"

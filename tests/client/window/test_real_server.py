@@ -3,13 +3,15 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+import pygame
 import pytest
 
 from gridhall_client.session.address import Address
 from gridhall_client.session.local import LocalServer
 from gridhall_client.session.settings import Settings
-from gridhall_client.window.intents import Connect, Send
+from gridhall_client.window.intents import Connect, Remember, Send
 from gridhall_client.window.loop import clock
+from gridhall_client.window.network import left_behind
 from gridhall_shared import requests
 from tests.client.window.stage import Player
 from tests.support.proxy import Proxy
@@ -119,3 +121,44 @@ async def test_a_match_finishes_through_a_bad_link_and_a_stale_board_is_never_li
             await near.until(lambda board=board: near.board.count(".") < board.count("."))
         near.press("9")
         await far.sees("Player wins")
+
+
+async def test_a_relaunch_finds_the_seat_of_a_window_that_did_not_leave(address):
+    async with window(Connect(address, requests.Create("tictactoe", ai=["perfect"]))) as first:
+        await first.sees("Your turn")
+        first.press("5")
+        await first.until(lambda: "O" in first.board)
+        board = first.board
+        await asyncio.wrap_future(first.app.network.hang_up(leave=False))
+    async with window(Connect(left_behind(first.app.settings))) as second:
+        await second.sees("Your turn")
+        assert second.board == board
+    assert left_behind(second.app.settings) is None
+
+
+async def test_a_server_that_is_gone_is_not_looked_for_at_every_start(address):
+    async with Proxy(address.port) as proxy:
+        gone = Address("127.0.0.1", proxy.port)
+        async with window(Connect(gone, requests.Create("tictactoe"))) as first:
+            await first.sees("ROOM CODE")
+            await asyncio.wrap_future(first.app.network.hang_up(leave=False))
+    assert left_behind(first.app.settings) == gone
+    async with window(Connect(gone)) as second:
+        await second.sees("Nothing is listening")
+    assert left_behind(first.app.settings) is None
+
+
+async def test_a_watcher_sees_snake_in_its_players_colour(address):
+    options = {"seats": 1, "countdown": 10}
+    async with window() as player, window(Connect(address)) as watcher:
+        player.app.perform(
+            [
+                Remember({"colour": "Hot Pink"}),
+                Connect(address, requests.Create("snake", options, public=True)),
+            ]
+        )
+        await player.until(lambda: player.scene == "SnakeTable")
+        await watcher.use(f"Watch {player.model.room.code}")
+        await watcher.sees("you are watching")
+        board = watcher.draw().subsurface((0, 40, 330, 300))
+        assert pygame.mask.from_threshold(board, pygame.Color("hotpink"), (1, 1, 1)).count() > 40

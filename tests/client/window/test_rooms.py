@@ -3,6 +3,7 @@ import pytest
 from gridhall_client.session.address import Address
 from gridhall_client.session.updates import Link
 from gridhall_client.window.intents import Connect
+from gridhall_client.window.ui.widgets import Label
 from gridhall_shared import events, requests
 from tests.client.window import screens
 from tests.client.window.screens import players, room
@@ -22,8 +23,8 @@ def test_the_room_list_is_followed_paged_and_asked_for_again_after_a_room(stage)
 
 def test_a_room_in_play_can_be_watched_and_a_locked_one_cannot(stage):
     screens.lobby(stage)
-    assert "Watch 6RTW9H" in stage.controls
-    assert not {"Join 6RTW9H", "Watch 7RTW9C"} & set(stage.controls)
+    assert "Watch 7RTW9H" in stage.controls
+    assert not {"Join 7RTW9H", "Watch 9RTW9C"} & set(stage.controls)
 
 
 def test_quick_match_offers_the_computer(stage):
@@ -141,3 +142,32 @@ def test_an_opponents_drop_counts_down(stage):
     assert "Badger lost the connection, and has 42 s" in stage.read()
     stage.wait(10_000)
     assert "has 32 s" in stage.read()
+
+
+def test_a_room_that_the_server_would_not_let_us_leave_shows_again(stage):
+    screens.waiting(stage)
+    stage.click("Leave")
+    stage.tell(events.Error("unavailable", "The server can't save just now."))
+    assert stage.scene == "Waiting"
+
+
+def test_escape_does_not_stop_a_server_that_friends_are_on(stage):
+    stage.app.perform([Connect("hosting")])
+    stage.app.network._friends = [screens.SERVER]
+    stage.welcome()
+    stage.press("escape", "escape")
+    assert (stage.scene, stage.session.closed) == ("Lobby", False)
+    stage.press("return")
+    assert stage.scene == "Front"
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1280, 720)])
+def test_the_widest_code_and_address_are_shown_whole(stage, size):
+    stage.resize(size)
+    stage.app.perform([Connect(Address("192.168.200.200", 50000))])
+    stage.welcome()
+    stage.tell(room("snake", players(1), phase="waiting", seats=2, code="WWWWWW"))
+    view = stage.app.view
+    labels = [each for each in stage.app.scene.layout(view) if type(each) is Label]
+    assert {"WWWWWW", "192.168.200.200:50000"} <= {label.text for label in labels}
+    assert all(view.ruler.width(label.text, label.style) <= label.box.w for label in labels)

@@ -16,7 +16,7 @@ from gridhall_client.window.art import shapes
 from gridhall_client.window.art.box import Box, Point
 from gridhall_client.window.art.canvas import Canvas, Ruler
 from gridhall_client.window.art.skins import Skin, bands, bean, head
-from gridhall_client.window.art.theme import EDGE, FLOOR, FLOOR_CHECK, Rgb
+from gridhall_client.window.art.theme import EDGE, FLOOR, FLOOR_CHECK
 from gridhall_shared.snake import PATH_STEPS, Cell, SnakeBody, SnakeState, trace
 
 RIM = 6
@@ -82,11 +82,11 @@ class SnakeBoard:
         self._ground = self._layer = Surface((0, 0))
         self._laid: dict[int, Body] = {}
 
-    def draw(self, canvas: Canvas, box: Box, glide: Glide, skins: Sequence[Skin], rim: Rgb = EDGE) -> None:
+    def draw(self, canvas: Canvas, box: Box, glide: Glide, skins: Sequence[Skin]) -> None:
         """Draw the board as large as fits `box`. `skins` is by seat."""
         state, grid = glide.state, Grid.fit(canvas.ruler, box, glide.state)
         self._update(state, grid.cell, skins)
-        canvas.panel(grid.box, FLOOR, 10, rim, 2)
+        canvas.panel(grid.box, FLOOR, 10, EDGE, 2)
         canvas.surface.blit(self._layer, grid.rect)
         living = [seat for seat, snake in enumerate(state.snakes) if snake.alive]
         with canvas.within(grid.box):

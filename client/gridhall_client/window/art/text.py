@@ -5,6 +5,7 @@ then split into runs, each set in the first font that has its characters.
 """
 
 import re
+import threading
 import unicodedata
 from functools import cache, lru_cache
 from itertools import groupby
@@ -32,6 +33,8 @@ MOST_ACCENTS = 2
 
 _ARABIC = "\u0600-\u065f\u066a-\u06ef\u06fa-\u06ff"
 _RIGHT_TO_LEFT = re.compile(f"[\u0590-\u05ff{_ARABIC}]+(?: +[\u0590-\u05ff{_ARABIC}]+)*")
+_LOOKUP = threading.Lock()
+_TAG = re.compile(" #[0-9A-Z]{1,4}$")
 _VARIATIONS = re.compile("[\u034f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
@@ -70,10 +73,11 @@ def render(text: str, size: int, weight: Weight, colour: Rgb) -> Surface:
 
 @lru_cache(maxsize=1024)
 def shorten(text: str, size: int, weight: Weight, room: int) -> str:
-    """Return `text`, cut to an ellipsis if it is wider than `room` pixels."""
+    """Return `text`, cut to an ellipsis if it is wider than `room` pixels. A player's tag is kept."""
     if width(text, size, weight) <= room:
         return text
-    return text[: _fitting(text, size, weight, room - width("…", size, weight))].rstrip() + "…"
+    end = "…" + (tag[0] if (tag := _TAG.search(text)) else "")
+    return text[: _fitting(text, size, weight, room - width(end, size, weight))].rstrip() + end
 
 
 @lru_cache(maxsize=512)
@@ -120,11 +124,17 @@ def _own_file(weight: Weight) -> str:
 def _file_with(character: str, own: str) -> str | None:
     if character.isascii() or _has(own, character):
         return own
-    return next((file for file in _system_files() if _has(file, character)), None)
+    return next((file for file in system_fonts() if _has(file, character)), None)
+
+
+def system_fonts() -> list[str]:
+    """Return the files of FALLBACKS. The first call is slow, and may be made early on another thread."""
+    with _LOOKUP:
+        return _look_up_fonts()
 
 
 @cache
-def _system_files() -> list[str]:
+def _look_up_fonts() -> list[str]:
     return [file for family in FALLBACKS if (file := pygame.font.match_font(family))]
 
 

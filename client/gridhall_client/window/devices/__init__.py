@@ -1,1 +1,1 @@
-"""Speakers, gamepads and the clipboard. The game goes on without any of them."""
+"""Keyboards, speakers, gamepads and the clipboard."""

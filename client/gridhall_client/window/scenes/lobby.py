@@ -50,7 +50,13 @@ class Lobby(Scene):
         yield from switches(view, online=True)
 
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
-        return self._hang_up() if event.key == pygame.K_ESCAPE else None
+        if event.key != pygame.K_ESCAPE:
+            return None
+        if view.server != "hosting":
+            return self._hang_up()
+        # One Escape too many should not end everybody's games.
+        self.focus = "Stop"
+        return [Say("Stop closes your server, and ends every game on it.", bad=True)]
 
     def update(self, view: View) -> Sequence[Intent]:
         model = view.model

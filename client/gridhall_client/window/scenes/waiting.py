@@ -87,7 +87,7 @@ def _invitation(box: Box, room: events.Room, address: Address | None) -> Iterato
     yield Panel(box)
     titles, values, buttons, note = box.inset(20, 14).stack(22, 54, 38, 44, gap=6)
     (code_title, address_title), (code, where), (copy_code, copy) = (
-        row.cut_left(230, 16) for row in (titles, values, buttons)
+        row.cut_left(260, 16) for row in (titles, values, buttons)
     )
     yield caption(code_title, "Room code")
     yield Label(code, room.code, theme.Style(48, "Black", theme.MINT))
