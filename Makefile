@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play serve test lint pins
+.PHONY: play serve test lint pins schema
 
 play: .venv/installed
 	$(BIN)/gridhall $(ADDRESS)
@@ -17,6 +17,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+schema: .venv/installed
+	$(BIN)/python -c 'import json, gridhall_shared.codec as c; print(json.dumps(c.json_schema(), indent=1))' \
+		> docs/protocol.schema.json
 
 # Needs uv.
 pins:

@@ -27,12 +27,14 @@ def _fresh_home(tmp_path_factory, monkeypatch):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="Fail any test that would be skipped.")
+    parser.addoption(
+        "--require", action="append", default=[], help="Fail tests skipped for want of this program."
+    )
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("--no-skips"):
-        report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr[-1]}"
+    if report.skipped and any(name in report.longrepr[-1] for name in item.config.getoption("--require")):
+        report.outcome, report.longrepr = "failed", report.longrepr[-1]
     return report

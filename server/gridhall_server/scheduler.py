@@ -13,6 +13,10 @@ log = logging.getLogger(__name__)
 STRETCH_S = 0.001
 # The spare time that can be saved up while there are no chores.
 SAVINGS_S = 0.05
+# With this many deadlines they are met in batches, on a grid. A tick costs far less with warm caches,
+# and a period that is a multiple of the grid stays exact.
+CROWD = 500
+GRID_MS = 5
 
 
 def monotonic_ms() -> int:
@@ -88,8 +92,8 @@ class Scheduler:
         job.wake_time = when
         if when is not None:
             heapq.heappush(self._deadlines, (when, next(self._order), job))
-            if when < self._timer_time:
-                self._set_timer(when)
+            if when < self._timer_time and self._on_grid(when) < self._timer_time:
+                self._set_timer(self._on_grid(when))
 
     def add_chore(self, job: Job) -> None:
         """Have the job's `work` called once, when there is time."""
@@ -156,11 +160,14 @@ class Scheduler:
         deadlines = self._deadlines
         while deadlines and deadlines[0][2].wake_time != deadlines[0][0]:
             heapq.heappop(deadlines)
-        when = deadlines[0][0] if deadlines else float("inf")
+        when = self._on_grid(deadlines[0][0]) if deadlines else float("inf")
         if self._chores:
             in_debt = self._allowance <= 0 and self._share < 1
             when = min(when, self._paid_at + 1 - self._allowance * 1000 / self._share) if in_debt else 0
         self._set_timer(when)
+
+    def _on_grid(self, when: int) -> int:
+        return when if len(self._deadlines) < CROWD else when + -when % GRID_MS
 
     def _set_timer(self, when: float) -> None:
         self.stop()

@@ -12,8 +12,8 @@ SEQ_LEAP = 1_000_000
 # What an owner sent just before it lost a room may still be on its way for this long.
 IN_FLIGHT_SECONDS = 0.5
 FAULTS = (
-    "moves lost", "results lost", "counted twice", "ratings wrong", "identities lost", "seats lost", "seq fell",
-    "Snake over a second back", "two owners",
+    "moves lost", "results lost", "counted twice", "ratings wrong", "identities lost", "seats lost",
+    "seq fell", "Snake over a second back", "two owners",
 )  # fmt: skip
 
 

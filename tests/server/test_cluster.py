@@ -70,6 +70,7 @@ async def test_a_hundred_quick_matches_over_three_nodes_make_exactly_fifty_rooms
             assert not isinstance(update, events.Error)
             if isinstance(update, events.Room) and len(update.players) == 2:
                 return update.code
+        return None
 
     sessions = [Session(parse_address(nodes[number % 3].url), name="Player") for number in range(100)]
     codes = await asyncio.wait_for(asyncio.gather(*map(find_match, sessions)), 60)

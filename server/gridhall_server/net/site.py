@@ -108,7 +108,8 @@ class Site:
 
     def _address(self, request: Request, prefix: str, via_proxy: bool) -> str:
         """Return the server's address as this caller reaches it."""
-        if self._settings.public_url:
+        # A node's own address would make a poor invitation: the proxy's outlives it.
+        if self._settings.public_url and not (via_proxy and self._lobby.context.store.node):
             return re.sub("^ws", "http", self._settings.public_url).rstrip("/")
 
         def header(name: str) -> str:

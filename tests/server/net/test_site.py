@@ -73,7 +73,8 @@ async def test_in_a_browser_the_page_shows_the_invite_rooms_and_boards_with_name
     link = f"{server.url.replace('ws', 'http', 1)}/r/{code}"
     while "Loser" not in (await fetch(server.url)).body:
         pass
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --no-proxy-server"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --no-proxy-server"
+    flags += " --disable-background-networking"
     flags += " --disable-component-update --disable-sync --dump-dom" + " --no-sandbox" * (os.geteuid() == 0)
     browser = await asyncio.create_subprocess_exec(
         *("chromium", *flags.split(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),

@@ -1,0 +1,82 @@
+# docker compose up -d                     One server on port 8765; behind TLS if GRIDHALL_DOMAIN is set.
+# docker compose --profile cluster up -d   PostgreSQL, two nodes and Caddy. Set GRIDHALL_DOMAIN.
+#
+# Settings go in a file named .env beside this one. docs/hosting.md has the rest.
+name: gridhall
+
+x-server: &server
+  build: {context: ., dockerfile: server/Dockerfile}
+  restart: unless-stopped
+  env_file: [{path: .env, required: false}]
+  ulimits: {nofile: 65536}
+
+x-caddy: &caddy
+  image: caddy:2
+  restart: unless-stopped
+  ports: ["80:80", "443:443"]
+  # The one address whose forwarding headers the servers believe.
+  networks: {default: {ipv4_address: &proxy 172.28.65.2}}
+
+x-node: &node
+  <<: *server
+  profiles: [cluster]
+  depends_on: {postgres: {condition: service_healthy}}
+
+x-node-environment: &node-environment
+  GRIDHALL_DATABASE: postgresql://gridhall:${POSTGRES_PASSWORD:-gridhall}@postgres/gridhall
+  GRIDHALL_TRUSTED_PROXY: *proxy
+
+services:
+  gridhall:
+    <<: *server
+    # The empty profile is the one that runs when none is named.
+    profiles: [""]
+    ports: ["${GRIDHALL_DOMAIN:+127.0.0.1:}8765:8765"]
+    volumes: [data:/data]
+    environment:
+      GRIDHALL_PUBLIC_URL: ${GRIDHALL_PUBLIC_URL:-${GRIDHALL_DOMAIN:+https://${GRIDHALL_DOMAIN}}}
+      GRIDHALL_TRUSTED_PROXY: ${GRIDHALL_TRUSTED_PROXY:-172.28.65.2}
+
+  caddy:
+    <<: *caddy
+    profiles: [""]
+    # One with a domain, and none without.
+    scale: 0${GRIDHALL_DOMAIN:+1}
+    environment: {GRIDHALL_DOMAIN: "${GRIDHALL_DOMAIN:-}"}
+    volumes: [./server/Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
+
+  postgres:
+    image: postgres:15
+    profiles: [cluster]
+    restart: unless-stopped
+    environment: {POSTGRES_USER: gridhall, POSTGRES_PASSWORD: "${POSTGRES_PASSWORD:-gridhall}"}
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck: {test: [CMD, pg_isready, -h, 127.0.0.1, -U, gridhall], interval: 2s, retries: 30}
+
+  node1:
+    <<: *node
+    environment:
+      <<: *node-environment
+      GRIDHALL_PUBLIC_URL: https://${GRIDHALL_DOMAIN:-localhost}/node1/
+
+  node2:
+    <<: *node
+    environment:
+      <<: *node-environment
+      GRIDHALL_PUBLIC_URL: https://${GRIDHALL_DOMAIN:-localhost}/node2/
+
+  cluster-caddy:
+    <<: *caddy
+    profiles: [cluster]
+    depends_on: [node1, node2]
+    environment: {SITE: "${GRIDHALL_DOMAIN:-localhost}"}
+    volumes: [./server/cluster.Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
+
+networks:
+  default:
+    ipam: {config: [{subnet: 172.28.65.0/24, ip_range: 172.28.65.128/25}]}
+
+volumes:
+  data:
+  certificates:
+  postgres:

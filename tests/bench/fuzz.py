@@ -1,0 +1,81 @@
+"""Coverage-guided fuzzing of what reads strangers' bytes. Needs atheris, which the project doesn't install.
+
+python -m tests.bench.fuzz -max_total_time=600 -max_len=4096
+"""
+
+import contextlib
+import sys
+import tempfile
+import unicodedata
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["gridhall_shared", "gridhall_server"]):
+    from gridhall_server.games.game import Occasion
+    from gridhall_server.rooms.room import Room
+    from gridhall_server.rooms.seats import Person
+    from gridhall_server.rooms.setup import HouseRules, Setup
+    from gridhall_shared import events, requests
+    from gridhall_shared.codec import decode_event, decode_request, encode
+    from gridhall_shared.colours import UnknownColour, parse_colour
+    from gridhall_shared.errors import Refusal
+    from gridhall_shared.text import clean, clean_code, clean_name, reverse_string
+
+# msgspec is compiled, so the fuzzer can't see its way in. These start it inside.
+SEEDS = [
+    requests.Hello(1, "Red \u202e", "token", True, "password", "light blue"),
+    requests.Create(
+        "snake", {"seats": 3, "width": 11, "tick_rate": 7.5, "countdown": 0, "seed": 1}, ["hard", "easy"]
+    ),
+    requests.Create(
+        "snake", {"lockstep": True, "turn_ms": 5, "hunger": 9, "beans": 32, "max_ticks": 3}, ["normal"]
+    ),
+    requests.Create(
+        "tictactoe", {"mark": "O", "first": "random", "step": True, "turn_seconds": 3}, ["perfect"], True
+    ),
+    requests.Turn("up", 3),
+    requests.Place(1, 2),
+    requests.Chat("/reverse a b."),
+    requests.Replay("id", 1, 2),
+    requests.History("player", "1:a"),
+]
+
+
+def check_text(text):
+    for line in clean(text), clean_name(text), clean_code(text), clean(reverse_string(text)):
+        assert not {unicodedata.category(each) for each in line} & {"Cc", "Cs", "Zl", "Zp"}
+        assert len(line) <= 300
+        assert clean(line) == line
+        encode(line)
+    with contextlib.suppress(UnknownColour):
+        assert len(parse_colour(text[:40])) == 7
+
+
+def check_create(create):
+    ais = create.ai or []
+    setup = Setup(create.game, {}, Occasion(ais=len(ais)), "secret").changed(create.options or {})
+    room = Room.open("id", "CODE", setup, ais, HouseRules())
+    room.join(Person("player", "Player"), 0)
+    effects = room.effects(0)
+    assert all(decode_event(encode(each)) for each in (effects.room, effects.snapshot) if each)
+    Room.restore(encode(room), HouseRules(), 0)
+
+
+def one_input(data):
+    check_text(data.decode(errors="surrogateescape"))
+    decode_event(data)
+    try:
+        if isinstance(request := decode_request(data), requests.Create):
+            check_create(request)
+    except Refusal as refusal:
+        assert clean(refusal.message) == refusal.message
+        encode(events.Error(refusal.code, refusal.message))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(SEEDS):
+            Path(corpus, str(number)).write_bytes(encode(seed))
+        atheris.Setup([*sys.argv, corpus], one_input)
+        atheris.Fuzz()
