@@ -6,8 +6,10 @@ import itertools
 import logging
 import time
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 # Chores may run this long at a stretch before the sockets get their turn.
 STRETCH_S = 0.001
@@ -17,6 +19,7 @@ SAVINGS_S = 0.05
 # and a period that is a multiple of the grid stays exact.
 CROWD = 500
 GRID_MS = 5
+STALE_SLACK = 100
 
 
 def monotonic_ms() -> int:
@@ -41,12 +44,12 @@ class Job:
         """Do about a millisecond of work at most, and ask again if there is more."""
 
 
-class _Errand(Job):
+class _Awaited(Job, Generic[T]):
     """A chore that somebody awaits."""
 
-    def __init__(self, scheduler: "Scheduler", step: Callable[[], bool]) -> None:
+    def __init__(self, scheduler: "Scheduler", step: Callable[[], T | None]) -> None:
         super().__init__()
-        self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._scheduler = scheduler
         self._step = step
 
@@ -54,10 +57,10 @@ class _Errand(Job):
         if self.done.cancelled():
             return
         try:
-            if self._step():
-                self.done.set_result(None)
-            else:
+            if (result := self._step()) is None:
                 self._scheduler.add_chore(self)
+            else:
+                self.done.set_result(result)
         except Exception as error:
             self.done.set_exception(error)
 
@@ -76,6 +79,8 @@ class Scheduler:
         self._on_late = on_late
         self._order = itertools.count()
         self._deadlines: list[tuple[int, int, Job]] = []
+        # The jobs that have a deadline. The heap also holds deadlines that have been changed since.
+        self._waiting = 0
         self._chores: list[tuple[float, int, Job]] = []
         # What the chore now running had spent. A newcomer starts there, so idling earns no credit.
         self._par = 0.0
@@ -89,7 +94,10 @@ class Scheduler:
         """Set the job's one deadline, or clear it."""
         if when == job.wake_time:
             return
+        self._waiting += (when is not None) - (job.wake_time is not None)
         job.wake_time = when
+        if len(self._deadlines) > 2 * self._waiting + STALE_SLACK:
+            self._drop_stale_deadlines()
         if when is not None:
             heapq.heappush(self._deadlines, (when, next(self._order), job))
             if when < self._timer_time and self._on_grid(when) < self._timer_time:
@@ -105,11 +113,11 @@ class Scheduler:
         if len(self._chores) == 1 and self._timer_time > 0:
             self._set_timer(0)
 
-    def in_spare_time(self, step: Callable[[], bool]) -> asyncio.Future[None]:
-        """Call `step` as a chore, again and again until it says that it is done."""
-        errand = _Errand(self, step)
-        self.add_chore(errand)
-        return errand.done
+    def in_spare_time(self, step: Callable[[], T | None]) -> asyncio.Future[T]:
+        """Call `step` as a chore, again and again until it returns a result."""
+        chore = _Awaited(self, step)
+        self.add_chore(chore)
+        return chore.done
 
     def run(self) -> None:
         """Meet the deadlines that have come, do some chores, and set the timer for the rest."""
@@ -135,10 +143,18 @@ class Scheduler:
             when, _, job = heapq.heappop(deadlines)
             if job.wake_time == when:
                 job.wake_time = None
+                self._waiting -= 1
                 lateness = now - when if lateness is None else lateness
                 job.wake(now)
         if lateness is not None:
             self._on_late(lateness)
+
+    def _drop_stale_deadlines(self) -> None:
+        """Let go of jobs that are over, such as a closed room whose clock had an hour to run."""
+        self._deadlines[:] = {
+            entry[2]: entry for entry in self._deadlines if entry[2].wake_time == entry[0]
+        }.values()
+        heapq.heapify(self._deadlines)
 
     def _do_chores(self) -> None:
         now = self.clock()
@@ -167,7 +183,7 @@ class Scheduler:
         self._set_timer(when)
 
     def _on_grid(self, when: int) -> int:
-        return when if len(self._deadlines) < CROWD else when + -when % GRID_MS
+        return when if self._waiting < CROWD else when + -when % GRID_MS
 
     def _set_timer(self, when: float) -> None:
         self.stop()

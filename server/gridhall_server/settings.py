@@ -15,12 +15,12 @@ class Limits:
 
     Args:
         max_message_rate: Messages a second from one connection. One turn for each snapshot is free.
-        max_chat_rate: Chat lines a second from one connection.
+        max_chat_rate: Chat lines and changes of profile a second from one connection.
         max_connections: Connections in all.
         max_address_connections: Connections from one address.
         max_address_identities: New identities from one address in ten minutes.
         max_address_guesses: Wrong room codes, and wrong passwords, from one address in a minute.
-        max_address_queries: Leaderboard, history and replay pages a second for one address.
+        max_address_queries: Pages of the record and changes of name a second for one address.
         max_rooms: Rooms in all.
         max_address_rooms: Rooms opened from one address.
         max_watchers: Watchers of one room.

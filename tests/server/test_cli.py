@@ -104,7 +104,7 @@ async def test_the_operator_lists_rooms_and_closes_one(world, database, run):
     run("close", host.code.lower(), "--database", database)
     await world.beat()
     assert host.last("left")["reason"] == guest.last("left")["reason"] == "closed"
-    assert run("rooms", "--database", database) == "No room is open.\n"
+    assert run("--database", database, "rooms") == "No room is open.\n"
 
 
 async def test_the_operator_renames_bans_and_unbans(world, database, run):

@@ -124,6 +124,13 @@ async def test_a_dead_nodes_rooms_are_played_on_another(nodes):
     await nodes[1].restart()
 
 
+async def test_a_node_restarted_at_its_old_address_sends_nobody_to_itself(nodes):
+    _, _, blue = await match_on(nodes[1])
+    await nodes[1].kill()
+    await nodes[1].restart()
+    await nodes[1].client("Blue", token=blue.welcome["token"])
+
+
 async def test_a_node_that_was_frozen_can_neither_commit_nor_confirm(nodes):
     _, red, stale = await match_on(nodes[2])
     rooms = sum([await metric(node.url, "gridhall_rooms") for node in nodes])

@@ -1,8 +1,12 @@
+import asyncio
+import threading
 import time
+import weakref
 
 import pytest
 
 from gridhall_server.scheduler import Job, Scheduler
+from gridhall_server.store.worker import Worker
 
 
 class Clock:
@@ -70,3 +74,25 @@ async def test_a_job_that_raises_stops_no_other(scheduler, caplog):
     scheduler.wake_at(other, 1)
     run_until(scheduler, 3)
     assert (other.woken, "AttributeError" in caplog.text) == ([1], True)
+
+
+async def test_cleared_deadlines_do_not_pile_up_behind_a_near_one(scheduler):
+    scheduler.wake_at(near := Chore(scheduler, 0), 10)
+    jobs = weakref.WeakSet()
+    for _ in range(1000):
+        jobs.add(job := Chore(scheduler, 0))
+        scheduler.wake_at(job, 3_600_000)
+        scheduler.wake_at(job, None)
+    assert len(jobs) < 110
+    run_until(scheduler, 11)
+    assert near.woken == [10]
+
+
+async def test_urgent_database_work_goes_first():
+    worker, begun, done = Worker("test"), threading.Event(), []
+    jobs = [worker.run(begun.wait, urgent=True)]
+    jobs += [worker.run(lambda name=name: done.append(name), urgent=name.isupper()) for name in "abCD"]
+    begun.set()
+    await asyncio.gather(*jobs)
+    worker.stop()
+    assert done == list("CDab")

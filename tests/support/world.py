@@ -1,13 +1,14 @@
 """A whole lobby on a real database, with a fake clock and no sockets. It moves only when a test says so."""
 
 import asyncio
+import contextlib
 import dataclasses
 import json
 from collections import deque
 from unittest import mock
 
 from gridhall_server.lobby.context import Context
-from gridhall_server.lobby.lobby import BEAT_SECONDS, Lobby
+from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.metrics import Metrics
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.settings import Limits, Settings
@@ -16,7 +17,7 @@ from gridhall_server.store.store import Store
 from gridhall_shared.codec import decode_event, decode_request
 from gridhall_shared.errors import Refusal
 
-BEAT_MS = round(BEAT_SECONDS * 1000)
+BEAT_MS = 500
 
 
 class SteppedWorker:
@@ -25,7 +26,7 @@ class SteppedWorker:
     def __init__(self, _name):
         self.jobs = deque()
 
-    def run(self, job):
+    def run(self, job, urgent=False):
         self.jobs.append((job, future := asyncio.get_running_loop().create_future()))
         return future
 
@@ -134,7 +135,7 @@ class World:
         self.scheduler = Scheduler(1, lambda ms: None, lambda: self.now)
         self.lobby = Lobby(Context(settings, limits, self.scheduler, self.store, Metrics()))
         self.hall = self.lobby.hall
-        self._beating = None
+        self._beating, self._beats = None, 0
         await self.beat()
         return self
 
@@ -206,9 +207,11 @@ class World:
             await (self.beat() if self.now >= self._next_beat else self.settle())
 
     async def _beat(self):
-        await self.lobby.upkeep.beat()
-        if self.hall.can_serve:
-            await self.lobby.noticeboard.refresh()
+        self._beats += 1
+        for duty, seconds in self.lobby.duties().items():
+            if self._beats % (seconds * 1000 / BEAT_MS) == 0:
+                with contextlib.suppress(Refusal):
+                    await duty()
 
     def _next_deadline(self):
         deadlines = self.scheduler._deadlines

@@ -53,6 +53,15 @@ def serve(
     server.run(*checked(settings or Settings(), limits or Limits()), (storage or Storage()).open())
 
 
+def _command_first(words: list[str]) -> list[str]:
+    """Let `--database X rooms` mean `rooms --database X`."""
+    flags = 0
+    while flags < len(words) and words[flags].partition("=")[0] in ("--database", "--config"):
+        flags += 1 if "=" in words[flags] else 2
+    is_command = flags < len(words) and words[flags] in OPERATOR_COMMANDS
+    return words[flags:] + words[:flags] if is_command else words
+
+
 def main() -> None:
     """Run the command line, and exit with its status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -64,6 +73,6 @@ def main() -> None:
             if not value.strip():
                 del os.environ[name]
     try:
-        app(sys.argv[1:])
+        app(_command_first(sys.argv[1:]))
     except Failure as failure:
         sys.exit(clean(str(failure), 1000))

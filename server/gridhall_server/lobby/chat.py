@@ -15,7 +15,7 @@ def say(client: Client, audience: Audience, text: str, context: Context) -> None
     if context.settings.no_chat:
         raise Refusal("not_allowed", "Chat is switched off on this server.")
     command, _, rest = clean(text, len(text)).partition(" ")
-    line = clean(reverse_string(clean(rest)) if command.lower() == "/reverse" else text)
+    line = clean(reverse_string(rest) if command.lower() == "/reverse" else text)
     if not line:
         raise Refusal("bad_message", "There is nothing to say in that message.")
     if not client.chat.take(context.now()) or (audience.gallery and audience.gallery.is_busy):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from gridhall_server.lobby.context import Context
 from gridhall_server.lobby.limits import Bucket, Visitor
@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 NOBODY = Person("", "")
 # One connection may use this part of its address's guesses, so it can't lock the others out.
 GUESS_SHARE = 5
+
+
+class Regroup(NamedTuple):
+    """The lobby's own request, on a client's behalf: to move from one waiting quick-match room to another."""
+
+    source: "LiveRoom"
+    target: "LiveRoom"
+
+
+Errand = Request | Refusal | Regroup
 
 
 class Link(Protocol):
@@ -38,10 +48,11 @@ class Link(Protocol):
 
 
 class Client:
-    """Who is on a connection, and where. `person` is NOBODY until `hello` has been answered."""
+    """Who is on a connection, and where. `person` is NOBODY until `hello` has been checked."""
 
     __slots__ = (
         "_context", "chat", "gone", "guesses", "inbox", "link", "muted", "person", "room", "task", "visitor",
+        "welcomed",
     )  # fmt: skip
 
     def __init__(self, link: Link, visitor: Visitor, context: Context) -> None:
@@ -50,9 +61,9 @@ class Client:
         self.person = NOBODY
         self.room: LiveRoom | None = None
         self.muted: frozenset[str] = frozenset()
-        self.gone = False
+        self.welcomed = self.gone = False
         # Both are set only while requests wait for an earlier one to be answered.
-        self.inbox: deque[Request | Refusal] | None = None
+        self.inbox: deque[Errand] | None = None
         self.task: asyncio.Task[None] | None = None
         self.chat = Bucket.per_second(context.limits.max_chat_rate)
         self.guesses = Bucket(max(1, context.limits.max_address_guesses // GUESS_SHARE), 60)

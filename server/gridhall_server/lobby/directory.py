@@ -1,13 +1,18 @@
 """Where rooms and players are: in memory for a lone server, in the database for a cluster."""
 
+import asyncio
 import itertools
 from collections import defaultdict
 from typing import Protocol
 
+import msgspec
+
 from gridhall_server.store import directory as shared
-from gridhall_server.store.directory import PAGE, Entry, Place, has_seat
+from gridhall_server.store.directory import Entry, Place, has_seat
 from gridhall_server.store.store import Store
 from gridhall_shared.events import Listing, Rooms
+
+PAGE = 100
 
 
 class Directory(Protocol):
@@ -87,6 +92,9 @@ class ClusterDirectory(Directory):
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._listings: list[bytes] = []
+        self._reading = asyncio.Lock()
+        self._reads_begun = self._last_read = 0
 
     def note(self, code: str, before: Entry, after: Entry) -> None:
         return None
@@ -110,4 +118,12 @@ class ClusterDirectory(Directory):
         await self._store.write(lambda db: shared.withdraw(db, code))
 
     async def public_rooms(self, offset: int) -> Rooms:
-        return await self._store.read(lambda db: shared.public_rooms(db, offset))
+        # All who ask during one read share the next: each gets a fresh list, and a crowd costs no more.
+        asked_after = self._reads_begun
+        async with self._reading:
+            if self._last_read <= asked_after:
+                self._reads_begun += 1
+                self._listings = await self._store.read(shared.listings_in_order)
+                self._last_read = self._reads_begun
+        page = [msgspec.json.decode(each, type=Listing) for each in self._listings[offset : offset + PAGE]]
+        return Rooms(page, offset, len(self._listings))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from gridhall_server.lobby.client import NOBODY, Client
 from gridhall_server.lobby.hall import Hall
+from gridhall_server.lobby.limits import Bucket
 from gridhall_server.rooms.seats import Person
 from gridhall_server.store import players
 from gridhall_server.store.players import Player
@@ -56,8 +57,10 @@ class Door:
         person = client.person
         colour = person.colour if profile.colour is None else _read_colour(profile.colour)
         name = person.name if profile.name is None else clean_name(profile.name)
+        if not client.chat.take(self._context.now()):
+            raise Refusal("rate_limited", "That is too many changes at once. Wait a moment.")
         if name != person.name:
-            name = (await self._store.write(lambda db: players.update(db, person.id, name, False))).name
+            name = (await self._update(client, person.id, name, bot=False)).name
         if client.room:
             await client.room.settled()
         self.present(client, replace(person, name=name, colour=colour))
@@ -82,8 +85,10 @@ class Door:
 
     async def _identify(self, client: Client, hello: requests.Hello) -> tuple[Player, str]:
         token, name = hello.token, clean_name(hello.name)
-        player = await self._store.read(lambda db: players.identify(db, token)) if token else None
-        self._check_password(client, hello.password or "", is_known=player is not None)
+        player = (
+            await self._store.read(lambda db: players.identify(db, token), urgent=True) if token else None
+        )
+        self._check_password(client, hello.password or "", player.id if player else None)
         if not token:
             self._hall.check_service()
             if not client.visitor.identities.take(self._context.now()):
@@ -94,22 +99,26 @@ class Door:
         if player.banned:
             raise Banned
         if (name != player.name and not player.name_fixed) or (hello.bot and not player.bot):
-            known = player.id
-            player = await self._store.write(lambda db: players.update(db, known, name, hello.bot))
+            player = await self._update(client, player.id, name, hello.bot)
         return player, token
 
-    def _check_password(self, client: Client, given: str, is_known: bool) -> None:
+    async def _update(self, client: Client, player: str, name: str, bot: bool) -> Player:
+        if not client.visitor.queries.take(self._context.now()):
+            raise Refusal("rate_limited", "Too many changes of name from your address. Wait a moment.")
+        return await self._store.write(lambda db: players.update(db, player, name, bot))
+
+    def _check_password(self, client: Client, given: str, player: str | None) -> None:
         password, now = self._context.settings.password, self._context.now()
         if not password:
             return
-        guesses = client.visitor.password_guesses
-        # Players who have been here before get in, whoever is guessing behind their address.
-        if guesses.is_empty(now) and not is_known:
+        buckets = client.visitor.password_guesses
+        guesses = buckets.get(player) or Bucket(self._context.limits.max_address_guesses, 60)
+        if guesses.is_empty(now):
             raise Refusal("rate_limited", "Too many wrong passwords. Wait a little, then try again.")
         if not hmac.compare_digest(given.encode(), password.encode(errors="replace")):
             if not given:
                 raise Refusal("bad_password", "This server needs a password.")
-            guesses.take(now)
+            buckets.setdefault(player, guesses).take(now)
             raise Refusal("bad_password", "That is not this server's password.")
 
     async def _node_of_seat(self, player: str) -> str | None:
@@ -141,6 +150,7 @@ class Door:
                 requests.PROTOCOL, person.id, person.name, token, code, person.tag, chat, self.alternates
             )
         )
+        client.welcomed = True
         if live:
             live.admit(client)
 

@@ -98,7 +98,7 @@ class Hall:
         self.index(live, entry_of(room))
         # A join may have been committed although the player was told that it had failed.
         for player in live.entry.players:
-            if (client := self.online.get(player)) and not client.room and not client.task:
+            if (client := self.online.get(player)) and client.welcomed and not client.room:
                 client.room = live
                 live.audience.add_player(client)
         live.roll_call()

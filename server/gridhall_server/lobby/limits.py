@@ -1,5 +1,7 @@
 """Counting what each address does, against the limits."""
 
+import asyncio
+
 from gridhall_server.settings import Limits
 from gridhall_shared.errors import Refusal
 
@@ -40,19 +42,19 @@ class Bucket:
 class Visitor:
     """Everybody behind one address."""
 
-    __slots__ = ("code_guesses", "connections", "identities", "password_guesses", "queries", "rooms")
-
     def __init__(self, limits: Limits) -> None:
         self.connections = 0
         self.rooms: set[str] = set()
         self.identities = Bucket(limits.max_address_identities, 600)
         self.code_guesses = Bucket(limits.max_address_guesses, 60)
-        self.password_guesses = Bucket(limits.max_address_guesses, 60)
+        # Each known player has a count of their own, so that a guessing neighbour can't lock them out.
+        self.password_guesses: dict[str | None, Bucket] = {}
+        self.replaying = asyncio.Lock()
         self.queries = Bucket.per_second(limits.max_address_queries)
 
     def is_forgettable(self, now: int) -> bool:
         """Say whether a new record would be just the same."""
-        buckets = self.identities, self.code_guesses, self.password_guesses, self.queries
+        buckets = self.identities, self.code_guesses, self.queries, *self.password_guesses.values()
         return not (self.connections or self.rooms) and all(bucket.is_full(now) for bucket in buckets)
 
 

@@ -22,7 +22,7 @@ from gridhall_server.store.store import Unavailable
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
-from gridhall_shared.requests import RoomRequest
+from gridhall_shared.requests import Kick, RoomRequest
 
 log = logging.getLogger(__name__)
 
@@ -187,8 +187,14 @@ class LiveRoom(Job):
         self._reset()
 
     def _answer(self, client: Client, request: RoomRequest, now: int) -> None:
+        if isinstance(request, Kick) and not self._is_here(request.player):
+            raise Refusal("no_such_player", "There is no such player in this room.")
         if reply := handle(self.room, client.person.id, request, now):
             client.tell(reply)
+
+    def _is_here(self, player: str) -> bool:
+        is_seated = self.room.seating.find(player) is not None
+        return is_seated or any(client.person.id == player for client in self.audience.watchers)
 
     def _take_roll(self, now: int) -> None:
         self.room.attend({player: client.person for player, client in self.audience.players.items()}, now)
@@ -205,6 +211,9 @@ class LiveRoom(Job):
             self._run(self._take_roll, now)
         else:
             self._plan(now)
+        # Before the waiting requests, or a stream of them could shut the gate on every tick.
+        if self.wake_time is not None and self.wake_time <= now:
+            self.wake(now)
 
     def _wake_waiters(self) -> None:
         for waiter in self._waiters:

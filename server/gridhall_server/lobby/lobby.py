@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Awaitable, Callable
 
 from gridhall_server.lobby import chat
-from gridhall_server.lobby.client import NOBODY, Client, Link
+from gridhall_server.lobby.client import NOBODY, Client, Errand, Link, Regroup
 from gridhall_server.lobby.context import Context
 from gridhall_server.lobby.directory import ClusterDirectory, LoneDirectory
 from gridhall_server.lobby.door import Door
@@ -24,8 +25,6 @@ log = logging.getLogger(__name__)
 # With this many requests waiting, the client's socket is left unread.
 INBOX = 64
 FATAL = ("unsupported_protocol", "bad_password", "banned")
-BEAT_SECONDS = 0.5
-BEATS_A_SWEEP = 120
 
 
 class Lobby:
@@ -47,7 +46,7 @@ class Lobby:
         """Take a new connection."""
         return Client(link, visitor, self.context)
 
-    def receive(self, client: Client, request: requests.Request | Refusal) -> None:
+    def receive(self, client: Client, request: Errand) -> None:
         """Take a client's request, or the refusal of one, to be answered in its turn."""
         if client.gone or self._stopping:
             return
@@ -73,23 +72,12 @@ class Lobby:
             self._forget(client)
 
     async def run(self) -> None:
-        """Keep the heartbeat going, for ever."""
-        beats, has_old_rounds = 0, True
-        while True:
-            await asyncio.sleep(BEAT_SECONDS)
-            beats += 1
-            try:
-                await self.upkeep.beat()
-                if beats % BEATS_A_SWEEP == 0:
-                    self.visitors.sweep(self.context.now())
-                if has_old_rounds or beats % BEATS_A_SWEEP == 0:
-                    has_old_rounds = await self.upkeep.prune()
-                if self.hall.can_serve:
-                    await self.noticeboard.refresh()
-            except Refusal as refusal:
-                log.warning("Upkeep was cut short: %s", refusal)
-            except Exception:
-                log.exception("Upkeep failed")
+        """Do the regular duties for ever, each by itself, so that none can delay the heartbeat."""
+        await asyncio.gather(*(_repeat(duty, seconds) for duty, seconds in self.duties().items()))
+
+    def duties(self) -> dict[Callable[[], Awaitable[None]], float]:
+        """Return what is to be done regularly, with the seconds between."""
+        return {self.upkeep.beat: 0.5, self._refresh_lists: 0.5, self._pair_up: 2, self._tidy: 60}
 
     async def stop(self) -> None:
         """Let no more time pass and take no more requests, and save every room as it is."""
@@ -97,12 +85,24 @@ class Lobby:
         self.context.scheduler.stop()
         await self.hall.saver.drain()
 
+    async def _refresh_lists(self) -> None:
+        if self.hall.can_serve:
+            await self.noticeboard.refresh()
+
+    async def _pair_up(self) -> None:
+        for client, request in self._usher.stranded():
+            self.receive(client, request)
+
+    async def _tidy(self) -> None:
+        self.visitors.sweep(self.context.now())
+        await self.upkeep.prune()
+
     def _forget(self, client: Client) -> None:
         self.noticeboard.unfollow(client)
         if not self._stopping:
             self._door.forget(client)
 
-    async def _work_through(self, client: Client, inbox: deque[requests.Request | Refusal]) -> None:
+    async def _work_through(self, client: Client, inbox: deque[Errand]) -> None:
         while inbox and not self._stopping:
             try:
                 await self._answer(client, inbox.popleft())
@@ -119,7 +119,7 @@ class Lobby:
         if client.gone:
             self._forget(client)
 
-    async def _answer(self, client: Client, request: requests.Request | Refusal) -> None:
+    async def _answer(self, client: Client, request: Errand) -> None:
         # The answer to the client's last request may still be behind the gate.
         if client.room:
             await client.room.settled()
@@ -133,6 +133,8 @@ class Lobby:
             await self._usher.enter(client, request)
             if client.room:
                 self.noticeboard.unfollow(client)
+        elif isinstance(request, Regroup):
+            await self._usher.regroup(client, request)
         elif isinstance(request, requests.RecordRequest):
             client.tell(await self._records.answer(client, request))
         elif isinstance(request, requests.List):
@@ -160,5 +162,17 @@ class Lobby:
         elif isinstance(request, requests.Chat):
             chat.say(client, live.audience, request.text, self.context)
         else:
-            self.hall.check_ai_limits(client.visitor, more=int(isinstance(request, requests.AddAi)))
+            if isinstance(request, requests.AddAi):
+                self.hall.check_ai_limits(client.visitor, more=1)
             live.request(client, request)
+
+
+async def _repeat(duty: Callable[[], Awaitable[None]], seconds: float) -> None:
+    while True:
+        try:
+            await duty()
+        except Refusal as refusal:
+            log.warning("A regular duty was cut short: %s", refusal)
+        except Exception:
+            log.exception("A regular duty failed")
+        await asyncio.sleep(seconds)

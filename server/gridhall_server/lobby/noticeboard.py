@@ -1,7 +1,9 @@
 """The list of public rooms, and the clients who follow it."""
 
+import asyncio
+
 from gridhall_server.lobby.client import Client
-from gridhall_server.lobby.directory import Directory
+from gridhall_server.lobby.directory import PAGE, Directory
 from gridhall_server.lobby.gallery import Gallery
 from gridhall_server.scheduler import Scheduler
 from gridhall_shared import requests
@@ -25,7 +27,8 @@ class Noticeboard:
         page = encode(await self._directory.public_rooms(offset))
         self.unfollow(client)
         client.link.send(page)
-        if request.follow:
+        # Only whole pages are followed, so that a crowd can't have a list made for each of them.
+        if request.follow and offset % PAGE == 0:
             self._offsets[client] = offset
             self._galleries.setdefault(offset, Gallery(self._scheduler)).add(client)
             if self._pages.setdefault(offset, page) != page:
@@ -41,8 +44,8 @@ class Noticeboard:
 
     async def refresh(self) -> None:
         """Send the pages that have changed. Raises a Refusal."""
-        for offset in list(self._galleries):
-            self._post(offset, encode(await self._directory.public_rooms(offset)))
+        for rooms in await asyncio.gather(*map(self._directory.public_rooms, self._galleries)):
+            self._post(rooms.offset, encode(rooms))
 
     def _post(self, offset: int, page: bytes) -> None:
         if self._pages.get(offset, page) != page:

@@ -46,7 +46,7 @@ class Records:
             case requests.History(player, before):
                 return await read(lambda db: rounds.history(db, player or me, before))
             case requests.Replay():
-                async with self._projectors:
+                async with client.visitor.replaying, self._projectors:
                     return await self._replay(client, request)
 
     async def _replay(self, client: Client, request: requests.Replay) -> events.Replay:
@@ -66,18 +66,18 @@ class Records:
         snapshots: list[events.Snapshot] = []
         size = 0
 
-        def play_some() -> bool:
+        def play_some() -> list[events.Snapshot] | None:
             nonlocal size
             for _ in range(FRAMES_AT_ONCE):
                 if playback.frame >= first:
                     snapshots.append(playback.snapshot())
                     size += len(encode(snapshots[-1]))
                 if playback.frame == last or size >= PAGE_BYTES or client.gone:
-                    return True
+                    return snapshots
                 playback.step()
-            return False
+            return None
 
-        if first <= last:
-            playback.jump_towards(first)
-            await self._context.scheduler.in_spare_time(play_some)
-        return snapshots
+        if first > last:
+            return []
+        playback.jump_towards(first)
+        return await self._context.scheduler.in_spare_time(play_some)

@@ -1,6 +1,6 @@
 """What the lobby does by itself: the heartbeat, the operator's orders, and clearing up."""
 
-import contextlib
+import asyncio
 import logging
 
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from gridhall_server.store.tables import wall_ms
 log = logging.getLogger(__name__)
 
 DAY_MS = 86_400_000
+PRUNE_PAUSE_SECONDS = 0.1
 
 
 class Upkeep:
@@ -39,12 +40,11 @@ class Upkeep:
             log.warning("This node was given up for dead, and its rooms have moved. It joins again")
             hall.abandon()
 
-    async def prune(self) -> bool:
-        """Delete some rounds that are too old to keep, and say whether there may be more."""
-        if days := self._hall.context.settings.keep_days:
-            with contextlib.suppress(Unavailable):
-                return await self._store.write(lambda db: rounds.prune(db, wall_ms() - round(days * DAY_MS)))
-        return False
+    async def prune(self) -> None:
+        """Delete the rounds that are too old to keep, a few at a time. Raises Unavailable."""
+        kept_ms = round(self._hall.context.settings.keep_days * DAY_MS)
+        while kept_ms and await self._store.write(lambda db: rounds.prune(db, wall_ms() - kept_ms)):
+            await asyncio.sleep(PRUNE_PAUSE_SECONDS)
 
     async def _follow(self, beat: Beat) -> None:
         hall = self._hall

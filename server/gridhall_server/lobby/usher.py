@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from gridhall_server.games.game import Occasion, Options
-from gridhall_server.lobby.client import Client
+from gridhall_server.lobby.client import Client, Regroup
 from gridhall_server.lobby.entries import queue_for
 from gridhall_server.lobby.hall import Hall
 from gridhall_server.lobby.live import LiveRoom
@@ -44,6 +44,7 @@ class Usher:
         self._directory = hall.directory
         # Without these, two who come at once would each open a room and wait.
         self._queue_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._waiting: list[LiveRoom] = []
 
     async def enter(self, client: Client, request: EntryRequest) -> None:
         """Put the client in a room or send them to its node, and wait until they know. Raises a Refusal."""
@@ -65,12 +66,59 @@ class Usher:
         if client.room:
             await client.room.settled()
 
+    def stranded(self) -> list[tuple[Client, Regroup]]:
+        """Find players who wait for a quick match in separate rooms, as they did at the last call.
+
+        That comes of a room's return to its queue, after a drop or when an opponent has left.
+        """
+        before, self._waiting = (
+            self._waiting,
+            [live for live in self._hall.rooms.values() if live.entry.queue],
+        )
+        firsts: dict[str | None, LiveRoom] = {}
+        moves = []
+        for live in filter(set(before).__contains__, self._waiting):
+            if (first := firsts.pop(live.entry.queue, None)) is None:
+                firsts[live.entry.queue] = live
+            else:
+                moves += [(client, Regroup(live, first)) for client in live.audience.players.values()]
+        return moves
+
+    async def regroup(self, client: Client, request: Regroup) -> None:
+        """Move a waiting player, who learns of it from `room`. Raises a Refusal."""
+        source, target = request
+        if not (queue := source.entry.queue):
+            return
+        async with self._queue_locks[queue]:
+            await source.ready()
+            if not (client.room is source and source.entry.queue == target.entry.queue == queue):
+                return
+            source.audience.remove(client)
+            try:
+                source.change(lambda now: source.room.remove([client.person.id], None, now))
+                await source.ready()
+                await target.ready()
+                if target.entry.queue == queue:
+                    await self._take_seat(client, target)
+                else:
+                    await self._reserve_and_open(
+                        client, self._plan_room(source.room.setup.game, {}, [], quick=True)
+                    )
+            except Refusal:
+                client.tell(events.Left("closed"))
+                raise
+        if client.room:
+            await client.room.settled()
+
     async def _create(self, client: Client, request: requests.Create) -> None:
         ais = request.ai or []
         room = self._plan_room(request.game, request.options or {}, ais)
         room.public = request.public
         self._hall.check_room_limits(client.visitor)
         self._hall.check_ai_limits(client.visitor, len(ais))
+        await self._reserve_and_open(client, room)
+
+    async def _reserve_and_open(self, client: Client, room: Room) -> None:
         while not await self._directory.reserve(room.code, client.person.id):
             room.code = self._free_code()
         self._open(client, room)

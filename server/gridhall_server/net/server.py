@@ -37,9 +37,7 @@ log = logging.getLogger(__name__)
 SAVE_SECONDS = 2.0
 HANDOVER_SECONDS = 1.0
 GOODBYE_SECONDS = 0.5
-GOODBYE = events.Notice(
-    "restarting", "The server is stopping. Your game is saved, and goes on when it is back."
-)
+GOODBYE = events.Notice("restarting", "The server is stopping. Games go on when it is back.")
 
 
 def run(settings: Settings, limits: Limits, database: Database) -> None:

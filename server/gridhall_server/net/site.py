@@ -95,7 +95,7 @@ class Site:
                 return plain(HTTPStatus.OK, "ok")
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable: the database refuses writes")
         if path.endswith("/metrics"):
-            text = generate_latest(self._lobby.context.metrics.registry)
+            text = await self._make(lambda: generate_latest(self._lobby.context.metrics.registry))
             return _response(HTTPStatus.OK, text, CONTENT_TYPE_PLAIN_0_0_4)
         prefix, is_invite, code = path.rpartition("/r/")
         if is_invite and re.fullmatch(f"[{CODE_ALPHABET}]+", code := clean_code(code)):
@@ -131,8 +131,12 @@ class Site:
                 facts["boards"] = await self._fresh_boards()
             except Refusal:
                 facts["unavailable"] = True
-        page = _template()(facts, titles=TITLES, ranks_shown=RANKS_SHOWN)
-        return _response(HTTPStatus.OK, page.encode(), "text/html; charset=utf-8")
+        page = await self._make(lambda: _template()(facts, titles=TITLES, ranks_shown=RANKS_SHOWN).encode())
+        return _response(HTTPStatus.OK, page, "text/html; charset=utf-8")
+
+    async def _make(self, body: Callable[[], bytes]) -> bytes:
+        """Make a body in the server's spare time, since anybody may ask as often as they like."""
+        return await self._lobby.context.scheduler.in_spare_time(body)
 
     async def _fresh_boards(self) -> dict[str, events.Leaderboard]:
         context = self._lobby.context

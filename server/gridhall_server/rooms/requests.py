@@ -101,6 +101,8 @@ def _host(room: Room, seat: int, request: HostRequest, now: int) -> None:
                 raise Refusal("not_allowed", "You can't kick yourself, but you can leave.")
             room.kick(player, now)
         case requests.Configure(options, public, locked):
+            if public is False and room.in_play and room.public and room.setup.rules.real_time:
+                raise Refusal("not_allowed", "A room can become private only between rounds.")
             if options:
                 room.configure(options, now)
             room.public = room.public if public is None else public

@@ -287,13 +287,17 @@ class Room(Struct, omit_defaults=True):
         if self.in_play:
             if not self._is_anybody_missed(self.round):
                 self.round.release(now)
-        elif all(seat.again for _, seat in self.seating.clients()):
+        elif all(self._is_ready(seat) for _, seat in self.seating.clients()):
             if self.seating.is_full:
                 self._begin(now)
             elif self.setup.rules.any_seats and len(self.seating.taken()) > 1:
                 self.start(now)
             else:
                 self.round = None
+
+    def _is_ready(self, seat: Seat) -> bool:
+        # A rated round is not begun against somebody who has gone.
+        return seat.again and not (self.quick and seat.held_until is not None)
 
     def _is_anybody_missed(self, round: Round) -> bool:
         return any(seat.held_until is not None and round.game.is_in(n) for n, seat in self.seating.clients())

@@ -47,6 +47,8 @@ class Round(Struct, omit_defaults=True):
     # The AI seats that have yet to move.
     thinking: list[int] = []
     paused_by: int | None = None
+    # No clock runs between `hold` and `release`.
+    held: bool = False
     frames: int = 1
     journal: list[Entry] = []
     journal_parts: int = 0
@@ -160,10 +162,11 @@ class Round(Struct, omit_defaults=True):
         """Stop every clock until `release`, since the players are away through no fault of theirs."""
         if self.game.real_time:
             self.pause(by=None)
-        self.due = None
+        self.due, self.held = None, True
 
     def release(self, now: int) -> None:
         """Go on, now that all who are in the round are here."""
+        self.held = False
         if self.phase == "paused" and self.paused_by is None:
             self.resume(now)
         elif self.phase == "playing" and self.due is None and self.terms.turn_ms and not self.thinking:
@@ -205,7 +208,7 @@ class Round(Struct, omit_defaults=True):
     def _set_due(self, since: int, now: int) -> None:
         terms = self.terms
         if not self.game.real_time:
-            self.due = now + terms.turn_ms if terms.turn_ms and not self.thinking else None
+            self.due = now + terms.turn_ms if terms.turn_ms and not (self.thinking or self.held) else None
             return
         if terms.lockstep:
             self.awaited = [seat for seat in self.game.movers() if seat not in self.ai_dice]

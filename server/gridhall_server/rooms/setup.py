@@ -49,6 +49,8 @@ class Setup(Struct, frozen=True):
     def changed(self, options: Options) -> Self:
         """Return this setup with `options` laid over it."""
         asked = self.asked | options
+        # `room` tells this in place of the seed, and its options may be sent back as they are.
+        asked.pop("seeded", None)
         seed = read_options({"seed": asked.pop("seed", self.chosen_seed)}, _Seed).seed
         return type(self)(self.game, asked, self.occasion, self.secret, seed)
 

@@ -62,6 +62,7 @@ class Database:
         arguments = {"timeout": BUSY_TIMEOUT_S} if self.path else POSTGRES_ARGUMENTS
         self.engine = sa.create_engine(url, connect_args=arguments, hide_parameters=True)
         self._lock: filelock.BaseFileLock | None = None
+        self._writer: sa.Connection | None = None
         sa.event.listen(self.engine, "connect", self._prepare)
 
     def _prepare(self, connection: Any, _record: object) -> None:
@@ -76,10 +77,14 @@ class Database:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        """Give a connection in a transaction that holds SQLite's write lock from its start."""
-        with self.engine.begin() as db:
+        """Give a connection in a transaction that holds SQLite's write lock from its start.
+
+        It is for one thread at a time: the connection is kept, as the pool costs more than a small commit.
+        """
+        db = self._writer = self._writer or self.engine.connect()
+        with db.begin():
             if self.path:
-                db.exec_driver_sql("BEGIN IMMEDIATE")
+                db.connection.cursor().execute("BEGIN IMMEDIATE")
             yield db
 
     def own(self) -> None:
@@ -116,6 +121,9 @@ class Database:
 
     def close(self) -> None:
         """Let go of the database."""
+        if writer := self._writer:
+            self._writer = None
+            writer.close()
         self.engine.dispose()
         if self._lock:
             self._lock.release()

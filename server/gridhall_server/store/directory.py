@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-import msgspec
 import sqlalchemy as sa
 from msgspec import Struct
 from sqlalchemy.dialects.postgresql import insert
@@ -11,9 +10,8 @@ from gridhall_server.store import nodes as cluster
 from gridhall_server.store.tables import listings, nodes, rooms, seats, vacancies
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
-from gridhall_shared.events import Listing, Rooms
+from gridhall_shared.events import Listing
 
-PAGE = 100
 # Long enough to follow `moved`, and short enough that a player who never arrives costs little.
 PROMISE = timedelta(seconds=5)
 
@@ -60,8 +58,10 @@ def update(db: sa.Connection, entries: dict[str, Entry]) -> None:
         vacancies.delete().where(vacancies.c.code.in_([code for code in entries if not entries[code].queue]))
     )
     if waiting:
+        queued = insert(vacancies).values(since=sa.func.clock_timestamp())
         db.execute(
-            insert(vacancies).values(since=sa.func.clock_timestamp()).on_conflict_do_nothing(), waiting
+            queued.on_conflict_do_update(index_elements=["code"], set_={"queue": queued.excluded.queue}),
+            waiting,
         )
 
 
@@ -70,11 +70,11 @@ def has_seat(listing: Listing) -> bool:
     return listing.players < listing.seats and listing.phase in ("waiting", "over") and not listing.locked
 
 
-def public_rooms(db: sa.Connection, offset: int) -> Rooms:
-    """Return a page of public rooms, those with a free seat first."""
-    query = sa.select(listings.c.listing).order_by(listings.c.has_seat.desc(), listings.c.code)
-    page = [msgspec.json.decode(row, type=Listing) for row in db.scalars(query.offset(offset).limit(PAGE))]
-    return Rooms(page, offset, db.execute(sa.select(sa.func.count()).select_from(listings)).scalar_one())
+def listings_in_order(db: sa.Connection) -> list[bytes]:
+    """Return every public room's listing as JSON, those with a free seat first."""
+    return list(
+        db.scalars(sa.select(listings.c.listing).order_by(listings.c.has_seat.desc(), listings.c.code))
+    )
 
 
 def locate(db: sa.Connection, node: int | None, code: str) -> Place | None:

@@ -40,6 +40,11 @@ def renew(db: sa.Connection, node: int | None, url: str) -> int:
     return node
 
 
+def succeed(db: sa.Connection, url: str) -> None:
+    """Give up any node that was at this address before, or players would be sent round in a circle."""
+    db.execute(nodes.delete().where(nodes.c.url == url))
+
+
 def resign(db: sa.Connection, node: int) -> None:
     """Leave the cluster, so that the node's rooms are taken at once."""
     db.execute(nodes.delete().where(nodes.c.id == node))

@@ -71,19 +71,19 @@ class Store:
         """Whether writes are expected to work."""
         return not self._broken and self._clock() < self.trusted_until
 
-    def read(self, query: Callable[[sa.Connection], T]) -> Awaitable[T]:
+    def read(self, query: Callable[[sa.Connection], T], urgent: bool = False) -> Awaitable[T]:
         """Run a query that changes nothing. Raises Unavailable."""
-        return self._reader.run(lambda: self._read(query))
+        return self._reader.run(lambda: self._read(query), urgent)
 
-    def write(self, change: Callable[[sa.Connection], T]) -> asyncio.Future[T]:
+    def write(self, change: Callable[[sa.Connection], T], urgent: bool = False) -> asyncio.Future[T]:
         """Commit a change. Raises Unavailable."""
         era = None if self._broken else self._era
-        return self._writer.run(lambda: self._write(change, era))
+        return self._writer.run(lambda: self._write(change, era), urgent)
 
     def save(self, saves: list[Save]) -> asyncio.Future[None]:
         """Commit rooms, all or none. Raises Unavailable."""
         node = self.node
-        return self.write(lambda db: checkpoints.save(db, saves, node))
+        return self.write(lambda db: checkpoints.save(db, saves, node), urgent=True)
 
     async def beat(self, reload: bool) -> Beat:
         """Renew the lease and fetch what has changed; with `reload`, every room as after an outage.
@@ -95,7 +95,7 @@ class Store:
             self._broken = True
             self._healthy_since = began
         may_reap = began - self._healthy_since >= PATIENCE_MS
-        beat = await self._writer.run(lambda: self._beat(may_reap))
+        beat = await self._writer.run(lambda: self._beat(may_reap), urgent=True)
         if self._url:
             self.trusted_until = began + nodes.LEASE_MS - LEASE_MARGIN_MS
         if beat.recovered:
@@ -154,6 +154,8 @@ class Store:
     def _take_stock(self, db: sa.Connection, recovering: bool, may_reap: bool) -> tuple[Beat, int | None]:
         node, rooms, alternates = None, {}, []
         if self._url:
+            if not self._orders_read:
+                nodes.succeed(db, self._url)
             node = nodes.renew(db, self.node, self._url)
             rooms = nodes.adopt_orphans(db, node, may_reap)
             alternates = nodes.other_urls(db, node)

@@ -4,35 +4,42 @@ import asyncio
 import contextlib
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_Item = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 
 class Worker:
-    """Runs jobs in order. Unlike an executor's thread, one that is stuck can't keep the process alive."""
+    """Runs jobs in order, the urgent ones first.
+
+    Unlike an executor's thread, one that is stuck can't keep the process alive.
+    """
 
     def __init__(self, name: str) -> None:
         self._loop = asyncio.get_running_loop()
-        self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]] | None] = (
-            queue.SimpleQueue()
-        )
+        self._urgent: deque[_Item] = deque()
+        self._ordinary: deque[_Item] = deque()
+        # True for each job in either queue, and False to stop.
+        self._bell: queue.SimpleQueue[bool] = queue.SimpleQueue()
         threading.Thread(target=self._serve, name=name, daemon=True).start()
 
-    def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
+    def run(self, job: Callable[[], T], urgent: bool = False) -> asyncio.Future[T]:
         """Queue a job, and return its result to come."""
         future = self._loop.create_future()
-        self._jobs.put((job, future))
+        (self._urgent if urgent else self._ordinary).append((job, future))
+        self._bell.put(True)
         return future
 
     def stop(self) -> None:
         """End the thread after the jobs that are queued."""
-        self._jobs.put(None)
+        self._bell.put(False)
 
     def _serve(self) -> None:
-        while item := self._jobs.get():
-            job, future = item
+        while self._bell.get():
+            job, future = (self._urgent or self._ordinary).popleft()
             result, error = None, None
             try:
                 result = job()

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 
 from gridhall_shared.errors import Refusal
@@ -104,3 +106,33 @@ async def test_an_address_is_forgotten_only_when_its_counts_are(world):
     assert visitors._by_address
     visitors.sweep(world.now + 600_000)
     assert not visitors._by_address
+
+
+async def test_a_token_buys_no_unlimited_guesses_at_the_password(world):
+    token = (await world.player()).token
+    await world.start(password="new", max_address_guesses=2)
+    codes = [
+        await world.connect().refused("hello", protocol=1, name="A", token=token, password=each)
+        for each in "abc"
+    ]
+    assert codes == ["bad_password"] * 2 + ["rate_limited"]
+
+
+async def test_changes_of_profile_are_limited_for_a_connection_and_an_address(world):
+    await world.start(max_address_queries=1)
+    player = await world.player()
+    answers = [(await player.ask("profile", name=str(number)))[0].get("code") for number in range(6)]
+    assert answers == [None] * 5 + ["rate_limited"]
+    answers = [(await player.ask("profile", colour="red"))[0].get("code") for _ in range(5)]
+    assert answers == [None] * 4 + ["rate_limited"]
+
+
+async def test_a_crowd_asking_a_cluster_for_the_list_shares_its_reads(world, postgres):
+    world.database = postgres.new_database()
+    await world.start()
+    crowd = [await world.player() for _ in range(20)]
+    with mock.patch.object(world.store, "read", wraps=world.store.read) as read:
+        for offset, player in enumerate(crowd):
+            player.post("list", offset=offset)
+        await world.settle()
+    assert (read.call_count, [player.last("rooms")["offset"] for player in crowd]) == (2, list(range(20)))

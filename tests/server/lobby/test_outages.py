@@ -165,3 +165,11 @@ async def test_a_damaged_checkpoint_costs_only_its_own_room(world, database, exp
     await world.start()
     assert list(world.hall.rooms) == [other.code]
     await (await world.back(victim)).do("create", game="snake")
+
+
+async def test_no_clock_runs_against_a_player_who_is_not_back_from_a_crash(world):
+    players = await world.table("tictactoe", options={"turn_seconds": 3})
+    host = await (await world.start()).back(players[0])
+    await host.do("place", row=0, col=0)
+    await world.wait(10_000)
+    assert (await world.back(players[1])).snapshot["clock_ms"] == 3000

@@ -55,3 +55,24 @@ async def test_when_the_opponent_leaves_again_goes_back_to_the_queue(world, data
     await stayer.do("again")
     newcomer = await queued(world)
     assert (newcomer.code, [each["round"] for each in newcomer.all("snapshot")]) == (stayer.code, [2])
+
+
+async def test_two_who_come_to_wait_in_separate_rooms_are_brought_together(world, database):
+    stayer, leaver = await queued(world), await queued(world)
+    await leaver.do("leave")
+    await leaver.do("quick", game="tictactoe")
+    await stayer.do("again")
+    await world.wait(4000)
+    assert (leaver.code, len(leaver.all("left")), list(world.hall.rooms)) == (stayer.code, 1, [stayer.code])
+    assert leaver.snapshot == stayer.snapshot
+    assert leaver.snapshot["phase"] == "playing"
+
+
+async def test_a_rated_rematch_waits_for_a_player_who_has_dropped(world):
+    away, here = await queued(world), await queued(world)
+    await away.do("resign")
+    await away.do("again")
+    await away.drop()
+    await here.do("again")
+    assert here.snapshot["round"] == 1
+    assert (await world.back(away)).snapshot["round"] == 2

@@ -113,7 +113,7 @@ async def test_old_rounds_are_deleted_and_ratings_stay(world):
             await player.do("again")
     pruning = asyncio.create_task(world.lobby.upkeep.prune())
     await world.settle()
-    assert await pruning is False
+    await pruning
     assert [each["id"] for each in (await winner.do("history"))["rounds"]] == rounds[1:]
     assert await winner.refused("replay", id=rounds[0]) == "no_such_round"
     assert (await winner.do("stats"))["games"][0]["wins"] == 2

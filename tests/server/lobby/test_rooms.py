@@ -67,6 +67,7 @@ async def test_each_illegal_request_gets_its_error_and_changes_nothing(world):
         (guest, "step", {}, "not_allowed"),
         (guest, "again", {}, "not_allowed"),
         (guest, "kick", {"player": host.id}, "not_allowed"),
+        (guest, "kick", {"player": outsider.id}, "no_such_player"),
     ]
     for sender, type, fields, code in cases:
         assert await sender.refused(type, **fields) == code, (type, fields)
@@ -265,3 +266,10 @@ async def test_chat_can_be_switched_off(world):
     host, _ = await (await world.start(no_chat=True)).table("tictactoe")
     assert not host.last("welcome")["chat"]
     assert await host.refused("chat", text="hi") == "not_allowed"
+
+
+async def test_a_rooms_options_can_be_sent_back_as_they_are(world):
+    (host,) = await world.table("snake", people=1)
+    assert (await (await world.player()).do("create", game="snake", options=host.room["options"]))[
+        "options"
+    ] == host.room["options"]

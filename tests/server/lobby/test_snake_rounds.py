@@ -121,3 +121,21 @@ async def test_a_chosen_seed_repeats_a_round_with_its_ais(world, options, same):
         assert player.snapshot["outcome"]
         rounds.append([each["state"] for each in player.all("snapshot")])
     assert (rounds[0] == rounds[1]) == same
+
+
+async def test_a_host_cannot_make_strangers_friends_in_the_middle_of_a_round(world):
+    host, _ = await world.table("snake", options=PLAIN, public=True)
+    assert await host.refused("configure", public=False) == "not_allowed"
+
+
+async def test_a_stream_of_changes_cannot_hold_the_ticks_back(world):
+    host, guest = await world.table("snake", options=PLAIN, public=True)
+
+    def let_time_pass(listener, message):
+        world.now += 50 * (listener is guest and message["type"] == "room")
+
+    world.on_message = let_time_pass
+    for number in range(20):
+        host.post("configure", locked=number % 2 == 0)
+    await world.settle()
+    assert ticks(guest) == list(range(11))
