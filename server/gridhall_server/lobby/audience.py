@@ -48,7 +48,7 @@ class Audience:
 
     def remove(self, client: Client) -> None:
         """Tell a client nothing more."""
-        client.room = None
+        client.room = client.seat = None
         self.watchers.pop(client, None)
         if self.players.get(client.person.id) is client:
             del self.players[client.person.id]
@@ -81,7 +81,7 @@ class Audience:
     def greet(self, room: events.Room) -> None:
         """Show the room to the players who came in without changing it."""
         for client in self._newcomers:
-            client.tell(replace(room, seat=_seats(room).get(client.person.id)))
+            _tell_room(client, room, _seats(room).get(client.person.id))
         self._catch_up()
 
     def say(self, chat: events.Chat) -> None:
@@ -110,7 +110,7 @@ class Audience:
             self.snapshot = None
         for player in room.players:
             if client := self.players.get(player.player):
-                client.tell(replace(room, seat=player.seat))
+                _tell_room(client, room, player.seat)
         if self.gallery:
             message = encode(room)
             self.gallery.post(lambda client: client.link.send(message))
@@ -133,6 +133,11 @@ class Audience:
             for client in self._newcomers:
                 client.link.send(self.snapshot)
         self._newcomers.clear()
+
+
+def _tell_room(client: Client, room: events.Room, seat: int | None) -> None:
+    client.seat = seat
+    client.tell(replace(room, seat=seat))
 
 
 def _seats(room: events.Room) -> dict[str, int]:

@@ -51,7 +51,7 @@ class Client:
     """Who is on a connection, and where. `person` is NOBODY until `hello` has been checked."""
 
     __slots__ = (
-        "_context", "chat", "gone", "guesses", "inbox", "link", "muted", "person", "room", "task", "visitor",
+        "_context", "chat", "gone", "guesses", "inbox", "link", "muted", "person", "room", "seat", "task", "visitor",
         "welcomed",
     )  # fmt: skip
 
@@ -60,6 +60,8 @@ class Client:
         self.visitor = visitor
         self.person = NOBODY
         self.room: LiveRoom | None = None
+        # As last shown, and so None for a watcher.
+        self.seat: int | None = None
         self.muted: frozenset[str] = frozenset()
         self.welcomed = self.gone = False
         # Both are set only while requests wait for an earlier one to be answered.

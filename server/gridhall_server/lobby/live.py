@@ -22,7 +22,7 @@ from gridhall_server.store.store import Unavailable
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
-from gridhall_shared.requests import Kick, RoomRequest
+from gridhall_shared.requests import Kick, RoomRequest, Turn
 
 log = logging.getLogger(__name__)
 
@@ -106,6 +106,14 @@ class LiveRoom(Job):
     def request(self, client: Client, request: RoomRequest) -> None:
         """Carry out a request in an open room. Raises a Refusal."""
         self.change(lambda now: self._answer(client, request, now), client)
+
+    def steer(self, seat: int, turn: Turn) -> bool:
+        """Take a turn the short way if it only has to be queued for the next tick, and say whether it was."""
+        round = self.room.round
+        if not (self.is_open and round and round.is_ticking and turn.tick is None):
+            return False
+        round.queue(seat, turn.direction)
+        return True
 
     def change(self, action: Callable[[int], object], asker: Client | None = None) -> None:
         """Do something to an open room at the present time, and see to its effects. Raises a Refusal.

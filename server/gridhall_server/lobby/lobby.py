@@ -55,6 +55,13 @@ class Lobby:
             client.inbox.append(request)
             if len(client.inbox) == INBOX:
                 client.link.throttle(True)
+        elif (
+            live
+            and client.seat is not None
+            and type(request) is requests.Turn
+            and live.steer(client.seat, request)
+        ):
+            return
         elif live and live.is_open and isinstance(request, requests.MoveRequest):
             # Moves are most of the traffic, and need no task.
             try:

@@ -1,6 +1,7 @@
 """Commits for all rooms: one at a time, each with whatever has gathered meanwhile."""
 
 import asyncio
+import itertools
 import logging
 import time
 from collections.abc import Callable
@@ -13,9 +14,10 @@ from gridhall_server.store.store import Unavailable
 
 log = logging.getLogger(__name__)
 
-# Ticks are saved this long after they were shown, or up to a sweep later.
-LAZY_MS = 600
-SWEEP_MS = 100
+# Ticks are saved this long after they were shown, or up to a sweep later. Sweeps are frequent, and so small
+# enough to delay no tick.
+LAZY_MS = 750
+SWEEP_MS = 50
 
 
 class Savable(Protocol):
@@ -74,7 +76,7 @@ class Saver(Job):
             self._context.scheduler.wake_at(self, now + SWEEP_MS)
 
     def _sweep(self, until: float) -> None:
-        for room in [room for room, since in self._lazy.items() if since <= until]:
+        for room, _ in list(itertools.takewhile(lambda item: item[1] <= until, self._lazy.items())):
             del self._lazy[room]
             self._next[room] = None
         self._start()

@@ -28,12 +28,14 @@ SLICE_BYTES = 1024
 # A ping must be answered before the next is due, so a dead link is noticed within two of these.
 PING_MS = 7000
 CLOSE_MS = 2000
+# Looking up a member of an enum is slow.
+TEXT, BINARY, CONT, PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
 
 
 @functools.lru_cache(maxsize=8)
 def _frame(message: bytes) -> bytes:
     """Frame a message. A room's readers are served one after another, so they share the work."""
-    return Frame(Opcode.TEXT, message).serialize(mask=False)
+    return Frame(TEXT, message).serialize(mask=False)
 
 
 class WebSocket(Job, asyncio.Protocol):
@@ -194,18 +196,20 @@ class WebSocket(Job, asyncio.Protocol):
                 return
         protocol.receive_data(data)
         for event in protocol.events_received():
-            if isinstance(event, Request):
-                self.on_request(event)
-            elif self.is_open and isinstance(event, Frame):
+            if isinstance(event, Frame):
                 self._take(event)
+            elif isinstance(event, Request):
+                self.on_request(event)
         self._flush()
 
     def _take(self, frame: Frame) -> None:
+        if not self.is_open:
+            return
         opcode = frame.opcode
-        if opcode is Opcode.TEXT or opcode is Opcode.BINARY:
-            self._is_text, self._fragments = opcode is Opcode.TEXT, b""
-        elif opcode is not Opcode.CONT:
-            self._pinged &= opcode is not Opcode.PONG
+        if opcode is TEXT or opcode is BINARY:
+            self._is_text = opcode is TEXT
+        elif opcode is not CONT:
+            self._pinged &= opcode is not PONG
             self.on_other_frame()
             return
         if frame.fin:

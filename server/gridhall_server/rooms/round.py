@@ -64,6 +64,11 @@ class Round(Struct, omit_defaults=True):
         begun.resume(now)
         return begun
 
+    @property
+    def is_ticking(self) -> bool:
+        """Whether the next tick comes by the clock, whatever anybody does."""
+        return self.phase == "playing" and self.game.real_time and not self.awaited
+
     def snapshot(self, seq: int, now: int) -> Snapshot:
         """Return the round as everybody sees it."""
         game = self.game
@@ -115,12 +120,16 @@ class Round(Struct, omit_defaults=True):
 
     def play(self, seat: int, move: Move, now: int) -> None:
         """Make a move. Raises a Refusal."""
-        if self.game.play(seat, move):
-            self.journal.append(Entry(self.game.ticks, seat, move))
+        self.queue(seat, move)
         if not self.game.real_time:
             self._next_frame(now, now)
         elif self.awaited and self.phase == "playing":
             self._stop_awaiting([seat])
+
+    def queue(self, seat: int, move: Move) -> None:
+        """Give a move to the game and the journal. While the round `is_ticking`, that is all it takes."""
+        if self.game.play(seat, move):
+            self.journal.append(Entry(self.game.ticks, seat, move))
 
     def step(self, now: int) -> None:
         """Let the AI make the move that it holds back in step mode."""

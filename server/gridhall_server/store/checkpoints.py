@@ -8,12 +8,10 @@ from gridhall_server.store import directory, rounds
 from gridhall_server.store.directory import Entry
 from gridhall_server.store.tables import rooms
 
-# In each driver's own words: every move comes this way, and compiling costs more than running.
-_PUT = {
-    dialect: f"INSERT INTO rooms (code, checkpoint, node) VALUES ({mark}, {mark}, {mark})"
+_PUT = (
+    "INSERT INTO rooms (code, checkpoint, node) VALUES (?, ?, ?)"
     " ON CONFLICT (code) DO UPDATE SET checkpoint = excluded.checkpoint"
-    for dialect, mark in (("sqlite", "?"), ("postgresql", "%s"))
-}
+)
 _DELETE = rooms.delete().where(rooms.c.code == sa.bindparam("closed"))
 
 
@@ -30,7 +28,11 @@ class Save(Struct):
 def save(db: sa.Connection, saves: list[Save], node: int | None) -> None:
     """Write the rooms, and with them their journals, results and ratings."""
     if live := [(each.code, each.checkpoint, node) for each in saves if each.checkpoint]:
-        db.exec_driver_sql(_PUT[db.dialect.name], live)
+        if db.dialect.name == "sqlite":
+            # Every move comes this way, and SQLAlchemy would cost more than the write.
+            db.connection.cursor().executemany(_PUT, live)
+        else:
+            db.exec_driver_sql(_PUT.replace("?", "%s"), live)
     if closed := [{"closed": each.code} for each in saves if not each.checkpoint]:
         db.execute(_DELETE, closed)
     if parts := [part for each in saves for part in each.parts]:
