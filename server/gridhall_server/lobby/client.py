@@ -51,8 +51,8 @@ class Client:
     """Who is on a connection, and where. `person` is NOBODY until `hello` has been checked."""
 
     __slots__ = (
-        "_context", "chat", "gone", "guesses", "inbox", "link", "muted", "person", "room", "seat", "task", "visitor",
-        "welcomed",
+        "_context", "chat", "gone", "guesses", "inbox", "link", "muted", "person", "room", "seat", "task",
+        "visitor", "welcomed",
     )  # fmt: skip
 
     def __init__(self, link: Link, visitor: Visitor, context: Context) -> None:
