@@ -109,7 +109,9 @@ class Runner:
     def _sit(self, room: events.Room) -> None:
         if room.game != self._plan.game:
             raise BotError(f"Room {room.code} plays {TITLES[room.game]}, not {TITLES[self._plan.game]}.")
-        if self._room is None:
+        if self._room is None or self._room.code != room.code:
+            # Quick match may move a waiting bot to another room, which counts its own rounds.
+            self._forget_room()
             # A round that was over when the bot sat down is not one of its own.
             self._finished_round = -1 if room.phase == "over" else 0
             self._commentary.seated(room)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import platformdirs
 
-from gridhall_shared.files import data_folder as data_folder
 from gridhall_shared.files import decode_narrow, wide_encoding
 
 

@@ -29,7 +29,6 @@ class Model:
     snapshot: events.Snapshot | None = None
     snapshot_at: float = 0
     previous: events.Snapshot | None = None
-    previous_at: float = 0
     clock_deadline: float | None = None
     grace_deadlines: dict[int, float] = field(default_factory=dict)
     # By seat. One who left stays here while their snake or their marks are on the board.
@@ -42,9 +41,7 @@ class Model:
     history: events.History | None = None
     replay: events.Replay | None = None
     error: events.Error | None = None
-    error_at: float = 0
     notice: events.Notice | None = None
-    notice_at: float = 0
     _catching_up: bool = False
 
     @property
@@ -107,9 +104,9 @@ class Model:
                 self._forget_room()
                 self.left = update
             case events.Error():
-                self.error, self.error_at = update, now
+                self.error = update
             case events.Notice():
-                self.notice, self.notice_at = update, now
+                self.notice = update
             case _:
                 self._file(update)
 
@@ -153,7 +150,6 @@ class Model:
             self.players = {player.seat: player for player in self.room.players}
         # Nothing should glide across the gap that a broken link left.
         self.previous = self.snapshot if same_round and not self._catching_up else None
-        self.previous_at = self.snapshot_at
         self.snapshot, self.snapshot_at, self._catching_up = snapshot, now, False
         # One who comes late gets the snapshot as it was first sent; the room knows the time left now.
         from_room = self.room.seq == snapshot.seq and self.room.clock_ms is not None

@@ -15,6 +15,7 @@ class Narrator:
         self._model = model
         self._layout = layout
         self._by_mark = by_mark
+        self._code: str | None = None
         self._players: dict[str, events.Player] | None = None
         self._round: int | None = None
         self._board = ""
@@ -25,6 +26,9 @@ class Narrator:
         room, snapshot = self._model.room, self._model.snapshot
         if room is None:
             return []
+        if room.code != self._code:
+            # Quick match may move a waiting player to another room, which counts its own rounds.
+            self._code, self._players, self._round = room.code, None, None
         lines = [] if self._by_mark else self._comings_and_goings(room)
         if snapshot and isinstance(snapshot.state, TicTacToeState):
             lines += self._play(room, snapshot, snapshot.state)

@@ -89,7 +89,8 @@ class App:
         self._view = replace(self._view, now=now)
         while self._results:
             self.perform([self._results.popleft()])
-        updates = self.network.visit.update(now, self.settings) if self.network.visit else []
+        visit = self.network.visit
+        updates = visit.update(now, self.settings, naming=self.scene.focus == "Name") if visit else []
         for update in updates:
             self.redraw_at = 0
             self.perform(self._announce(update))

@@ -74,15 +74,18 @@ class Visit:
             self._leaving = True
             self._session.send(requests.Leave())
 
-    def update(self, now: float, settings: Settings) -> list[Update]:
-        """Fold in what has arrived, and return it, round trips apart."""
+    def update(self, now: float, settings: Settings, *, naming: bool) -> list[Update]:
+        """Fold in what has arrived, and return it, round trips apart.
+
+        While the player is `naming` themselves the server is not told, as it limits changes of profile.
+        """
         updates = self._session.poll()
         for update in updates:
             self.model.apply(update, now)
             refused = isinstance(update, events.Error) and update.code in ("unavailable", "rate_limited")
             self._leaving = self._leaving and self.model.room is not None and not refused
         if self.model.link.state == "online":
-            if (profile := _profile(settings)) != self._profile:
+            if not naming and (profile := _profile(settings)) != self._profile:
                 self._profile = profile
                 self._session.send(profile)
             while self._waiting:

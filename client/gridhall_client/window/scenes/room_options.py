@@ -36,7 +36,10 @@ class RoomOptions(Scene):
         rows = rest.lines(46, 12)
         yield from option_rows(rows, titles, room.options, _change if between_rounds else None)
         door = {"public": room.public, "locked": room.locked}
-        yield from option_rows(rows[len(titles) :], ["Room", "Door"], door, _change_door)
+        # A private round can be paused, so the server keeps a public one public to its end.
+        stays_public = room.public and room.game == "snake" and not between_rounds
+        yield from option_rows(rows[len(titles) :], ["Room"], door, None if stays_public else _change_door)
+        yield from option_rows(rows[len(titles) + 1 :], ["Door"], door, _change_door)
         button, note = done.cut_right(180, 12)
         if not between_rounds:
             yield Label(note, "The game's options can change between rounds.", theme.NOTE)
