@@ -61,7 +61,7 @@ def test_a_flag_beats_a_variable_which_beats_the_file(served, tmp_path, monkeypa
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("ending", ["\n", " \r\n", "\r"])
+@pytest.mark.parametrize("ending", ["\n", " \r\n", "\r", "\xa0\n"])
 def test_a_settings_file_is_read_as_editors_save_it(served, tmp_path, encoding, ending):
     (file := tmp_path / "lobby.toml").write_bytes(FILE.replace("\n", ending).encode(encoding))
     settings, limits = served("--config", file)

@@ -73,11 +73,13 @@ def read_settings_file(app: App, commands: tuple[str, ...], arguments: ArgumentC
 
 def _read_toml(path: Path) -> dict[str, object]:
     try:
-        return tomllib.loads("\n".join(re.split("\r\n?", decode_text(path.read_bytes()))))
+        return tomllib.loads(re.sub("\r\n?", "\n", decode_text(path.read_bytes())).replace("\xa0", " "))
     except OSError as error:
         raise Failure(f"Can't read the settings file {path}: {error.strerror}.") from None
     except tomllib.TOMLDecodeError as error:
-        raise Failure(f"{path} is not valid TOML: {error}. Text needs straight quotes around it.") from None
+        raise Failure(
+            f'{path} is not valid TOML: {error}. A line is like name = "text", with straight quotes.'
+        ) from None
 
 
 def checked(settings: Settings, limits: Limits) -> tuple[Settings, Limits]:

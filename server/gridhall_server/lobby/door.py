@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import unicodedata
 
 from msgspec.structs import replace
 
@@ -115,7 +116,7 @@ class Door:
         guesses = buckets.get(player) or Bucket(self._context.limits.max_address_guesses, 60)
         if guesses.is_empty(now):
             raise Refusal("rate_limited", "Too many wrong passwords. Wait a little, then try again.")
-        if not hmac.compare_digest(given.encode(), password.encode(errors="replace")):
+        if not hmac.compare_digest(_comparable(given), _comparable(password)):
             if not given:
                 raise Refusal("bad_password", "This server needs a password.")
             buckets.setdefault(player, guesses).take(now)
@@ -153,6 +154,11 @@ class Door:
         client.welcomed = True
         if live:
             live.admit(client)
+
+
+def _comparable(password: str) -> bytes:
+    # Keyboards and editors write one accented letter in different ways, and pasting adds spaces.
+    return unicodedata.normalize("NFKC", password).strip().encode(errors="replace")
 
 
 def _read_colour(text: str | None) -> str | None:

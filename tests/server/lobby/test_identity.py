@@ -34,7 +34,7 @@ async def test_another_protocol_is_refused_and_closed(world):
     assert visitor.closed
 
 
-@pytest.mark.parametrize("given", [{}, {"password": "wrong"}, {"password": "Sésame "}])
+@pytest.mark.parametrize("given", [{}, {"password": "wrong"}, {"password": "sésame"}])
 async def test_a_password_is_needed_even_with_a_token(world, given):
     known = await world.player()
     await world.start(password="Sésame")
@@ -42,7 +42,7 @@ async def test_a_password_is_needed_even_with_a_token(world, given):
         visitor = world.connect()
         assert await visitor.refused("hello", protocol=1, name="A", token=token, **given) == "bad_password"
         assert visitor.closed
-    assert (await world.player(token=known.token, password="Sésame")).id == known.id
+    assert (await world.player(token=known.token, password="Se\u0301same ")).id == known.id
 
 
 async def test_two_of_one_name_can_be_told_apart_and_bots_are_marked(world):
