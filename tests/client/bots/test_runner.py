@@ -14,7 +14,8 @@ from gridhall_client.session.address import parse_address
 from gridhall_client.session.connection import Session
 from gridhall_client.session.identity import Identity
 from gridhall_client.testing import serve
-from gridhall_shared.requests import Create, Join
+from gridhall_shared.requests import Create, Join, Quick
+from tests.client.session.helpers import Mock, regrouped
 
 
 class Puppet(Brain):
@@ -139,3 +140,12 @@ async def test_the_wrong_game_is_refused(server):
     async with running(server.url, Puppet(), Plan("tictactoe", join)) as (task, _):
         with pytest.raises(BotError, match="plays Snake, not Tic Tac Toe"):
             await task
+
+
+async def test_a_round_counts_in_the_room_that_quick_match_moves_the_bot_to(capsys):
+    brain, plan = Puppet(), Plan("tictactoe", Quick("tictactoe"), rounds=2)
+    async with Mock(**regrouped()) as server, running(server.address.url, brain, plan) as (task, commentary):
+        await brain.play((0, 0))
+        await asyncio.wait_for(task, 10)
+    assert commentary.results == {"won": 1, "lost": 1}
+    assert "In room DDDDDD." in capsys.readouterr().out

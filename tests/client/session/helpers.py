@@ -59,6 +59,18 @@ def snapshot(board=".........", turn=0, **fields):
     } | fields
 
 
+def regrouped():
+    """Answers for a quick match that is won, goes back to waiting, and is moved to a younger room."""
+    won = snapshot("XXXOO....", None, phase="over", seq=9, outcome={"winner": 0, "reason": "line"})
+    alone = room(phase="waiting", quick=True, players=room()["players"][:1])
+    other = room(code="DDDDDD", quick=True, seat=1)
+    return {
+        "quick": [room(quick=True), won],
+        "again": [alone, other, snapshot(turn=1)],
+        "place": [won | {"seq": 2}],
+    }
+
+
 def error(code, message="Not now."):
     return {"type": "error", "code": code, "message": message}
 

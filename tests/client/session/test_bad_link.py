@@ -11,6 +11,15 @@ from tests.support.proxy import Proxy
 
 async def tic_tac_toe(proxy, red, blue):
     await seat_both(red, blue)
+    async with Player(Address("127.0.0.1", proxy.target), "Near") as near:
+        near.send(requests.Watch(red.model.room.code))
+        await take_turns(proxy, red, blue, near)
+    for player in (red, blue):
+        await player.sees("XXXOO....")
+        assert player.model.snapshot.outcome == events.Outcome(0, "line")
+
+
+async def take_turns(proxy, red, blue, near):
     board = "........."
     for number, index in enumerate([0, 3, 1, 4, 2]):
         mover = (red, blue)[number % 2]
@@ -18,7 +27,8 @@ async def tic_tac_toe(proxy, red, blue):
         if number in (1, 4):
             # This move is on its way, or its answer is, when the link breaks.
             mover.send(requests.Place(*divmod(index, 3)))
-            await asyncio.sleep(0.1 if number == 1 else 0.35)
+            if number == 4:
+                await near.sees("XXXOO....")
             proxy.cut()
             await mover.link("reconnecting")
             assert not mover.model.live
@@ -26,9 +36,6 @@ async def tic_tac_toe(proxy, red, blue):
         if mover.board == board:
             mover.send(requests.Place(*divmod(index, 3)))
         board = board[:index] + "XO"[number % 2] + board[index + 1 :]
-    for player in (red, blue):
-        await player.sees("XXXOO....")
-        assert player.model.snapshot.outcome == events.Outcome(0, "line")
 
 
 async def snake(proxy, red, blue):

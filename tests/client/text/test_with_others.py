@@ -1,10 +1,11 @@
 import asyncio
 
 from gridhall_client.session.address import Address
+from gridhall_client.session.connection import Session
 from gridhall_client.session.identity import claim_identity
 from gridhall_client.text import console, table
 from gridhall_shared import requests
-from tests.client.session.helpers import Mock, Player, error, in_turn, room, snapshot, welcome
+from tests.client.session.helpers import Mock, Player, error, in_turn, regrouped, room, snapshot, welcome
 from tests.client.session.test_nonsense import ESCAPES, NONSENSE, SAMPLES, mutations
 from tests.client.text.helpers import Terminal, in_order, run
 from tests.support.proxy import Proxy
@@ -33,19 +34,35 @@ async def test_two_terminals_and_a_watcher_play_chat_and_play_again(server_addre
             assert await blue.status == 0
 
 
-async def test_a_move_that_a_broken_link_lost_is_made_once_it_is_back(server_address):
+async def test_a_move_that_a_broken_link_lost_is_made_once_it_is_back(server_address, monkeypatch):
+    placed, send = asyncio.Event(), Session.send
+
+    def note(session, request):
+        if isinstance(request, requests.Place):
+            placed.set()
+        return send(session, request)
+
+    monkeypatch.setattr(Session, "send", note)
     async with Proxy(server_address.port) as proxy, Player(server_address, "Blue") as blue:
         async with Terminal(Address("127.0.0.1", proxy.port), mode="host", first="X") as red:
             blue.send(requests.Join(await red.code()))
             await red.sees(MOVE)
             proxy.stall(new_too=False)
             red.type("5")
-            await asyncio.sleep(0.05)
+            await placed.wait()
             proxy.cut()
             await red.sees("Reconnecting...", "Connected again.", "You take place 5.")
             await blue.session.close(leave=False)
             await red.sees("Blue has lost the connection, and has 60 seconds to come back.")
         assert red.getvalue().count(MOVE) <= 2
+
+
+async def test_a_room_that_quick_match_moves_us_to_is_told_from_its_beginning():
+    async with Mock(**regrouped()) as server, Terminal(server.address, mode="quick") as red:
+        await red.answer("Would you like to play again?", "yes")
+        await red.sees("You are O.", "You start.")
+        await red.answer(MOVE, "5")
+        await red.sees("wins!")
 
 
 async def test_a_script_that_has_run_out_does_not_wait_for_ever(server_address, monkeypatch):

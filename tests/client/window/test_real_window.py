@@ -17,6 +17,7 @@ async def test_a_real_window_plays_a_real_server_by_clicks_and_keys(stage):
     screens.tictactoe(stage)
     places = [box.centre for box in pen.places(stage.controls["Board"].box)]
     places = [(round(x), round(y)) for x, y in places]
+    chat = stage.app.view.ruler.rect(stage.controls["Chat"].box)
     async with serve() as server:
         host = await server.client("Heron")
         await host.send("create", game="tictactoe", options={"mark": "O"})
@@ -34,7 +35,9 @@ async def test_a_real_window_plays_a_real_server_by_clicks_and_keys(stage):
             screen.xdotool("key", "Right", "Return")
             await host.expect("snapshot", outcome={"winner": 1, "reason": "line"})
             await asyncio.to_thread(screen.wait_for, (places[1][0] + 60, places[1][1]), theme.HIGHLIGHT)
-            screen.xdotool("key", "t", "sleep", 0.2, "type", "well played")
+            screen.xdotool("key", "t")
+            await asyncio.to_thread(screen.wait_for, (chat.centerx, chat.top), theme.MINT)
+            screen.xdotool("type", "well played")
             screen.xdotool("key", "Return")
             await host.expect("chat", text="well played")
         assert window.returncode == 0

@@ -27,6 +27,36 @@ def test_a_room_in_play_can_be_watched_and_a_locked_one_cannot(stage):
     assert not {"Join 7RTW9H", "Watch 9RTW9C"} & set(stage.controls)
 
 
+def test_a_name_is_sent_once_it_is_typed_and_not_letter_by_letter(stage):
+    screens.profile(stage)
+    stage.sent()
+    stage.click("Name")
+    for letter in "Wilhelmina":
+        stage.type(letter)
+    assert stage.sent() == []
+    stage.press("return")
+    assert stage.sent() == [requests.Profile("Wilhelmina")]
+
+
+def test_a_public_room_is_not_offered_privacy_during_a_round_of_snake(stage):
+    screens.countdown(stage)
+    stage.tell(room("snake", players(4, 1), public=True))
+    stage.click("Room")
+    stage.click("Options")
+    assert "Door: Locked" in stage.controls
+    assert "Room: Private" not in stage.controls
+
+
+def test_a_move_to_another_quick_match_room_shows_its_round_and_none_of_the_old_chat(stage):
+    screens.tictactoe_over(stage)
+    stage.tell(room("tictactoe", players(1), phase="waiting", seats=2, quick=True))
+    assert "Looking for an opponent" in stage.read()
+    stage.tell(events.Chat("p1", "Heron", "farewell"))
+    stage.tell(room("tictactoe", players(2), code="DDDDDD", quick=True), screens.marks("." * 9, 0))
+    shown = stage.read()
+    assert "DDDDDD" in shown and "Your turn" in shown and "farewell" not in shown
+
+
 def test_quick_match_offers_the_computer(stage):
     screens.quick_match(stage)
     stage.sent()
