@@ -57,7 +57,8 @@ class Bot:
                 case events.Room():
                     self.room = update
                 case events.Left():
-                    self.ledger.faults["seats lost"] += not self.leaving
+                    # With no room, it is only the answer to a repeated `leave`.
+                    self.ledger.faults["seats lost"] += self.room is not None and not self.leaving
                     self.room, self.snapshot, self.leaving = None, None, False
                 case events.Snapshot():
                     self.snapshot = update
