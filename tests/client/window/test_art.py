@@ -122,7 +122,8 @@ def test_every_tune_plays_or_is_skipped_without_a_device(monkeypatch, capfd, dri
     pygame.mixer.quit()
 
 
-def test_a_name_that_is_too_long_keeps_its_tag():
-    short = text.shorten("W" * 24 + " #7F3A", 17, "Semibold", 120)
-    assert short.endswith("W… #7F3A")
-    assert text.width(short, 17, "Semibold") <= 120
+@pytest.mark.parametrize("ending", ["", " #7F3A", " wins", " #7F3A wins", "’s turn: O"])
+def test_a_name_that_is_too_long_keeps_what_follows_it(ending):
+    short = text.shorten("W" * 24 + ending, 17, "Semibold", 140)
+    assert short.endswith(f"W…{ending}")
+    assert text.width(short, 17, "Semibold") <= 140

@@ -34,7 +34,7 @@ MOST_ACCENTS = 2
 _ARABIC = "\u0600-\u065f\u066a-\u06ef\u06fa-\u06ff"
 _RIGHT_TO_LEFT = re.compile(f"[\u0590-\u05ff{_ARABIC}]+(?: +[\u0590-\u05ff{_ARABIC}]+)*")
 _LOOKUP = threading.Lock()
-_TAG = re.compile(" #[0-9A-Z]{1,4}$")
+_AFTER_NAME = re.compile("( #[0-9A-Z]{1,4})?( wins|’s turn: [XO])?$")
 _VARIATIONS = re.compile("[\u034f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
@@ -73,10 +73,10 @@ def render(text: str, size: int, weight: Weight, colour: Rgb) -> Surface:
 
 @lru_cache(maxsize=1024)
 def shorten(text: str, size: int, weight: Weight, room: int) -> str:
-    """Return `text`, cut to an ellipsis if it is wider than `room` pixels. A player's tag is kept."""
+    """Return `text`, cut to an ellipsis if it is wider than `room` pixels. What follows a name is kept."""
     if width(text, size, weight) <= room:
         return text
-    end = "…" + (tag[0] if (tag := _TAG.search(text)) else "")
+    end = "…" + (kept[0] if (kept := _AFTER_NAME.search(text)) else "")
     return text[: _fitting(text, size, weight, room - width(end, size, weight))].rstrip() + end
 
 
