@@ -95,6 +95,36 @@ async def test_two_windows_of_one_home_meet_in_a_quick_match_and_chat(address):
         await second.sees("two one")
         await second.use("Resign")
         await first.sees("You win!")
+        for name in ("Quit", "Leaderboards", "Game: Tic Tac Toe", f"Player {second.model.me.player}"):
+            await first.use(name)
+        await first.sees("Lost Tic Tac Toe against Player Rated")
+
+
+async def test_the_queue_can_be_left_for_the_computer(address):
+    async with window(Connect(address)) as alone:
+        await alone.use("Quick Snake")
+        await alone.use("Play the computer")
+        await alone.until(lambda: alone.scene == "SnakeTable")
+        assert [player.ai for player in alone.model.room.players] == [None, "normal"]
+
+
+async def test_a_host_mutes_locks_kicks_and_starts_early(address):
+    async with window(Connect(address, requests.Create("snake", {"seats": 4}))) as host, window() as guest:
+        await host.until(lambda: host.model.room)
+        code = host.model.room.code
+        guest.app.perform([Connect(address, requests.Join(code))])
+        await guest.until(lambda: guest.model.room)
+        guest.app.perform([Send(requests.Chat("Boo"))])
+        await host.use(f"Mute {guest.model.me.player}")
+        await host.sees("Unmute 1")
+        assert "Boo" not in host.read()
+        for name in ("Options", "Speed: Slow", "Done", "Add Hard", "Lock", "Kick 2"):
+            await host.use(name)
+        await guest.sees("The host has put you out")
+        await host.use("Start now")
+        await host.until(lambda: host.scene == "SnakeTable")
+        assert host.model.room.locked and host.model.snapshot.state.tick_ms == 200
+        assert len(host.model.snapshot.state.snakes) == 2
 
 
 async def test_a_match_finishes_through_a_bad_link_and_a_stale_board_is_never_live(address):
