@@ -1,7 +1,4 @@
-import asyncio
-import os
 import shutil
-from contextlib import asynccontextmanager
 
 import pytest
 import trustme
@@ -9,16 +6,13 @@ import trustme
 from gridhall_client.session.address import parse_address
 from gridhall_shared import requests
 from tests.client.session.helpers import Player, free_port, seat_both
+from tests.support.web import caddy
 
 pytestmark = pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is not installed")
 
-CADDYFILE = """{{
-    admin off
-    auto_https off
-}}
-https://localhost:{port} {{
+CADDYFILE = """https://localhost:{port} {{
     bind 127.0.0.1
-    tls site.pem site.pem
+    tls "{pem}" "{pem}"
     handle_path /games/* {{
         reverse_proxy 127.0.0.1:{behind}
     }}
@@ -32,35 +26,17 @@ https://localhost:{port} {{
 """
 
 
-@asynccontextmanager
-async def caddy(folder):
-    homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
-    process = await asyncio.create_subprocess_exec(
-        "caddy", "run", cwd=folder, env=os.environ | homes, stderr=asyncio.subprocess.PIPE
-    )
-    try:
-        log = b""
-        while b"serving initial configuration" not in log:
-            log += (line := await process.stderr.readline())
-            assert line, log
-        yield
-    finally:
-        if process.returncode is None:
-            process.kill()
-        await process.communicate()
-
-
 async def test_play_and_reconnection_through_tls_a_private_authority_and_a_prefix(
     server_address, tmp_path, monkeypatch
 ):
     authority, port = trustme.CA(), free_port()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(tmp_path / "site.pem")
-    (tmp_path / "Caddyfile").write_text(CADDYFILE.format(port=port, behind=server_address.port))
+    site = CADDYFILE.format(port=port, behind=server_address.port, pem=tmp_path / "site.pem")
     address = parse_address(f"https://localhost:{port}/games/")
     red, blue = Player(address), Player(parse_address(address.invite("CFG347")), "Blue")
 
-    async with caddy(tmp_path):
+    async with caddy(site):
         async with Player(address) as wary:
             assert "certificate of localhost is not trusted" in (await wary.link("failed")).message
         monkeypatch.setenv("GRIDHALL_CA_FILE", str(tmp_path / "ca.pem"))
@@ -71,7 +47,7 @@ async def test_play_and_reconnection_through_tls_a_private_authority_and_a_prefi
         await blue.sees("X........")
 
     await blue.link("reconnecting")
-    async with caddy(tmp_path), red, blue:
+    async with caddy(site), red, blue:
         await blue.sees("X........")
         blue.send(requests.Place(1, 1))
         await red.sees("X...O....")
