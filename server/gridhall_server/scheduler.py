@@ -4,6 +4,7 @@ import asyncio
 import heapq
 import itertools
 import logging
+import math
 import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -30,10 +31,11 @@ def monotonic_ms() -> int:
 class Job:
     """Something that the scheduler wakes at a deadline, or gives spare time to."""
 
-    __slots__ = ("queued", "spent", "wake_time")
+    __slots__ = ("queued", "slot", "spent", "wake_time")
 
     def __init__(self) -> None:
         self.wake_time: int | None = None
+        self.slot = 0
         self.queued = False
         self.spent = 0.0
 
@@ -78,8 +80,9 @@ class Scheduler:
         self._share = share
         self._on_late = on_late
         self._order = itertools.count()
-        self._deadlines: list[tuple[int, int, Job]] = []
-        # The jobs that have a deadline. The heap also holds deadlines that have been changed since.
+        # The jobs by when they are woken, and a heap of those times. It may hold some that are over.
+        self._slots: dict[int, dict[Job, None]] = {}
+        self._times: list[int] = []
         self._waiting = 0
         self._chores: list[tuple[float, int, Job]] = []
         # What the chore now running had spent. A newcomer starts there, so idling earns no credit.
@@ -88,20 +91,21 @@ class Scheduler:
         self._paid_at = clock()
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.Handle | None = None
-        self._timer_time: float = float("inf")
+        self._timer_time: float = math.inf
 
     def wake_at(self, job: Job, when: int | None) -> None:
         """Set the job's one deadline, or clear it."""
         if when == job.wake_time:
             return
-        self._waiting += (when is not None) - (job.wake_time is not None)
-        job.wake_time = when
-        if len(self._deadlines) > 2 * self._waiting + STALE_SLACK:
-            self._drop_stale_deadlines()
-        if when is not None:
-            heapq.heappush(self._deadlines, (when, next(self._order), job))
-            if when < self._timer_time and self._on_grid(when) < self._timer_time:
-                self._set_timer(self._on_grid(when))
+        if job.wake_time is not None:
+            self._unslot(job)
+        if when is None:
+            return
+        job.wake_time, self._waiting = when, self._waiting + 1
+        job.slot = slot = when if self._waiting < CROWD else when + -when % GRID_MS
+        if slot not in self._slots:
+            self._open_slot(slot)
+        self._slots[slot][job] = None
 
     def add_chore(self, job: Job) -> None:
         """Have the job's `work` called once, when there is time."""
@@ -136,25 +140,36 @@ class Scheduler:
             self._timer.cancel()
         self._timer, self._timer_time = None, 0
 
-    def _meet_deadlines(self, now: int) -> None:
-        deadlines = self._deadlines
-        lateness = None
-        while deadlines and deadlines[0][0] <= now:
-            when, _, job = heapq.heappop(deadlines)
-            if job.wake_time == when:
-                job.wake_time = None
-                self._waiting -= 1
-                lateness = now - when if lateness is None else lateness
-                job.wake(now)
-        if lateness is not None:
-            self._on_late(lateness)
+    def _open_slot(self, slot: int) -> None:
+        if len(self._times) > 2 * len(self._slots) + STALE_SLACK:
+            self._times[:] = sorted(self._slots)
+        self._slots[slot] = {}
+        heapq.heappush(self._times, slot)
+        if slot < self._timer_time:
+            self._set_timer(slot)
 
-    def _drop_stale_deadlines(self) -> None:
-        """Let go of jobs that are over, such as a closed room whose clock had an hour to run."""
-        self._deadlines[:] = {
-            entry[2]: entry for entry in self._deadlines if entry[2].wake_time == entry[0]
-        }.values()
-        heapq.heapify(self._deadlines)
+    def _unslot(self, job: Job) -> None:
+        job.wake_time, self._waiting = None, self._waiting - 1
+        jobs = self._slots[job.slot]
+        del jobs[job]
+        if not jobs:
+            del self._slots[job.slot]
+
+    def _next_slot(self) -> float:
+        while self._times and self._times[0] not in self._slots:
+            heapq.heappop(self._times)
+        return self._times[0] if self._times else math.inf
+
+    def _meet_deadlines(self, now: int) -> None:
+        if self._next_slot() <= now:
+            self._on_late(now - self._times[0])
+        while self._next_slot() <= now:
+            jobs = self._slots[self._times[0]]
+            for job in list(jobs):
+                # An earlier job may have moved this one's deadline.
+                if job in jobs:
+                    self._unslot(job)
+                    job.wake(now)
 
     def _do_chores(self) -> None:
         now = self.clock()
@@ -173,20 +188,14 @@ class Scheduler:
                 self._allowance -= cost
 
     def _plan(self) -> None:
-        deadlines = self._deadlines
-        while deadlines and deadlines[0][2].wake_time != deadlines[0][0]:
-            heapq.heappop(deadlines)
-        when = self._on_grid(deadlines[0][0]) if deadlines else float("inf")
+        when = self._next_slot()
         if self._chores:
             in_debt = self._allowance <= 0 and self._share < 1
             when = min(when, self._paid_at + 1 - self._allowance * 1000 / self._share) if in_debt else 0
         self._set_timer(when)
 
-    def _on_grid(self, when: int) -> int:
-        return when if self._waiting < CROWD else when + -when % GRID_MS
-
     def _set_timer(self, when: float) -> None:
         self.stop()
         self._timer_time = when
-        if when != float("inf"):
+        if when != math.inf:
             self._timer = self._loop.call_later(max(0, when - self.clock()) / 1000, self.run)

@@ -20,7 +20,10 @@ with atheris.instrument_imports(include=["gridhall_shared", "gridhall_server"]):
     from gridhall_shared.codec import decode_event, decode_request, encode
     from gridhall_shared.colours import UnknownColour, parse_colour
     from gridhall_shared.errors import Refusal
+    from gridhall_shared.snake import SnakeOptions
+    from gridhall_shared.strategies import STRATEGIES
     from gridhall_shared.text import clean, clean_code, clean_name, reverse_string
+    from gridhall_shared.tictactoe import TicTacToeOptions
 
 # msgspec is compiled, so the fuzzer can't see its way in. These start it inside.
 SEEDS = [
@@ -62,14 +65,37 @@ def check_create(create):
     Room.restore(encode(room), HouseRules(), 0)
 
 
+def create_from(data):
+    """Read any bytes as a well-formed `create`, so that the options are reached."""
+    source, options = atheris.FuzzedDataProvider(data), {}
+    game, kind = source.PickValueInList([("snake", SnakeOptions), ("tictactoe", TicTacToeOptions)])
+    ais = [source.PickValueInList(list(STRATEGIES[game])) for _ in range(source.ConsumeIntInRange(0, 8))]
+    values = [
+        lambda: source.ConsumeIntInRange(0, 65),
+        lambda: source.ConsumeInt(9),
+        source.ConsumeBool,
+        source.ConsumeRegularFloat,
+        lambda: source.PickValueInList([None, "X", "O", "random", 1.5, [], {}]),
+        lambda: source.ConsumeUnicodeNoSurrogates(8),
+    ]
+    while source.remaining_bytes():
+        options[source.PickValueInList([*kind.__struct_fields__, "seed"])] = source.PickValueInList(values)()
+    return encode(requests.Create(game, options, ais))
+
+
 def one_input(data):
     check_text(data.decode(errors="surrogateescape"))
     decode_event(data)
+    check_request(data)
+    check_request(create_from(data))
+
+
+def check_request(data):
     try:
         if isinstance(request := decode_request(data), requests.Create):
             check_create(request)
     except Refusal as refusal:
-        assert clean(refusal.message) == refusal.message
+        assert clean(refusal.message) == refusal.message, refusal.message
         encode(events.Error(refusal.code, refusal.message))
 
 

@@ -5,7 +5,7 @@ import weakref
 
 import pytest
 
-from gridhall_server.scheduler import Job, Scheduler
+from gridhall_server.scheduler import CROWD, Job, Scheduler
 from gridhall_server.store.worker import Worker
 
 
@@ -57,6 +57,14 @@ async def test_a_job_has_one_deadline_which_can_be_moved_or_cleared(scheduler):
     assert (moved.woken, cleared.woken) == ([9], [])
 
 
+async def test_a_crowd_is_woken_in_batches_and_nobody_early(scheduler):
+    crowd = [Chore(scheduler, 0) for _ in range(CROWD + 10)]
+    for number, job in enumerate(crowd, 1):
+        scheduler.wake_at(job, number)
+    run_until(scheduler, CROWD + 20)
+    assert [job.woken[0] - CROWD for job in crowd[-12:]] == [-1, 0] + [5] * 5 + [10] * 5
+
+
 async def test_chores_split_their_share_equally_and_keep_no_deadline_waiting(scheduler):
     chores = [Chore(scheduler, cost) for cost in (0.1, 1, 1)]
     for chore in chores:
@@ -79,11 +87,12 @@ async def test_a_job_that_raises_stops_no_other(scheduler, caplog):
 async def test_cleared_deadlines_do_not_pile_up_behind_a_near_one(scheduler):
     scheduler.wake_at(near := Chore(scheduler, 0), 10)
     jobs = weakref.WeakSet()
-    for _ in range(1000):
+    for number in range(1000):
         jobs.add(job := Chore(scheduler, 0))
-        scheduler.wake_at(job, 3_600_000)
+        scheduler.wake_at(job, 3_600_000 + number)
         scheduler.wake_at(job, None)
-    assert len(jobs) < 110
+    assert len(jobs) == 1
+    assert len(scheduler._times) < 110
     run_until(scheduler, 11)
     assert near.woken == [10]
 

@@ -214,8 +214,7 @@ class World:
                     await duty()
 
     def _next_deadline(self):
-        deadlines = self.scheduler._deadlines
-        return deadlines[0][0] if deadlines else float("inf")
+        return self.scheduler._next_slot()
 
 
 async def play(players, *places):
