@@ -176,7 +176,10 @@ class Error(_Event):
 
 
 class Rank(Struct):
-    """A line of a leaderboard. `value` is a rating, or a length on the solo boards."""
+    """A line of a leaderboard. `value` is a rating, beside rated rounds and wins.
+
+    On the solo boards it is a length, beside all the player's rounds and wins of Snake.
+    """
 
     rank: Number
     player: str

@@ -65,7 +65,7 @@ def fill(path, count):
         db.executemany("INSERT INTO appearances VALUES (?, ?, ?)", sorted(appearances))
         insert = "INSERT INTO players VALUES (?, ?, 'Player', 0, 0, 0, 0, NULL)"
         db.executemany(insert, ((each, each.encode()) for each in people))
-        insert = "INSERT INTO standings VALUES (?, 'tictactoe', 0, 50, 25, 0, 0, 0, 25, 3, ?)"
+        insert = "INSERT INTO standings VALUES (?, 'tictactoe', 0, 50, 25, 0, 0, 0, 25, 3, ?, 50, 25)"
         db.executemany(insert, ((each, chance.randrange(2000)) for each in people))
     return people, ids
 

@@ -27,7 +27,13 @@ _COUNT = sa.text(
 )
 _ONE = (standings.c.player == sa.bindparam("p"), standings.c.game == sa.bindparam("g"))
 _GET_SKILL = sa.select(standings.c.mu, standings.c.sigma).where(*_ONE)
-_SET_SKILL = standings.update().where(*_ONE)
+_SET_SKILL = (
+    standings.update()
+    .where(*_ONE)
+    .values(
+        rated_rounds=standings.c.rated_rounds + 1, rated_wins=standings.c.rated_wins + sa.bindparam("won")
+    )
+)
 
 
 def count(db: sa.Connection, finished: list[FinishedRound]) -> None:
@@ -57,17 +63,19 @@ def _rate(db: sa.Connection, finished: FinishedRound) -> None:
     keys = [{"p": entrant.player, "g": finished.game} for entrant in finished.players]
     before = [[_MODEL.rating(*db.execute(_GET_SKILL, key).one())] for key in keys]
     after = _MODEL.rate(before, ranks=[entrant.rank for entrant in finished.players])
-    for key, (skill,) in zip(keys, after, strict=True):
+    for seat, (key, (skill,)) in enumerate(zip(keys, after, strict=True)):
         rating = max(0, round(FIRST_RATING + RATING_PER_POINT * skill.ordinal()))
-        db.execute(_SET_SKILL, key | {"mu": skill.mu, "sigma": skill.sigma, "rating": rating})
+        won = int(finished.outcome.winner == seat)
+        db.execute(_SET_SKILL, key | {"mu": skill.mu, "sigma": skill.sigma, "rating": rating, "won": won})
 
 
 def leaderboard(db: sa.Connection, asked: requests.Leaderboard) -> events.Leaderboard:
     """Return a page of a leaderboard. Banned players are left out."""
     is_solo = asked.board.startswith("solo")
-    value = standings.c.solo_length if is_solo else standings.c.rating
+    shown = ("solo_length", "rounds", "wins") if is_solo else ("rating", "rated_rounds", "rated_wins")
+    value, rounds, wins = standings.c[shown]
     rows = db.execute(
-        sa.select(players.c.id, players.c.name, value, standings.c.rounds, standings.c.wins)
+        sa.select(players.c.id, players.c.name, value, rounds, wins)
         .join_from(standings, players, standings.c.player == players.c.id)
         .where(standings.c.game == asked.game, standings.c.bot == asked.board.endswith("bots"))
         .where(value >= (1 if is_solo else 0), ~players.c.banned)

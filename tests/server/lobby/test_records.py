@@ -28,6 +28,9 @@ async def test_quick_matches_are_rated_with_bots_apart(world):
     friends = await world.table("tictactoe")
     for _, loser in people, bots, friends:
         await loser.do("resign")
+    await people[0].do("leave")
+    await people[0].do("create", game="tictactoe", ai=["random"])
+    await people[0].do("resign")
     for board, pair in ("people", people), ("bots", bots):
         winner, loser = (await friends[0].do("leaderboard", game="tictactoe", board=board))["ranks"]
         assert (winner["player"], winner["wins"], loser["player"], loser["wins"]) == (
@@ -36,6 +39,7 @@ async def test_quick_matches_are_rated_with_bots_apart(world):
             pair[1].id,
             0,
         )
+        assert winner["rounds"] == loser["rounds"] == 1
         assert winner["value"] > 1000 > loser["value"]
     (unrated,) = (await friends[0].do("stats"))["games"]
     assert (unrated["rating"], unrated["rounds"], unrated["wins"]) == (None, 1, 1)

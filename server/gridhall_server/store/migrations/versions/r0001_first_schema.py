@@ -45,6 +45,8 @@ def _create_players() -> None:
         sa.Column("mu", sa.Double),
         sa.Column("sigma", sa.Double),
         sa.Column("rating", sa.Integer),
+        sa.Column("rated_rounds", sa.Integer, nullable=False, server_default="0"),
+        sa.Column("rated_wins", sa.Integer, nullable=False, server_default="0"),
         sa.Index("ix_standings_rating", "game", "bot", "rating", "player"),
         sa.Index("ix_standings_solo", "game", "bot", "solo_length", "player"),
     )
