@@ -75,7 +75,7 @@ def play(
         room: Join the room with this code.
         watch: Watch that room instead of taking a seat.
     """
-    _trust(ca_file)
+    trust(ca_file)
     code = _room_code(parse_address(address) if address is not None else None, room, watch=watch)
     from gridhall_client import window
 
@@ -121,7 +121,7 @@ def text(
     from gridhall_client.text.app import run
     from gridhall_client.text.plan import Mode, Plan
 
-    _trust(ca_file)
+    trust(ca_file)
     server = parse_address(address) if address is not None else None
     code = _room_code(server, room, watch=watch)
     modes: dict[Mode, object] = {"two": two_players, "computer": ai, "host": host, "quick": quick}
@@ -176,7 +176,7 @@ def _room_code(server: Address | None, room: str | None, *, watch: bool) -> str 
     return code
 
 
-def _trust(ca_file: Path | None) -> None:
+def trust(ca_file: Path | None) -> None:
     """Pass the flag on as its variable, which every session of this process and its children reads."""
     if ca_file:
         os.environ["GRIDHALL_CA_FILE"] = str(ca_file)

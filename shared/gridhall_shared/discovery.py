@@ -13,7 +13,9 @@ def network_addresses() -> list[str]:
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     addresses = map(ipaddress.IPv4Address, dict.fromkeys(found))
     usable = [str(address) for address in addresses if not (address.is_loopback or address.is_link_local)]
-    # Home networks are mostly 192.168.*, and 172.* is mostly a container bridge.
-    return sorted(
-        usable, key=lambda address: (not address.startswith("192.168."), address.startswith("172."))
-    )
+    return sorted(usable, key=unlikeliness)
+
+
+def unlikeliness(host: str) -> tuple[bool, bool, bool]:
+    """Rank a machine's addresses: home networks are mostly 192.168.*, and 172.* a container bridge."""
+    return ":" in host, not host.startswith("192.168."), host.startswith("172.")

@@ -119,6 +119,11 @@ class Listing(Struct):
     host: str = ""
     locked: bool = False
 
+    @property
+    def has_seat(self) -> bool:
+        """Whether somebody could sit down in the room now."""
+        return self.players < self.seats and self.phase in ("waiting", "over") and not self.locked
+
 
 class Rooms(_Event):
     """A page of public rooms, those with a free seat first."""

@@ -188,5 +188,6 @@ class Replay(_Request):
 MoveRequest = Place | Turn
 RoomRequest = MoveRequest | Start | Configure | AddAi | Kick | Pause | Resume | Step | Resign | Again
 RecordRequest = Leaderboard | Stats | History | Replay
-LobbyRequest = Hello | Profile | Create | Join | Watch | Quick | List | Leave | Chat | Mute
+EntryRequest = Create | Join | Watch | Quick
+LobbyRequest = Hello | Profile | EntryRequest | List | Leave | Chat | Mute
 Request = LobbyRequest | RoomRequest | RecordRequest

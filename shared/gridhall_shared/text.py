@@ -46,3 +46,8 @@ def reverse_string(text: str) -> str:
     text = text.strip()
     stop = "." if text.endswith(".") and not text.endswith("..") else ""
     return " ".join(reversed(text.removesuffix(stop).split())) + stop
+
+
+def counted(number: int, noun: str) -> str:
+    """Return `1 move` or `2,000 moves`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,6 +8,8 @@ Mark = Literal["X", "O"]
 Index = Annotated[int, Meta(ge=0, le=8)]
 
 FREE = "."
+# The number that players know each place by, by its index into the board.
+KEYPAD = (7, 8, 9, 4, 5, 6, 1, 2, 3)
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
 

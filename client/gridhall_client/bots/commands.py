@@ -3,7 +3,6 @@
 import asyncio
 import json
 import math
-import os
 import signal
 import sys
 from collections.abc import Callable, Coroutine
@@ -18,7 +17,7 @@ from cyclopts.validators import Number
 
 from gridhall_client.bots.failure import BotError, Crash
 from gridhall_client.bots.loop import run_fast
-from gridhall_client.cli import CaFile, Password
+from gridhall_client.cli import CaFile, Password, trust
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.failure import ConnectionFailed
 from gridhall_shared.games import GameName
@@ -140,7 +139,7 @@ def bot(
         name=name or ("Battlesnake" if source.kind == "url" else source.name),
         password=password,
     )
-    _trust(ca_file)
+    trust(ca_file)
     _run(play.play(match))
     return 0
 
@@ -235,7 +234,7 @@ def load(
 
     if not all(math.isfinite(it or 0) for it in (seconds, max_gap_ms, max_round_trip_ms, min_delivered)):
         raise BotError("Times and thresholds must be ordinary numbers.")
-    _trust(ca_file)
+    trust(ca_file)
     tables = lay_tables(clients, game, read_options(option))
     tally = LoadTest(parse_address(address), password, tables, seconds, processes).run()
     report = Report.of(
@@ -250,8 +249,3 @@ def load(
 
 def _print_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value), indent=2))
-
-
-def _trust(ca_file: Path | None) -> None:
-    if ca_file:
-        os.environ["GRIDHALL_CA_FILE"] = str(ca_file)

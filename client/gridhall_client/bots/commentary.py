@@ -6,7 +6,7 @@ from collections.abc import Callable
 from gridhall_client.session.updates import Link, Update
 from gridhall_shared import events
 from gridhall_shared.snake import SnakeState
-from gridhall_shared.text import clean
+from gridhall_shared.text import clean, counted
 
 _DEATHS = {
     "wall": "hit a wall",
@@ -22,11 +22,6 @@ _REASONS = {
     "timeout": "on time",
     "left": "a player left",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    """Return "1 round" or "2 rounds"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class Commentary:

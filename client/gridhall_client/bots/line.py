@@ -7,15 +7,15 @@ from typing import TypeVar
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from gridhall_client.session.address import Address, BadAddress, parse_address
+from gridhall_client.session.address import Address
 from gridhall_client.session.dial import dial, not_gridhall
 from gridhall_client.session.failure import ConnectionFailed
+from gridhall_client.session.route import MAX_HOPS, node_address
 from gridhall_client.session.sanitize import clean_text
 from gridhall_shared import events, requests
 from gridhall_shared.codec import decode_event, encode
 
 ANSWER_SECONDS = 20.0
-MAX_HOPS = 3
 E = TypeVar("E")
 
 
@@ -118,9 +118,8 @@ class Line:
 
     def _node(self, moved: events.Moved) -> Address:
         """Return another node's address, unless the token would travel there unprotected."""
-        with suppress(BadAddress):
-            if (node := parse_address(moved.url)).secure or not self._address.secure:
-                return node
+        with suppress(ConnectionFailed):
+            return node_address(moved.url, self._address)
         raise ConnectionFailed("The server sent us on to an address that can't be used safely.", "moved")
 
     def _open_socket(self) -> ClientConnection:

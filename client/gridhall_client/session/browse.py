@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from gridhall_client.session.address import Address
-from gridhall_shared.discovery import SERVICE_TYPE
+from gridhall_shared.discovery import SERVICE_TYPE, unlikeliness
 from gridhall_shared.text import clean
 
 if TYPE_CHECKING:
@@ -62,12 +62,7 @@ class Browser:
                 info = zeroconf.get_service_info(service_type, name, LOOKUP_MS)
                 if info and info.port and (hosts := info.parsed_scoped_addresses()):
                     title = clean(name.removesuffix(f".{SERVICE_TYPE}"), 40)
-                    self._found[name] = Nearby(title, Address(min(hosts, key=_unlikeliness), info.port))
+                    self._found[name] = Nearby(title, Address(min(hosts, key=unlikeliness), info.port))
         self.servers = sorted(self._found.values(), key=lambda server: server.name.casefold())
         if not self._closed.is_set():
             self._wake()
-
-
-def _unlikeliness(host: str) -> tuple[bool, bool, bool]:
-    """Rank a server's addresses: home networks are mostly 192.168.*, and 172.* a container bridge."""
-    return ":" in host, not host.startswith("192.168."), host.startswith("172.")

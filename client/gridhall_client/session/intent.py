@@ -2,7 +2,6 @@
 
 from gridhall_shared import events, requests
 
-_Entry = requests.Create | requests.Join | requests.Watch | requests.Quick
 _QUESTIONS: dict[type, type] = {
     events.Rooms: requests.List,
     events.Leaderboard: requests.Leaderboard,
@@ -19,7 +18,7 @@ class Intent:
 
     def __init__(self) -> None:
         self.room: events.Room | None = None
-        self.entering: _Entry | None = None
+        self.entering: requests.EntryRequest | None = None
         self.leaving = False
         self._rewatching = False
         self._following: requests.List | None = None
@@ -33,7 +32,7 @@ class Intent:
 
     def note_request(self, request: requests.Request) -> bool:
         """Note a request, and return whether it would be repeated after a break."""
-        if isinstance(request, _Entry):
+        if isinstance(request, requests.EntryRequest):
             self.entering, self._rewatching = request, False
         elif isinstance(request, requests.Leave):
             self.entering, self.leaving = None, True

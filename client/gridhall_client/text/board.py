@@ -1,9 +1,6 @@
 """The board in text, in the two ways that its places are named."""
 
-from gridhall_shared.tictactoe import FREE
-
-# The number of each place, by its index into the board.
-KEYPAD = (7, 8, 9, 4, 5, 6, 1, 2, 3)
+from gridhall_shared.tictactoe import FREE, KEYPAD
 
 
 class Keypad:

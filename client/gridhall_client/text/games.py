@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 
 from gridhall_client.session.failure import ConnectionFailed
 from gridhall_client.text import answers
-from gridhall_client.text.board import KEYPAD, Grid, Keypad, Layout, in_words
+from gridhall_client.text.board import Grid, Keypad, Layout, in_words
 from gridhall_client.text.console import Console, Stop
 from gridhall_client.text.narrator import Narrator
 from gridhall_client.text.table import Position, Table, first_of
 from gridhall_shared import requests
-from gridhall_shared.tictactoe import FREE, TicTacToeState
+from gridhall_shared.tictactoe import FREE, KEYPAD, TicTacToeState
 
 EMPTY = FREE * 9
 HELP = (

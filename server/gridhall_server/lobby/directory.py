@@ -8,7 +8,7 @@ from typing import Protocol
 import msgspec
 
 from gridhall_server.store import directory as shared
-from gridhall_server.store.directory import Entry, Place, has_seat
+from gridhall_server.store.directory import Entry, Place
 from gridhall_server.store.store import Store
 from gridhall_shared.events import Listing, Rooms
 
@@ -58,7 +58,7 @@ class LoneDirectory(Directory):
             if after.queue:
                 self._queues[after.queue][code] = None
         for shelf in self._with_seat, self._without:
-            if after.listing and (shelf is self._with_seat) == has_seat(after.listing):
+            if after.listing and (shelf is self._with_seat) == after.listing.has_seat:
                 shelf[code] = after.listing
             else:
                 shelf.pop(code, None)

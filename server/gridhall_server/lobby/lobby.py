@@ -16,7 +16,7 @@ from gridhall_server.lobby.live import LiveRoom
 from gridhall_server.lobby.noticeboard import Noticeboard
 from gridhall_server.lobby.records import Records
 from gridhall_server.lobby.upkeep import Upkeep
-from gridhall_server.lobby.usher import EntryRequest, Usher
+from gridhall_server.lobby.usher import Usher
 from gridhall_shared import requests
 from gridhall_shared.errors import Refusal
 
@@ -136,7 +136,7 @@ class Lobby:
             await self._door.hello(client, request)
         elif client.person is NOBODY:
             raise Refusal("hello_first", "Say hello first.")
-        elif isinstance(request, EntryRequest):
+        elif isinstance(request, requests.EntryRequest):
             await self._usher.enter(client, request)
             if client.room:
                 self.noticeboard.unfollow(client)

@@ -18,8 +18,6 @@ from gridhall_shared.errors import Refusal
 from gridhall_shared.games import GameName
 from gridhall_shared.text import CODE_ALPHABET, CODE_LENGTH, clean_code
 
-EntryRequest = requests.Create | requests.Join | requests.Watch | requests.Quick
-
 
 class Elsewhere(Exception):
     """The room is on the node at `url`."""
@@ -46,7 +44,7 @@ class Usher:
         self._queue_locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._waiting: list[LiveRoom] = []
 
-    async def enter(self, client: Client, request: EntryRequest) -> None:
+    async def enter(self, client: Client, request: requests.EntryRequest) -> None:
         """Put the client in a room or send them to its node, and wait until they know. Raises a Refusal."""
         if client.room or client.person.id in self._hall.seats:
             raise AlreadySeated
@@ -71,13 +69,11 @@ class Usher:
 
         That comes of a room's return to its queue, after a drop or when an opponent has left.
         """
-        before, self._waiting = (
-            self._waiting,
-            [live for live in self._hall.rooms.values() if live.entry.queue],
-        )
+        before = set(self._waiting)
+        self._waiting = [live for live in self._hall.rooms.values() if live.entry.queue]
         firsts: dict[str | None, LiveRoom] = {}
         moves = []
-        for live in filter(set(before).__contains__, self._waiting):
+        for live in (live for live in self._waiting if live in before):
             if (first := firsts.pop(live.entry.queue, None)) is None:
                 firsts[live.entry.queue] = live
             else:

@@ -1,9 +1,7 @@
 """The listening socket, and the addresses at which it is reached."""
 
-import contextlib
 import errno
 import socket
-import sys
 
 from gridhall_server.failure import Failure
 from gridhall_shared.discovery import network_addresses
@@ -33,16 +31,3 @@ def reachable_at(host: str, port: int) -> list[str]:
     """Return where a server that listens there is reached, as `host:port`, the likeliest first."""
     hosts = (network_addresses() or ["127.0.0.1"]) if host in EVERY_INTERFACE else [host]
     return [f"[{each}]:{port}" if ":" in each else f"{each}:{port}" for each in hosts]
-
-
-def allow_many_sockets() -> None:
-    """Raise the limit on open files as far as it goes. The usual 1,024 is a small lobby."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        # macOS reports no hard limit, but refuses more than its own.
-        for wanted in (hard, 10_240):
-            with contextlib.suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-                return

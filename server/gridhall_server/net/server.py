@@ -21,7 +21,7 @@ from gridhall_server.metrics import Metrics
 from gridhall_server.net.callers import Callers
 from gridhall_server.net.connection import Connection, Reception
 from gridhall_server.net.discovery import announce
-from gridhall_server.net.listener import BACKLOG, EVERY_INTERFACE, allow_many_sockets, listen, reachable_at
+from gridhall_server.net.listener import BACKLOG, EVERY_INTERFACE, listen, reachable_at
 from gridhall_server.net.site import Site
 from gridhall_server.scheduler import Scheduler, monotonic_ms
 from gridhall_server.settings import Limits, Settings
@@ -30,6 +30,7 @@ from gridhall_server.store.store import Store
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.discovery import DEFAULT_PORT, network_addresses
+from gridhall_shared.sockets import allow_many_sockets
 
 log = logging.getLogger(__name__)
 

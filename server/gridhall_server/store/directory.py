@@ -51,7 +51,7 @@ def update(db: sa.Connection, entries: dict[str, Entry]) -> None:
     )
     db.execute(listings.delete().where(listings.c.code.in_(entries)))
     if listed := [each.listing for each in entries.values() if each.listing]:
-        rows = [{"code": each.code, "has_seat": has_seat(each), "listing": encode(each)} for each in listed]
+        rows = [{"code": each.code, "has_seat": each.has_seat, "listing": encode(each)} for each in listed]
         db.execute(listings.insert(), rows)
     waiting = [{"code": code, "queue": entry.queue} for code, entry in entries.items() if entry.queue]
     db.execute(
@@ -63,11 +63,6 @@ def update(db: sa.Connection, entries: dict[str, Entry]) -> None:
             queued.on_conflict_do_update(index_elements=["code"], set_={"queue": queued.excluded.queue}),
             waiting,
         )
-
-
-def has_seat(listing: Listing) -> bool:
-    """Say whether somebody could sit down in the room now."""
-    return listing.players < listing.seats and listing.phase in ("waiting", "over") and not listing.locked
 
 
 def listings_in_order(db: sa.Connection) -> list[bytes]:

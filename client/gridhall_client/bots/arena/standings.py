@@ -9,9 +9,9 @@ import msgspec
 from rich import box
 from rich.table import Table
 
-from gridhall_client.bots.commentary import counted
 from gridhall_client.bots.display import console
 from gridhall_shared.games import GameName
+from gridhall_shared.text import counted
 
 Z_95 = 1.959964
 

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -106,12 +105,3 @@ class Generator:
             await player.play()
         except ConnectionFailed as failure:
             self.tally.fail(failure)
-
-
-def allow_many_files() -> None:
-    """Raise this process's limit on open files as far as it may. Windows has no such limit."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else hard), hard))

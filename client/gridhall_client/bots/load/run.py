@@ -13,13 +13,14 @@ from typing import Any, Literal
 from gridhall_client.bots.display import progress
 from gridhall_client.bots.failure import BotError
 from gridhall_client.bots.line import Line
-from gridhall_client.bots.load.generator import CLOSING_SECONDS, Generator, Table, allow_many_files
+from gridhall_client.bots.load.generator import CLOSING_SECONDS, Generator, Table
 from gridhall_client.bots.load.tally import Tally
 from gridhall_client.bots.loop import run_fast
 from gridhall_client.session.address import Address
 from gridhall_shared import requests
 from gridhall_shared.games import GameName
 from gridhall_shared.snake import MAX_SEATS
+from gridhall_shared.sockets import allow_many_sockets
 from gridhall_shared.strategies import STRATEGIES
 
 CLIENTS_A_SECOND = 250
@@ -139,7 +140,7 @@ def _receive(pipe: Any) -> Status | Tally:
 def _work(test: LoadTest, tables: list[Table], pipe: Connection) -> None:
     """A generator's process. It stops when the pipe closes, however its parent ended."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    allow_many_files()
+    allow_many_sockets()
     with suppress(asyncio.CancelledError, EOFError, OSError):
         run_fast(_generate(test, tables, pipe))
 

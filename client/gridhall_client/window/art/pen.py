@@ -12,12 +12,10 @@ from gridhall_client.window.art import shapes
 from gridhall_client.window.art.box import Box, Point
 from gridhall_client.window.art.canvas import Canvas
 from gridhall_client.window.art.theme import HIGHLIGHT, INK, MARK_INKS, PAPER, PAPER_SHADE, PENCIL, Rgb, Style
-from gridhall_shared.tictactoe import FREE, TicTacToeState
+from gridhall_shared.tictactoe import FREE, KEYPAD, TicTacToeState
 
 # The paper around the grid, as a share of its side.
 MARGIN = 0.06
-# The number of each index of a board, as on a keypad.
-NUMBERS = (7, 8, 9, 4, 5, 6, 1, 2, 3)
 
 
 class Stroke(NamedTuple):
@@ -91,7 +89,7 @@ def draw_board(
     if cursor is not None:
         canvas.panel(boxes[cursor].inset(paper.w * 0.02), PAPER_SHADE, paper.w * 0.03, PENCIL, 1.5)
     for index in numbered:
-        canvas.text(boxes[index], str(NUMBERS[index]), Style(paper.w * 0.085, "Semibold", PENCIL), "centre")
+        canvas.text(boxes[index], str(KEYPAD[index]), Style(paper.w * 0.085, "Semibold", PENCIL), "centre")
     inked = [(stroke, share) for stroke, share in strokes if stroke.ink != HIGHLIGHT]
     for stroke, share in strokes:
         if stroke.ink == HIGHLIGHT and share > 0:

@@ -70,11 +70,6 @@ def caption(box: Box, words: str) -> Label:
     return Label(box, words.upper(), theme.CAPTION)
 
 
-def counted(number: int, noun: str) -> str:
-    """Return `1 move` or `2,000 moves`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def pager(box: Box, first: int, shown: int, earlier: Action | None, later: Action | None) -> Iterator[Widget]:
     """Lay out the buttons that turn a list's pages, if it has more than one."""
     if earlier or later:

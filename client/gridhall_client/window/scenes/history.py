@@ -8,13 +8,14 @@ from gridhall_client.window.art import theme
 from gridhall_client.window.art.box import Box
 from gridhall_client.window.art.theme import Rgb
 from gridhall_client.window.intents import Go, Intent, Send
-from gridhall_client.window.scenes.frame import caption, content, counted, heading, pager, switches
+from gridhall_client.window.scenes.frame import caption, content, heading, pager, switches
 from gridhall_client.window.scenes.replay import Replay
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import TITLES, GameName
+from gridhall_shared.text import counted
 
 ROWS = 8
 

@@ -6,13 +6,14 @@ from functools import partial
 from gridhall_client.window.art import theme
 from gridhall_client.window.art.box import Box
 from gridhall_client.window.intents import Go, Intent, Send
-from gridhall_client.window.scenes.frame import caption, content, counted, heading, pager, switches
+from gridhall_client.window.scenes.frame import caption, content, heading, pager, switches
 from gridhall_client.window.scenes.history import History
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Card, Label, Panel, Widget, choices
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import GameName
+from gridhall_shared.text import counted
 
 CONTESTS: dict[str, tuple[GameName, bool]] = {
     "Snake": ("snake", False),

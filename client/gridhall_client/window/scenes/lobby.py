@@ -146,9 +146,12 @@ def _listing(row: Box, room: events.Listing) -> Iterator[Widget]:
     yield Icon(mark, "lock" if room.locked else "people", size=19)
     yield Label(number, f"{room.players}/{room.seats}", theme.BODY)
     join, watch = buttons.inset(0, 2).columns(2, 8)
-    free = room.players < room.seats and room.phase in ("waiting", "over") and not room.locked
     yield Button(
-        join, f"Join {room.code}", Send(requests.Join(room.code)) if free else None, "primary", label="Join"
+        join,
+        f"Join {room.code}",
+        Send(requests.Join(room.code)) if room.has_seat else None,
+        "primary",
+        label="Join",
     )
     yield Button(
         watch, f"Watch {room.code}", None if room.locked else Send(requests.Watch(room.code)), label="Watch"

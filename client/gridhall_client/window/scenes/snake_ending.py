@@ -8,7 +8,6 @@ from gridhall_client.window.art import theme
 from gridhall_client.window.art.box import Box
 from gridhall_client.window.art.snakes import Grid
 from gridhall_client.window.intents import Intent, Leave, Send
-from gridhall_client.window.scenes.frame import counted
 from gridhall_client.window.scenes.in_room import room_of
 from gridhall_client.window.scenes.roster import REASONS, called, name_tag, ranking, verdict
 from gridhall_client.window.scenes.snake_parts import looks_of, own_seats, state_of
@@ -17,6 +16,7 @@ from gridhall_client.window.ui.widgets import Button, Label, Panel, Veil, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.snake import SnakeOptions
+from gridhall_shared.text import counted
 
 CAUSES = {
     "wall": "You hit the wall.",

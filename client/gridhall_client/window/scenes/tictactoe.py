@@ -21,7 +21,7 @@ from gridhall_client.window.ui.widgets import Attention, Button, Control, Icon, 
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.snake import STEPS
-from gridhall_shared.tictactoe import FREE, TicTacToeState
+from gridhall_shared.tictactoe import FREE, KEYPAD, TicTacToeState
 
 # The pause before the computer's move, and before its first, while the coin toss is read.
 BEAT_MS, TOSS_MS = 450, 900
@@ -103,7 +103,7 @@ class TicTacToeTable(Table):
             return [Say("There is no place 0: choose 1 to 9.", bad=True), Sound("refuse")]
         if digit:
             self.focus = "Board"
-            return self._choose(view, pen.NUMBERS.index(digit))
+            return self._choose(view, KEYPAD.index(digit))
         if event.key in ARROWS and self.focus in ("Board", None):
             (dx, dy), (row, column) = STEPS[ARROWS[event.key]], divmod(self._cursor, 3)
             self.focus, self._cursor = "Board", min(2, max(0, row + dy)) * 3 + min(2, max(0, column + dx))
@@ -112,7 +112,7 @@ class TicTacToeTable(Table):
 
     def explain(self, error: events.Error) -> str | None:
         if error.code == "cell_taken" and self._tried is not None:
-            return f"Place {pen.NUMBERS[self._tried]} is already taken."
+            return f"Place {KEYPAD[self._tried]} is already taken."
         return super().explain(error)
 
     def update(self, view: View) -> Sequence[Intent]:
