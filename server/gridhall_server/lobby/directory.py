@@ -1,18 +1,13 @@
 """Where rooms and players are: in memory for a lone server, in the database for a cluster."""
 
 import asyncio
-import itertools
 from collections import defaultdict
 from typing import Protocol
-
-import msgspec
 
 from gridhall_server.store import directory as shared
 from gridhall_server.store.directory import Entry, Place
 from gridhall_server.store.store import Store
-from gridhall_shared.events import Listing, Rooms
-
-PAGE = 100
+from gridhall_shared.events import Listing
 
 
 class Directory(Protocol):
@@ -39,8 +34,8 @@ class Directory(Protocol):
     async def withdraw(self, queue: str, code: str) -> None:
         """Take a room out of its queue."""
 
-    async def public_rooms(self, offset: int) -> Rooms:
-        """Return a page of public rooms, those with a free seat first."""
+    async def listings(self) -> list[Listing]:
+        """Return every public room, those with a free seat first."""
 
 
 class LoneDirectory(Directory):
@@ -81,10 +76,8 @@ class LoneDirectory(Directory):
     async def withdraw(self, queue: str, code: str) -> None:
         self._queues[queue].pop(code, None)
 
-    async def public_rooms(self, offset: int) -> Rooms:
-        listings = itertools.chain(self._with_seat.values(), self._without.values())
-        page = list(itertools.islice(listings, offset, offset + PAGE))
-        return Rooms(page, offset, len(self._with_seat) + len(self._without))
+    async def listings(self) -> list[Listing]:
+        return [*self._with_seat.values(), *self._without.values()]
 
 
 class ClusterDirectory(Directory):
@@ -92,7 +85,7 @@ class ClusterDirectory(Directory):
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._listings: list[bytes] = []
+        self._listings: list[Listing] = []
         self._reading = asyncio.Lock()
         self._reads_begun = self._last_read = 0
 
@@ -117,7 +110,7 @@ class ClusterDirectory(Directory):
     async def withdraw(self, queue: str, code: str) -> None:
         await self._store.write(lambda db: shared.withdraw(db, code))
 
-    async def public_rooms(self, offset: int) -> Rooms:
+    async def listings(self) -> list[Listing]:
         # All who ask during one read share the next: each gets a fresh list, and a crowd costs no more.
         asked_after = self._reads_begun
         async with self._reading:
@@ -125,5 +118,4 @@ class ClusterDirectory(Directory):
                 self._reads_begun += 1
                 self._listings = await self._store.read(shared.listings_in_order)
                 self._last_read = self._reads_begun
-        page = [msgspec.json.decode(each, type=Listing) for each in self._listings[offset : offset + PAGE]]
-        return Rooms(page, offset, len(self._listings))
+        return self._listings

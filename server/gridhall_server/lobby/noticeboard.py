@@ -1,13 +1,16 @@
 """The list of public rooms, and the clients who follow it."""
 
-import asyncio
+from functools import partial
 
 from gridhall_server.lobby.client import Client
-from gridhall_server.lobby.directory import PAGE, Directory
+from gridhall_server.lobby.directory import Directory
 from gridhall_server.lobby.gallery import Gallery
 from gridhall_server.scheduler import Scheduler
 from gridhall_shared import requests
 from gridhall_shared.codec import encode
+from gridhall_shared.events import Listing, Rooms
+
+PAGE = 100
 
 
 class Noticeboard:
@@ -24,11 +27,10 @@ class Noticeboard:
     async def answer(self, client: Client, request: requests.List) -> None:
         """Send a page, and begin or stop following it. Raises a Refusal."""
         offset = request.offset
-        page = encode(await self._directory.public_rooms(offset))
+        page = _page(await self._directory.listings(), offset)
         self.unfollow(client)
         client.link.send(page)
-        # Only whole pages are followed, so that a crowd can't have a list made for each of them.
-        if request.follow and offset % PAGE == 0:
+        if request.follow:
             self._offsets[client] = offset
             self._galleries.setdefault(offset, Gallery(self._scheduler)).add(client)
             if self._pages.setdefault(offset, page) != page:
@@ -44,10 +46,18 @@ class Noticeboard:
 
     async def refresh(self) -> None:
         """Send the pages that have changed. Raises a Refusal."""
-        for rooms in await asyncio.gather(*map(self._directory.public_rooms, self._galleries)):
-            self._post(rooms.offset, encode(rooms))
+        listings = await self._directory.listings() if self._galleries else []
+        for offset in list(self._galleries):
+            # As a chore, since everybody in a crowd may follow a page of their own.
+            await self._scheduler.in_spare_time(partial(self._post, listings, offset))
 
-    def _post(self, offset: int, page: bytes) -> None:
+    def _post(self, listings: list[Listing], offset: int) -> bytes:
+        page = _page(listings, offset)
         if self._pages.get(offset, page) != page:
             self._pages[offset] = page
             self._galleries[offset].post(lambda client: client.link.send(page), replaceable=True)
+        return page
+
+
+def _page(listings: list[Listing], offset: int) -> bytes:
+    return encode(Rooms(listings[offset : offset + PAGE], offset, len(listings)))

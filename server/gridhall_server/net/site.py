@@ -126,8 +126,8 @@ class Site:
         facts["private"] = bool(self._settings.password)
         if not facts["private"]:
             try:
-                listed = await self._lobby.hall.directory.public_rooms(0)
-                facts |= {"rooms": listed.rooms[:ROOMS_SHOWN], "total": listed.total}
+                listed = await self._lobby.hall.directory.listings()
+                facts |= {"rooms": listed[:ROOMS_SHOWN], "total": len(listed)}
                 facts["boards"] = await self._fresh_boards()
             except Refusal:
                 facts["unavailable"] = True

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import msgspec
 import sqlalchemy as sa
 from msgspec import Struct
 from sqlalchemy.dialects.postgresql import insert
@@ -65,11 +66,10 @@ def update(db: sa.Connection, entries: dict[str, Entry]) -> None:
         )
 
 
-def listings_in_order(db: sa.Connection) -> list[bytes]:
-    """Return every public room's listing as JSON, those with a free seat first."""
-    return list(
-        db.scalars(sa.select(listings.c.listing).order_by(listings.c.has_seat.desc(), listings.c.code))
-    )
+def listings_in_order(db: sa.Connection) -> list[Listing]:
+    """Return every public room's listing, those with a free seat first."""
+    query = sa.select(listings.c.listing).order_by(listings.c.has_seat.desc(), listings.c.code)
+    return [msgspec.json.decode(listing, type=Listing) for listing in db.scalars(query)]
 
 
 def locate(db: sa.Connection, node: int | None, code: str) -> Place | None:

@@ -252,6 +252,15 @@ async def test_a_followed_list_comes_again_when_it_changes_until_a_room_is_enter
     assert [page["total"] for page in follower.all("rooms")] == [0, 1]
 
 
+async def test_a_list_can_be_followed_from_any_offset_as_the_window_pages_it(world, database):
+    follower = await world.player()
+    await follower.do("list", offset=1, follow=True)
+    for _ in range(2):
+        await world.table("snake", people=1, public=True)
+    await world.wait(1000)
+    assert [(page["offset"], len(page["rooms"])) for page in follower.all("rooms")] == [(1, 0), (1, 1)]
+
+
 async def test_chat_reaches_the_room_cleaned_and_can_be_muted(world):
     host, guest = await world.table("tictactoe")
     await host.do("chat", text="a\tb\x1b\u202e" + "c" * 400)
