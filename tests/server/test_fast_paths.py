@@ -6,7 +6,7 @@ import shutil
 from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
@@ -34,13 +34,28 @@ def frames(draw):
     return [piece for piece in (whole[:cut], whole[cut:]) if piece]
 
 
+class FakeTransport:
+    def __init__(self, written):
+        self.write = written.append
+        self._aborted = False
+
+    def abort(self):
+        self._aborted = True
+
+    def is_closing(self):
+        return self._aborted
+
+    def __getattr__(self, name):
+        return lambda *_, **__: self
+
+
 class Recorder(WebSocket):
     on_request = WebSocket.accept
 
     def __init__(self, scheduler=None):
         super().__init__(scheduler or mock.Mock(clock=lambda: 0))
         self.budget, self.seen = WorkBudget(self._scheduler, 100), []
-        self.connection_made(mock.Mock(is_closing=lambda: False, write=self.seen.append))
+        self.connection_made(FakeTransport(self.seen))
         self.data_received(request_bytes("ws://test", headers=UPGRADE))
         self.seen.clear()
 
@@ -74,6 +89,57 @@ def test_a_move_takes_the_fast_path_after_other_frames_too():
     with mock.patch("gridhall_server.net.websocket.lone_payload", side_effect=lone_payload) as fast_path:
         read([*(frame.serialize(mask=True) for frame in others), MOVE])
     assert fast_path.call_args.args == (MOVE,)
+
+
+SOCKET_EVENTS = {
+    "pause": WebSocket.pause_writing,
+    "resume": WebSocket.resume_writing,
+    "close": WebSocket.close,
+    "cut": lambda socket: socket.cut("slow"),
+    "lose": lambda socket: (socket.transport.abort(), socket.connection_lost(None)),
+    "hear a close": lambda socket: socket.data_received(Frame(Opcode.CLOSE, b"").serialize(mask=True)),
+    "tell": lambda socket: socket.send(b"news"),
+}
+GROUP_STEPS = st.one_of(
+    st.tuples(st.just("snapshot"), st.integers(0, 1)),
+    st.tuples(st.just("group"), st.tuples(st.integers(0, 1), st.sets(st.integers(0, 2)))),
+    st.tuples(st.sampled_from(sorted(SOCKET_EVENTS)), st.integers(0, 2)),
+)
+
+
+def send_in_groups(steps):
+    """Take three sockets in two rooms through the steps. Return what each wrote, and what it counted."""
+    sockets = [Recorder() for _ in range(3)]
+    groups, counts = [WebSocket.group([]), WebSocket.group(sockets)], []
+    for number, (step, which) in enumerate(steps):
+        if step == "snapshot":
+            groups[which].send_latest(b"%d" % number)
+        elif step == "group":
+            groups[which[0]] = WebSocket.group([sockets[index] for index in which[1]])
+        else:
+            SOCKET_EVENTS[step](sockets[which])
+        counts.append([each.shown for each in sockets if each.is_open])
+    return [each.seen for each in sockets], counts
+
+
+@settings(max_examples=300)
+@given(st.lists(GROUP_STEPS, max_size=12))
+def test_a_group_sends_what_its_sockets_would(steps):
+    steps = [each for step in steps for each in [("snapshot", 1), step]] + [("snapshot", 0), ("snapshot", 1)]
+    with mock.patch.object(WebSocket, "can_be_written_by", return_value=False):
+        general = send_in_groups(steps)
+    assert send_in_groups(steps) == general
+
+
+def test_a_group_takes_the_fast_path_again_once_a_slow_socket_has_caught_up():
+    sockets = [Recorder(), Recorder()]
+    group = WebSocket.group(sockets)
+    sockets[0].pause_writing()
+    group.send_latest(b"1"), group.send_latest(b"2")
+    sockets[0].resume_writing()
+    group.send_latest(b"3")
+    assert [b"".join(frame[2:] for frame in each.seen) for each in sockets] == [b"23", b"123"]
+    assert group.sent == 1
 
 
 @pytest.mark.parametrize("length", [0, 125, 126, 65_535, 65_536])
@@ -183,3 +249,36 @@ async def test_ticks_and_moves_are_alike(seed, empty_sqlite, tmp_path, monkeypat
     monkeypatch.setattr("gridhall_server.hosting.runner.RoomRunner.queue_move", lambda *_: False)
     assert await evening(shutil.copy(empty_sqlite, tmp_path / "general"), seed) == fast
     assert '"over"' in fast
+
+
+async def changing_seats(path, seed):
+    """Play short rounds of Snake while seats change hands, and return all that each client heard of them."""
+    chance, world = random.Random(seed), World(path)
+    await world.start()
+    options = {"seed": seed, "countdown": 0, "seats": 2, "width": 8, "height": 8}
+    players = await world.table("snake", people=2, options=options)
+    code = players[0].code
+    for name in "Ann", "Ben":
+        players.append(await world.player(name))
+        await players[-1].ask("join", code=code)
+    for _ in range(100):
+        player = chance.choice(players)
+        await player.ask(chance.choice(["wait"] * 6 + ["step_out", "leave"]))
+        await player.ask("join", code=code)
+        for each in players:
+            await each.ask("again")
+            await each.ask("turn", direction=chance.choice(["up", "down", "left", "right"]))
+        await world.wait(125)
+    world.crash()
+    return [
+        ([each["state"] for each in player.all("snapshot")], [each["seat"] for each in player.all("room")])
+        for player in players
+    ]
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_a_move_goes_to_the_seat_that_its_player_has_now(seed, empty_sqlite, tmp_path, monkeypatch):
+    fast = await changing_seats(shutil.copy(empty_sqlite, tmp_path / "fast"), seed)
+    monkeypatch.setattr("gridhall_server.hosting.runner.RoomRunner.queue_move", lambda *_: False)
+    assert await changing_seats(shutil.copy(empty_sqlite, tmp_path / "general"), seed) == fast
+    assert any({0, 1, None} <= set(seats) for _, seats in fast)

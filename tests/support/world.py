@@ -5,6 +5,7 @@ import contextlib
 import dataclasses
 import json
 from collections import deque
+from types import SimpleNamespace
 from unittest import mock
 
 from gridhall_server.hosting.client import Client
@@ -61,6 +62,10 @@ class FakeClient:
             self.world.on_message(self, self.heard[-1])
 
     send_latest = send
+
+    @staticmethod
+    def group(channels):
+        return SimpleNamespace(send_latest=lambda snapshot: [each.send(snapshot) for each in channels])
 
     def ping(self):
         if self.round_trip_ms is not None:

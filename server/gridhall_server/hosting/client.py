@@ -1,7 +1,8 @@
 """A connection as rooms and the lobby see it."""
 
 import asyncio
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 from gridhall_server.hosting.context import Context
 from gridhall_server.limits import AddressUsage, TokenBucket
@@ -20,8 +21,19 @@ NOBODY = Person("", "")
 GUESS_SHARE = 5
 
 
+class ChannelGroup(Protocol):
+    """Channels that get the same snapshots."""
+
+    def send_latest(self, snapshot: bytes) -> None:
+        """Do what `send_latest` on each channel would, in less time."""
+
+
 class Channel(Protocol):
     """A client's socket. Nothing here waits, and nothing raises."""
+
+    @staticmethod
+    def group(channels: Sequence[Any], /) -> ChannelGroup:
+        """Put channels of this class in a new group."""
 
     def send(self, message: bytes) -> None:
         """Send a message."""
@@ -44,7 +56,8 @@ class Client:
 
     __slots__ = (
         "_context", "_round_trip_ms", "address", "channel", "chat", "gone", "guesses", "inbox", "muted",
-        "name_fixed", "person", "room", "saw_tournament_end", "task", "tournament", "turned_away", "welcomed",
+        "name_fixed", "person", "room", "saw_tournament_end", "seat", "task", "tournament", "turned_away",
+        "welcomed",
     )  # fmt: skip
 
     def __init__(self, channel: Channel, address: AddressUsage, context: Context) -> None:
@@ -52,6 +65,8 @@ class Client:
         self.address = address
         self.person = NOBODY
         self.room: RoomRunner | None = None
+        # The seat in `room` that the client was last told is theirs.
+        self.seat: int | None = None
         self.tournament: TournamentRunner | None = None
         # A tournament that ends lets go of its clients, who may still say `leave`.
         self.saw_tournament_end = False

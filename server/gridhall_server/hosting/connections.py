@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from gridhall_server.hosting.broadcast import Broadcast
-from gridhall_server.hosting.client import Client
+from gridhall_server.hosting.client import ChannelGroup, Client
 from gridhall_server.rooms.effects import Effects
 from gridhall_server.scheduler import Job, Scheduler
 from gridhall_shared import events
@@ -25,13 +25,15 @@ class RoomConnections(Job):
     """
 
     __slots__ = (
-        "_dropped", "_newcomers", "_on_news", "_scheduler", "_unsent", "_watchers_changed", "broadcast",
-        "members", "snapshot",
+        "_dropped", "_group", "_newcomers", "_on_news", "_scheduler", "_unsent", "_watchers_changed",
+        "broadcast", "members", "snapshot",
     )  # fmt: skip
 
     def __init__(self, scheduler: Scheduler, on_news: Callable[[], None]) -> None:
         super().__init__()
         self.members: dict[str, Client] = {}
+        # The members' channels. It is made when it is needed, and dropped when they change.
+        self._group: ChannelGroup | None = None
         # Most rooms are never watched.
         self.broadcast: Broadcast | None = None
         self.snapshot: bytes | None = None
@@ -59,6 +61,7 @@ class RoomConnections(Job):
         """Let a member in, who gets the latest snapshot after the next `room`."""
         self.watchers.pop(client, None)
         self.members[client.person.id] = client
+        self._group = client.seat = None
         self._newcomers.append(client)
 
     def add_watcher(self, client: Client, room: events.Room) -> None:
@@ -76,9 +79,10 @@ class RoomConnections(Job):
 
     def remove(self, client: Client) -> None:
         """Tell a client nothing more."""
-        client.room = None
+        client.room = client.seat = None
         if self.members.get(client.person.id) is client:
             del self.members[client.person.id]
+            self._group = None
         if client in self._newcomers:
             self._newcomers.remove(client)
         if self.watchers.pop(client, None) is not None:
@@ -146,8 +150,10 @@ class RoomConnections(Job):
         """Send any snapshot that waits. A slow client may miss it in favour of the next."""
         if message := self._unsent:
             self._unsent = None
-            for client in self.members.values():
-                client.channel.send_latest(message)
+            if not self._group and (channels := [client.channel for client in self.members.values()]):
+                self._group = channels[0].group(channels)
+            if self._group:
+                self._group.send_latest(message)
             if self.broadcast:
                 self.broadcast.post(lambda client: client.channel.send_latest(message), replaceable=True)
 
@@ -158,7 +164,8 @@ class RoomConnections(Job):
         elif self._newcomers:
             room = self._with_watchers(describe())
             for client in self._newcomers:
-                client.tell(replace(room, seat=_seats(room).get(client.person.id)))
+                client.seat = _seats(room).get(client.person.id)
+                client.tell(replace(room, seat=client.seat))
         self._send_newcomers_the_snapshot()
 
     def post(self, deliver: Callable[[Client], None]) -> None:
@@ -192,7 +199,8 @@ class RoomConnections(Job):
         room, seats = self._with_watchers(room), _seats(room)
         message = encode(room)
         for player, client in self.members.items():
-            client.channel.send(encode(replace(room, seat=seats[player])) if player in seats else message)
+            client.seat = seat = seats.get(player)
+            client.channel.send(message if seat is None else encode(replace(room, seat=seat)))
         if self.broadcast:
             self.broadcast.post(lambda client: client.channel.send(message))
 

@@ -57,6 +57,8 @@ class RoomRunner(Job):
         """Run `room` from now on, forgetting all that was not saved."""
         self.room = room
         self.gate.reset("open")
+        for client in self.connections.members.values():
+            client.seat = None
         self._asker: Client | None = None
         self._held_at = 0
         self._stored_entry: DirectoryEntry | None = None
@@ -94,16 +96,15 @@ class RoomRunner(Job):
 
     def queue_move(self, client: Client, request: MoveRequest) -> bool:
         """Take the fast path for a move that has no effects before the next tick, and say if this was one."""
-        room = self.room
-        round, seat = room.round, room.seating.seat_of(client.person.id)
-        if seat is None or room.closed or not (round and round.only_queues(request) and self._is_open()):
+        round, seat = self.room.round, client.seat
+        if seat is None or self.room.closed or not (round and round.only_queues(request) and self._is_open()):
             return False
         now = self._context.scheduler.clock()
         try:
             if late := round.move(seat, request, now):
                 client.tell(late)
-        except Refusal:
-            raise
+        except Refusal as refusal:
+            client.refuse(refusal)
         except Exception:
             self._fail(now)
         return True

@@ -10,6 +10,7 @@ from gridhall_server.hosting.client import NOBODY, Client
 from gridhall_server.hosting.commit_gate import SHUT
 from gridhall_shared import requests
 from gridhall_shared.errors import Refusal
+from gridhall_shared.games.base import MoveRequest
 
 log = logging.getLogger(__name__)
 
@@ -44,8 +45,11 @@ class Dispatcher:
         """Take a request, or the refusal of one, to be answered in its turn."""
         if client.gone or self.stopped:
             return
+        is_next, room = not (client.inbox or client.task), client.room
+        if is_next and room and isinstance(request, MoveRequest) and room.queue_move(client, request):
+            return
         client.inbox.append(request)
-        if len(client.inbox) == 1 and not client.task:
+        if is_next:
             self._take_next(client)
         elif len(client.inbox) == MAX_INBOX:
             client.channel.throttle(True)

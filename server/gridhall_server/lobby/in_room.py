@@ -7,7 +7,6 @@ from gridhall_server.rooms import host
 from gridhall_server.rooms.requests import handle
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
-from gridhall_shared.game_types import AnyMoveRequest
 from gridhall_shared.games.base import MoveRequest
 
 
@@ -33,12 +32,6 @@ def request(client: Client, request: requests.RoomRequest) -> None:
             client.tell(reply)
 
     runner.change(act, client)
-
-
-def move(client: Client, move: AnyMoveRequest) -> None:
-    """Carry out a move, on the fast path if it only waits for the next tick. Raises a Refusal."""
-    if not (client.room and client.room.queue_move(client, move)):
-        request(client, move)
 
 
 def add_ai(registry: Registry, client: Client, add: requests.AddAi) -> None:

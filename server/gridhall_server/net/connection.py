@@ -111,8 +111,8 @@ class Connection(WebSocket):
             request = decode_request(data) if is_text else Refusal("bad_message", "Send JSON in text frames.")
         except Refusal as refusal:
             request = refusal
-        if isinstance(request, MoveRequest) and self._free_moves < self.shown:
-            self._free_moves = max(self._free_moves + 1, self.shown - MAX_FREE_MOVES)
+        if isinstance(request, MoveRequest) and self._free_moves < (shown := self.shown):
+            self._free_moves = max(self._free_moves + 1, shown - MAX_FREE_MOVES)
         elif not self._is_within_rate():
             request = Refusal("rate_limited", "That is too many messages at once. Slow down.")
         if self._client and self.is_open:

@@ -1,7 +1,5 @@
 """Fast paths for the websocket frames that are nearly all the traffic (RFC 6455, 5.2)."""
 
-import functools
-
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
 # The first byte of a frame that is not a fragment.
@@ -11,9 +9,8 @@ _MASKED = 0x80
 _SHORT, _MEDIUM = 125, 65_535
 
 
-@functools.lru_cache(maxsize=8)
 def text_frame(message: bytes) -> bytes:
-    """Frame a server's message. A room's readers are served one after another, so they share the work."""
+    """Frame a server's message."""
     if (length := len(message)) <= _SHORT:
         return b"\x81%c%b" % (length, message)
     if length <= _MEDIUM:

@@ -95,7 +95,7 @@ class SnakeGame(Struct, dict=True):
             snake.score, snake.hit = body.score, body.hit
             snake.cause = None if body.alive else body.cause or "left"
             snake.fasted = 0 if body.hunger is None else options.hunger - body.hunger
-            snake.turns = [body.last_move] if body.last_move else []
+            snake.turns = (body.last_move,) if body.last_move else ()
             snakes.append(snake)
         return cls(options, snakes, Food(Dice(""), 0, list(state.food)), ticks=state.tick)
 

@@ -21,7 +21,7 @@ class Snake(Struct, omit_defaults=True, gc=False):
     heading: Direction
     path: str
     tail: Cell
-    turns: list[Direction] = []
+    turns: tuple[Direction, ...] = ()
     score: int = 0
     # Ticks since its last bean.
     fasted: int = 0
@@ -60,7 +60,7 @@ class Snake(Struct, omit_defaults=True, gc=False):
         before = self.turns[-1] if self.turns else self.heading
         if direction in (before, OPPOSITE[before]) or len(self.turns) == MAX_QUEUED_TURNS:
             return False
-        self.turns.append(direction)
+        self.turns += (direction,)
         return True
 
     def next_head(self) -> Cell:
@@ -71,7 +71,7 @@ class Snake(Struct, omit_defaults=True, gc=False):
     def advance(self, head: Cell, eats: bool, tick: int) -> None:
         """Take one queued turn, add a head and drop the last segment. After a bean, double the last one."""
         if self.turns:
-            self.heading, self.fixed_until = self.turns.pop(0), tick
+            self.heading, self.turns, self.fixed_until = self.turns[0], self.turns[1:], tick
         (x, y), (dx, dy) = self.tail, PATH_STEPS[self.path[-1]]
         self.head, self.tail = head, (x - dx, y - dy)
         self.path = BEHIND[self.heading] + self.path[:-1]
