@@ -155,10 +155,12 @@ class Scheduler:
         self._timer = self._loop.call_soon(action)
 
     def _sleep_until_next_batch(self) -> None:
-        if self._chores or (wait_ms := self._next_slot() - self.clock()) > GRID_MS:
+        now, slot = self.clock(), self._next_slot()
+        if self._chores or slot > now + GRID_MS:
             self._plan()
         else:
-            time.sleep(max(0, wait_ms) / 1000)
+            # A deadline from before the server became busy is off the grid, and joins the next batch.
+            time.sleep((slot + -slot % GRID_MS - now) / 1000 if slot > now else 0)
             # The loop reads what has come meanwhile, and so moves go before the ticks.
             self._soon(self.run)
 
