@@ -14,10 +14,12 @@ from gridhall_server.store.store import Unavailable
 
 log = logging.getLogger(__name__)
 
-# Ticks are saved this long after they were shown, or up to a sweep later. Sweeps are frequent, and so small
-# enough to delay no tick.
-LAZY_MS = 720
-SWEEP_MS = 100
+# A tick is saved by the last sweep that begins within this time of its being shown.
+LAZY_MS = 820
+# A commit has a large fixed cost, so sweeps are as rare as they can be with about this many rooms in each.
+# A larger sweep would delay ticks.
+SWEEP_ROOMS = 64
+SWEEP_PERIODS_MS = 200, 100, 50
 # A batch's effects are shown in one go, which no tick may wait long for.
 MAX_BATCH = 100
 # While this many rooms have asked for a commit within a window, commits are spaced out so that each
@@ -66,7 +68,8 @@ class GroupCommit(Job):
     def save_later(self, room: Savable, now: int) -> None:
         """Put the room in a commit within the second."""
         self._lazy.setdefault(room, now)
-        self._wake_for_next_sweep(now)
+        if self.wake_time is None:
+            self._wake_by(self._next_sweep(now))
 
     def forget(self) -> None:
         """Save none of the waiting rooms, and tell none that it was saved."""
@@ -83,15 +86,18 @@ class GroupCommit(Job):
                 await asyncio.wait([self._commit])
 
     def wake(self, now: int) -> None:
-        """Save the rooms that have waited long enough."""
-        self._sweep(until=now - LAZY_MS)
+        """Save the rooms that can't wait for the next sweep, once the ticks of this moment have been sent."""
+        next_sweep = self._next_sweep(now)
+        asyncio.get_running_loop().call_soon(self._sweep, next_sweep - LAZY_MS)
         if self._lazy:
-            self._wake_for_next_sweep(now)
+            self._wake_by(next_sweep)
 
-    def _wake_for_next_sweep(self, now: int) -> None:
-        # A sweep delays the ticks that come just after it. On a fixed period it delays the same rooms each
+    def _next_sweep(self, now: int) -> int:
+        longest = SWEEP_ROOMS * LAZY_MS / max(1, len(self._lazy))
+        period = next((each for each in SWEEP_PERIODS_MS if each <= longest), SWEEP_PERIODS_MS[-1])
+        # A sweep may delay the ticks that come just after it. On a fixed period it delays the same rooms each
         # time, if their period is the same, and so the gaps between their ticks stay even.
-        self._wake_by(now + SWEEP_MS - now % SWEEP_MS)
+        return now + period - now % period
 
     def _wake_by(self, when: int) -> None:
         if self.wake_time is None or when < self.wake_time:
