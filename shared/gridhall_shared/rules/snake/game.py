@@ -154,21 +154,23 @@ class SnakeGame(Struct, dict=True):
         ticks = self.ticks + 1
         if ticks >= options.max_ticks or len(beans) < self.food.wanted:
             return False
-        width, height = options.width, options.height
-        heads: list[Cell] = []
+        width, height, hunger = options.width, options.height, options.hunger
+        heads: dict[Cell, Snake] = {}
         for snake in living:
             x, y = head = snake.next_head()
-            if head in taken or head in beans or head in heads or not (0 <= x < width and 0 <= y < height):
+            if head in taken or head in beans or x < 0 or x >= width or y < 0 or y >= height:
                 return False
             # A snake that still grows may fill the board.
-            if snake.path[-1] == "." or (options.hunger and snake.fasted + 1 >= options.hunger):
+            if snake.path[-1] == "." or (hunger and snake.fasted + 1 >= hunger):
                 return False
-            heads.append(head)
+            heads[head] = snake
+        if len(heads) < len(living):
+            return False
         self.ticks = ticks
         taken.update(heads)
-        for snake in living:
+        for head, snake in heads.items():
             taken.remove(snake.tail)
-            snake.advance(heads.pop(0), False, ticks)
+            snake.advance(head, False, ticks)
         return True
 
     def _deaths(self, heads: list[Cell]) -> list[Death]:
@@ -233,20 +235,15 @@ class SnakeGame(Struct, dict=True):
     def view(self) -> SnakeState:
         """Return the board. Queued turns are not on it."""
         options = self.options
-        bodies = [
-            SnakeBody(
-                snake.head,
-                snake.heading,
-                snake.path,
-                not snake.cause,
-                snake.score,
-                options.hunger - snake.fasted if options.hunger else None,
-                snake.cause,
-                snake.hit,
-                snake.fatal_move if snake.cause else None,
-            )
-            for snake in self.snakes
-        ]
+        bodies = []
+        for snake in self.snakes:
+            body = SnakeBody(snake.head, snake.heading, snake.path, True, snake.score)
+            if options.hunger:
+                body.hunger = options.hunger - snake.fasted
+            if snake.cause:
+                body.alive, body.cause = False, snake.cause
+                body.hit, body.last_move = snake.hit, snake.fatal_move
+            bodies.append(body)
         return SnakeState(self.ticks, self.tick_ms, options.width, options.height, self.food.beans[:], bodies)
 
     def results(self) -> list[Result]:

@@ -66,7 +66,8 @@ class Snake(Struct, omit_defaults=True, gc=False):
     def next_head(self) -> Cell:
         """Return the cell that the next tick takes the head to."""
         dx, dy = STEPS[self.turns[0] if self.turns else self.heading]
-        return self.head[0] + dx, self.head[1] + dy
+        x, y = self.head
+        return x + dx, y + dy
 
     def advance(self, head: Cell, eats: bool, tick: int) -> None:
         """Take one queued turn, add a head and drop the last segment. After a bean, double the last one."""
