@@ -160,7 +160,7 @@ class Scheduler:
             self._plan()
         else:
             # A deadline from before the server became busy is off the grid, and joins the next batch.
-            time.sleep((slot + -slot % GRID_MS - now) / 1000 if slot > now else 0)
+            time.sleep((GRID_MS - now % GRID_MS) / 1000 if slot > now else 0)
             # The loop reads what has come meanwhile, and so moves go before the ticks.
             self._soon(self.run)
 

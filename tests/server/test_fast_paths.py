@@ -1,8 +1,10 @@
 """Each fast path does just what the general one does."""
 
+import gc
 import json
 import random
 import shutil
+import weakref
 from unittest import mock
 
 import pytest
@@ -10,8 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
+from gridhall_server.hosting.connections import RoomConnections
 from gridhall_server.net.frames import lone_payload, ping_frame, text_frame
 from gridhall_server.net.websocket import WebSocket
+from gridhall_server.rooms.people import Person
 from gridhall_server.scheduler import GRID_MS, MANY_DEADLINES, Job, Scheduler
 from gridhall_server.work_budget import WorkBudget
 from tests.support.web import UPGRADE, request_bytes
@@ -142,6 +146,21 @@ def test_a_group_takes_the_fast_path_again_once_a_slow_socket_has_caught_up():
     assert group.sent == 1
 
 
+def test_a_socket_that_has_left_a_room_keeps_none_of_the_others_in_memory():
+    room = RoomConnections(mock.Mock(), on_news=lambda: None)
+    clients = [mock.Mock(person=Person(name, name), channel=Recorder()) for name in ("Ann", "Ben")]
+    for client in clients:
+        room.add_member(client)
+    room.show_tick({})
+    room.flush()
+    for client in clients:
+        room.remove(client)
+    gone = weakref.ref(clients.pop().channel)
+    del client
+    gc.collect()
+    assert (gone(), clients[0].channel.shown) == (None, 1)
+
+
 @pytest.mark.parametrize("length", [0, 125, 126, 65_535, 65_536])
 def test_a_message_is_framed_alike(length):
     assert text_frame(b"a" * length) == Frame(Opcode.TEXT, b"a" * length).serialize(mask=False)
@@ -181,24 +200,21 @@ async def test_a_tick_that_waits_for_its_batch_is_sent_once_and_before_what_foll
     assert heard == [1, 2, "unavailable"]
 
 
-@pytest.mark.parametrize("due", [1, GRID_MS])
+@pytest.mark.parametrize("due", [2, GRID_MS, GRID_MS + 1])
 async def test_a_busy_server_sleeps_until_the_next_batch_even_if_an_older_deadline_is_off_the_grid(due):
-    now, slept = [0], []
+    now = [1]
     scheduler = Scheduler(1, lambda ms: None, lambda: now[0])
-    done = scheduler._loop.create_future()
-
-    class Last(Job):
-        wake = staticmethod(done.set_result)
+    woken = scheduler._loop.create_future()
 
     def sleep(seconds):
-        slept.append(seconds)
         now[0] += round(seconds * 1000)
+        woken.set_result(now[0])
 
-    scheduler.wake_at(Last(), due)
+    scheduler.wake_at(Job(), due)
     for when in [10**6] * MANY_DEADLINES + [0] * 10:
         scheduler.wake_at(Job(), when)
     with mock.patch("time.sleep", sleep):
-        assert (await done, slept) == (GRID_MS, [GRID_MS / 1000])
+        assert await woken == GRID_MS
     scheduler.stop()
 
 

@@ -65,7 +65,9 @@ class FakeClient:
 
     @staticmethod
     def group(channels):
-        return SimpleNamespace(send_latest=lambda snapshot: [each.send(snapshot) for each in channels])
+        return SimpleNamespace(
+            send_latest=lambda snapshot: [each.send(snapshot) for each in channels], close=channels.clear
+        )
 
     def ping(self):
         if self.round_trip_ms is not None:

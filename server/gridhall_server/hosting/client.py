@@ -27,6 +27,9 @@ class ChannelGroup(Protocol):
     def send_latest(self, snapshot: bytes) -> None:
         """Do what `send_latest` on each channel would, in less time."""
 
+    def close(self) -> None:
+        """Let go of the channels, which stay open."""
+
 
 class Channel(Protocol):
     """A client's socket. Nothing here waits, and nothing raises."""
@@ -65,7 +68,7 @@ class Client:
         self.address = address
         self.person = NOBODY
         self.room: RoomRunner | None = None
-        # The seat in `room` that the client was last told is theirs.
+        # The client's seat in `room`, for the moves' fast path. With None, a move takes the general one.
         self.seat: int | None = None
         self.tournament: TournamentRunner | None = None
         # A tournament that ends lets go of its clients, who may still say `leave`.

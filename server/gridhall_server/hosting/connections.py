@@ -61,7 +61,8 @@ class RoomConnections(Job):
         """Let a member in, who gets the latest snapshot after the next `room`."""
         self.watchers.pop(client, None)
         self.members[client.person.id] = client
-        self._group = client.seat = None
+        client.seat = None
+        self._drop_group()
         self._newcomers.append(client)
 
     def add_watcher(self, client: Client, room: events.Room) -> None:
@@ -82,7 +83,7 @@ class RoomConnections(Job):
         client.room = client.seat = None
         if self.members.get(client.person.id) is client:
             del self.members[client.person.id]
-            self._group = None
+            self._drop_group()
         if client in self._newcomers:
             self._newcomers.remove(client)
         if self.watchers.pop(client, None) is not None:
@@ -150,10 +151,8 @@ class RoomConnections(Job):
         """Send any snapshot that waits. A slow client may miss it in favour of the next."""
         if message := self._unsent:
             self._unsent = None
-            if not self._group and (channels := [client.channel for client in self.members.values()]):
-                self._group = channels[0].group(channels)
-            if self._group:
-                self._group.send_latest(message)
+            if group := self._group or self._make_group():
+                group.send_latest(message)
             if self.broadcast:
                 self.broadcast.post(lambda client: client.channel.send_latest(message), replaceable=True)
 
@@ -174,6 +173,16 @@ class RoomConnections(Job):
             deliver(client)
         if self.broadcast:
             self.broadcast.post(deliver)
+
+    def _make_group(self) -> ChannelGroup | None:
+        if channels := [client.channel for client in self.members.values()]:
+            self._group = channels[0].group(channels)
+        return self._group
+
+    def _drop_group(self) -> None:
+        if self._group:
+            self._group.close()
+        self._group = None
 
     def _with_watchers(self, room: events.Room) -> events.Room:
         named = (client.person for client in itertools.islice(self.watchers, NAMED_WATCHERS))

@@ -88,13 +88,14 @@ class GroupCommit(Job):
     def wake(self, now: int) -> None:
         """Save the rooms that can't wait for the next sweep, once the ticks of this moment have been sent."""
         next_sweep = self._next_sweep(now)
+        # With `after_batch`, it would go before the ticks of the rooms that are woken after this.
         asyncio.get_running_loop().call_soon(self._sweep, next_sweep - LAZY_MS)
         if self._lazy:
             self._wake_by(next_sweep)
 
     def _next_sweep(self, now: int) -> int:
-        longest = SWEEP_ROOMS * LAZY_MS / max(1, len(self._lazy))
-        period = next((each for each in SWEEP_PERIODS_MS if each <= longest), SWEEP_PERIODS_MS[-1])
+        longest_ms = SWEEP_ROOMS * LAZY_MS / max(1, len(self._lazy))
+        period = next((each for each in SWEEP_PERIODS_MS if each <= longest_ms), SWEEP_PERIODS_MS[-1])
         # A sweep may delay the ticks that come just after it. On a fixed period it delays the same rooms each
         # time, if their period is the same, and so the gaps between their ticks stay even.
         return now + period - now % period

@@ -45,7 +45,9 @@ class Dispatcher:
         """Take a request, or the refusal of one, to be answered in its turn."""
         if client.gone or self.stopped:
             return
-        is_next, room = not (client.inbox or client.task), client.room
+        is_next = not (client.inbox or client.task)
+        room = client.room
+        # The fast path: a move that only waits for its tick needs neither the inbox nor a handler.
         if is_next and room and isinstance(request, MoveRequest) and room.queue_move(client, request):
             return
         client.inbox.append(request)

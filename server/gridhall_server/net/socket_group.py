@@ -41,3 +41,7 @@ class SocketGroup:
     def check_again(self) -> None:
         """Take note that one of the sockets may no longer be written to directly."""
         self._transports = None
+
+    def close(self) -> None:
+        """Let go of the sockets, each of which keeps the group until it is put in another."""
+        self._sockets = self._transports = ()

@@ -1,7 +1,7 @@
 """One socket, driven through websockets' Sans-I/O layer.
 
 websockets' asyncio server costs a task and several buffers for each connection, frames a snapshot
-again for each reader, and buffers without limit for a client that has stopped reading.
+again for each of a room's players, and buffers without limit for a client that has stopped reading.
 """
 
 import asyncio
@@ -43,6 +43,7 @@ CLOSE_MS = 2000
 # Looking up a member of an enum is slow.
 TEXT, BINARY, CONT, PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
 _WITH_BODY = re.compile(rb"(?!GET |HEAD )[A-Z]+ [^\r\n]+\r\n")
+# Stands in until a socket has a group, and never sends.
 _NO_GROUP = SocketGroup(())
 
 
@@ -69,6 +70,7 @@ class WebSocket(Job, asyncio.Protocol):
         self.budget: WorkBudget
         self.is_open = False
         self._group = _NO_GROUP
+        # The snapshots that the present group has not counted.
         self._shown = 0
         self._scheduler = scheduler
         self._protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES)
