@@ -1,7 +1,7 @@
 """What each of the server's savings is worth, with 250 rooms of Snake: `python -m tests.bench.fast_paths`.
 
-Two runs differ by more than most of them save. So one server switches each off and on at random, three
-times a second, and the cost of a snapshot in each slice of time is regressed on the switches.
+Two runs differ by more than most of them save. So one server switches each off and on at random, in short
+slices of time, and the cost of a snapshot in each slice is regressed on the switches.
 """
 
 import asyncio
@@ -20,7 +20,8 @@ from gridhall_server.lobby.lobby import Lobby
 from tests.bench.rig import gridhall, show
 from tests.bench.swarm import Swarm
 
-ROOMS, SLICES, SLICE_SECONDS = 250, 270, 0.3
+# A slice holds a whole number of ticks and of sweeps.
+ROOMS, SLICES, SLICE_SECONDS = 250, 600, 0.4
 
 
 def one_by_one(group, snapshot):
