@@ -167,7 +167,7 @@ async def check_whole(world, copied, make_copy):
         return [player.state, *(answer | {"online": None, "live_rooms": None} for answer in answers)]
 
     before = await view(players[0])
-    assert "3 players, 1 rounds and 2 live rooms" in make_copy()
+    assert "3 players, 1 round and 2 live rooms" in make_copy()
     other = await World(copied).start()
     assert await view(await other.back(players[0])) == before
     other.crash()

@@ -139,7 +139,8 @@ def _marks(player: Player, is_connected: bool) -> str:
 
 
 def _summary(counts: dict[str, int]) -> str:
-    return f"{counts['players']:,} players, {counts['rounds']:,} rounds and {counts['rooms']:,} live rooms"
+    players, rounds = counted(counts["players"], "player"), counted(counts["rounds"], "round")
+    return f"{players}, {rounds} and {counted(counts['rooms'], 'live room')}"
 
 
 def _print_table(headings: tuple[str, ...], rows: Sequence[Sequence[str]], empty: str) -> None:
