@@ -200,6 +200,26 @@ async def test_a_tick_that_waits_for_its_batch_is_sent_once_and_before_what_foll
     assert heard == [1, 2, "unavailable"]
 
 
+async def test_a_busy_server_sleeps_between_batches_for_no_longer_than_the_grid():
+    now, slept = [0], []
+    scheduler = Scheduler(1, lambda ms: None, lambda: now[0])
+    done = scheduler._loop.create_future()
+
+    class Last(Job):
+        wake = staticmethod(done.set_result)
+
+    def sleep(seconds):
+        slept.append(seconds)
+        now[0] += round(seconds * 1000)
+
+    for when in [10**6] * MANY_DEADLINES + [0] * 10:
+        scheduler.wake_at(Job(), when)
+    scheduler.wake_at(Last(), GRID_MS)
+    with mock.patch("time.sleep", sleep):
+        assert (await done, slept) == (GRID_MS, [GRID_MS / 1000])
+    scheduler.stop()
+
+
 @pytest.mark.parametrize("due", [2, GRID_MS, GRID_MS + 1])
 async def test_a_busy_server_sleeps_until_the_next_batch_even_if_an_older_deadline_is_off_the_grid(due):
     now = [1]
