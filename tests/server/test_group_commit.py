@@ -30,7 +30,7 @@ class Server:
         return committed
 
     async def run(self, ms, rooms):
-        """Go on for some time, in the first `LAZY_MS` of which rooms begin until there are `rooms`."""
+        """Run for `ms` with this many rooms. New rooms start one by one, spread over `LAZY_MS`."""
         for room in self.rooms[rooms:]:
             self.scheduler.wake_at(room, None)
         del self.rooms[rooms:]

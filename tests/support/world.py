@@ -66,7 +66,7 @@ class FakeClient:
     @staticmethod
     def group(channels):
         return SimpleNamespace(
-            send_latest=lambda snapshot: [each.send(snapshot) for each in channels], close=channels.clear
+            send_latest=lambda snapshot: [each.send(snapshot) for each in channels], release=channels.clear
         )
 
     def ping(self):

@@ -27,8 +27,8 @@ class ChannelGroup(Protocol):
     def send_latest(self, snapshot: bytes) -> None:
         """Do what `send_latest` on each channel would, in less time."""
 
-    def close(self) -> None:
-        """Let go of the channels, which stay open."""
+    def release(self) -> None:
+        """Drop the references to the channels. They stay open."""
 
 
 class Channel(Protocol):
@@ -68,7 +68,7 @@ class Client:
         self.address = address
         self.person = NOBODY
         self.room: RoomRunner | None = None
-        # The client's seat in `room`, for the moves' fast path. With None, a move takes the general one.
+        # A copy of the client's seat in `room`. While it is None, their moves don't take the fast path.
         self.seat: int | None = None
         self.tournament: TournamentRunner | None = None
         # A tournament that ends lets go of its clients, who may still say `leave`.

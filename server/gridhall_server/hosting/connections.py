@@ -32,7 +32,7 @@ class RoomConnections(Job):
     def __init__(self, scheduler: Scheduler, on_news: Callable[[], None]) -> None:
         super().__init__()
         self.members: dict[str, Client] = {}
-        # The members' channels. It is made when it is needed, and dropped when they change.
+        # The group of the members' channels: made for a snapshot, and dropped when the members change.
         self._group: ChannelGroup | None = None
         # Most rooms are never watched.
         self.broadcast: Broadcast | None = None
@@ -181,7 +181,7 @@ class RoomConnections(Job):
 
     def _drop_group(self) -> None:
         if self._group:
-            self._group.close()
+            self._group.release()
         self._group = None
 
     def _with_watchers(self, room: events.Room) -> events.Room:

@@ -14,10 +14,10 @@ from gridhall_server.store.store import Unavailable
 
 log = logging.getLogger(__name__)
 
-# A tick is saved by the last sweep that begins within this time of its being shown.
+# The longest that a tick waits, after it was shown, for a sweep to save it.
 LAZY_MS = 820
-# A commit has a large fixed cost, so sweeps are as rare as they can be with about this many rooms in each.
-# A larger sweep would delay ticks.
+# Each commit has a large fixed cost, but a large one delays ticks. So sweeps use the longest of these
+# periods that puts no more than about `SWEEP_ROOMS` rooms in each.
 SWEEP_ROOMS = 64
 SWEEP_PERIODS_MS = 200, 100, 50
 # A batch's effects are shown in one go, which no tick may wait long for.
@@ -88,7 +88,7 @@ class GroupCommit(Job):
     def wake(self, now: int) -> None:
         """Save the rooms that can't wait for the next sweep, once the ticks of this moment have been sent."""
         next_sweep = self._next_sweep(now)
-        # With `after_batch`, it would go before the ticks of the rooms that are woken after this.
+        # Not `after_batch`: rooms that are woken later in this batch would send their ticks after the sweep.
         asyncio.get_running_loop().call_soon(self._sweep, next_sweep - LAZY_MS)
         if self._lazy:
             self._wake_by(next_sweep)

@@ -57,6 +57,7 @@ class RoomRunner(Job):
         """Run `room` from now on, forgetting all that was not saved."""
         self.room = room
         self.gate.reset("open")
+        # The saved room may have other seats. The next announcement sets them again.
         for client in self.connections.members.values():
             client.seat = None
         self._asker: Client | None = None

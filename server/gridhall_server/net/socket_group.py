@@ -20,6 +20,7 @@ class SocketGroup:
 
     def __init__(self, sockets: Sequence["WebSocket"]) -> None:
         self._sockets = sockets
+        # None until every socket has been found to keep up.
         self._transports: tuple[asyncio.Transport, ...] | None = None
         # How many snapshots went by the fast path, which the sockets can't count themselves.
         self.sent = 0
@@ -42,6 +43,6 @@ class SocketGroup:
         """Take note that one of the sockets may no longer be written to directly."""
         self._transports = None
 
-    def close(self) -> None:
-        """Let go of the sockets, each of which keeps the group until it is put in another."""
+    def release(self) -> None:
+        """Drop the references to the sockets, or one that stays open would keep the rest in memory."""
         self._sockets = self._transports = ()

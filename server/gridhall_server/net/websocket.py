@@ -70,7 +70,7 @@ class WebSocket(Job, asyncio.Protocol):
         self.budget: WorkBudget
         self.is_open = False
         self._group = _NO_GROUP
-        # The snapshots that the present group has not counted.
+        # The snapshots sent by this socket itself, and by the groups that it was in before.
         self._shown = 0
         self._scheduler = scheduler
         self._protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES)

@@ -164,6 +164,7 @@ class SnakeGame(Struct, dict=True):
             if snake.path[-1] == "." or (hunger and snake.fasted + 1 >= hunger):
                 return False
             heads[head] = snake
+        # Two snakes head for the same cell.
         if len(heads) < len(living):
             return False
         self.ticks = ticks

@@ -72,7 +72,8 @@ class Snake(Struct, omit_defaults=True, gc=False):
     def advance(self, head: Cell, eats: bool, tick: int) -> None:
         """Take one queued turn, add a head and drop the last segment. After a bean, double the last one."""
         if self.turns:
-            self.heading, self.turns, self.fixed_until = self.turns[0], self.turns[1:], tick
+            self.heading, self.turns = self.turns[0], self.turns[1:]
+            self.fixed_until = tick
         (x, y), (dx, dy) = self.tail, PATH_STEPS[self.path[-1]]
         self.head, self.tail = head, (x - dx, y - dy)
         self.path = BEHIND[self.heading] + self.path[:-1]
