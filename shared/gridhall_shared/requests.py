@@ -212,11 +212,16 @@ class StartTournament(BaseRequest, tag="start_tournament"):
 
 
 class EndTournament(BaseRequest, tag="end_tournament"):
-    """Organiser: begin no more games. Sent again, it breaks off the games in play."""
+    """Organiser: begin no more games. Those in play count, unless `break_off` is true.
+
+    Without `break_off`, the first request lets them finish and a second breaks them off.
+    """
+
+    break_off: bool | None = None
 
 
 class ConfigureTournament(BaseRequest, tag="configure_tournament"):
-    """Organiser: lock entry, pause pairing, add time, or change a setting."""
+    """Organiser: lock entry, pause pairing, add time to an arena or a league's wait, or change a setting."""
 
     locked: bool | None = None
     paused: bool | None = None
@@ -227,7 +232,7 @@ class ConfigureTournament(BaseRequest, tag="configure_tournament"):
 
 
 class Rename(BaseRequest):
-    """Organiser: give an entrant another name."""
+    """Organiser: give an entrant another name, in all your tournaments."""
 
     player: Id
     name: str

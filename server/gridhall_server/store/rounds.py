@@ -18,14 +18,13 @@ from gridhall_server.store.tables import (
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
+from gridhall_shared.text import REMOVED_NAME
 
 PAGE = 20
 # A page looks at no more of a player's rounds than this, however many of them are private.
 SEARCHED_AT_ONCE = 1000
 PRUNE_AT_ONCE = 200
 READ_AT_ONCE = 500
-# An entrant is most often removed for their name.
-REMOVED_NAME = "Removed"
 
 _ADD_ROUND, _ADD_APPEARANCE = rounds.insert(), appearances.insert()
 

@@ -9,6 +9,7 @@ from gridhall_shared.events.lobby import (
     Notice,
     Pong,
     Profile,
+    Removed,
     Renamed,
     Rooms,
     Welcome,
@@ -28,6 +29,7 @@ from gridhall_shared.events.records import (
 )
 from gridhall_shared.events.room import Chat, Late, Left, Outcome, Player, Room, Snapshot, Watcher
 from gridhall_shared.events.tournament import (
+    BreakReason,
     EntrantStatus,
     Export,
     Standing,
@@ -42,13 +44,13 @@ from gridhall_shared.events.tournament import (
 RoomEvent = Room | Snapshot | Chat | Left | Late
 RecordEvent = Leaderboard | Stats | History | Replay | Review
 TournamentEvent = Tournament | Wall | TournamentGames | Export
-LobbyEvent = Welcome | Pong | Profile | Renamed | Rooms | Muted | Moved | Notice | Error
+LobbyEvent = Welcome | Pong | Profile | Renamed | Removed | Rooms | Muted | Moved | Notice | Error
 Event = LobbyEvent | RoomEvent | RecordEvent | TournamentEvent
 
 __all__ = [
-    "Chat", "Colour", "Entrant", "EntrantStatus", "Error", "Event", "Export", "GameStats", "History",
-    "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "Notice", "Number", "Outcome", "Phase",
-    "Player", "Pong", "Profile", "Rank", "Renamed", "Replay", "Review", "ReviewedMove", "Room", "Rooms",
-    "Round", "SeatNumber", "Snapshot", "Standing", "Stats", "Tournament", "TournamentGames",
+    "BreakReason", "Chat", "Colour", "Entrant", "EntrantStatus", "Error", "Event", "Export", "GameStats",
+    "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "Notice", "Number", "Outcome",
+    "Phase", "Player", "Pong", "Profile", "Rank", "Removed", "Renamed", "Replay", "Review", "ReviewedMove",
+    "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats", "Tournament", "TournamentGames",
     "TournamentListing", "TournamentPhase", "Verdict", "Wall", "WallBoard", "Watcher", "Welcome",
 ]  # fmt: skip

@@ -96,7 +96,17 @@ class Error(BaseEvent):
 
 
 class Renamed(BaseEvent):
-    """An organiser or the operator has renamed a player. Show the new name everywhere, old chat included."""
+    """A player has been renamed. Show the new name, in old chat too.
+
+    An organiser's rename has the code of the `tournament`, and leaves the player's own name as it is.
+    """
 
     player: str
     name: str
+    tournament: str | None = None
+
+
+class Removed(BaseEvent):
+    """A player has been banned, or put out of your room or tournament. Stop showing their name and chat."""
+
+    player: str

@@ -74,7 +74,11 @@ class Entrant(Struct):
 
 
 class Round(Struct):
-    """A finished round. `ended` is in milliseconds since 1970; `frames` is the length of its replay."""
+    """A finished round. `ended` is in milliseconds since 1970; `frames` is the length of its replay.
+
+    `tournament` is a code, which a replay has only if that tournament is public. A `friendly` game of an
+    arena gave no points.
+    """
 
     id: str
     game: GameName
@@ -84,6 +88,7 @@ class Round(Struct):
     frames: Number
     players: list[Entrant]
     tournament: str | None = None
+    friendly: bool = False
 
 
 class History(BaseEvent):

@@ -46,6 +46,7 @@ class Room(BaseEvent):
     `watchers` names those in line and the first others, and `watcher_count` counts them all.
     `played` is who played the round that is over, by their seats then. `tournament` is the code of the
     tournament that this is a game of. `ranked` says that a round played alone counts for the leaderboard.
+    A `friendly` game of an arena gives no points.
     """
 
     code: str
@@ -71,6 +72,7 @@ class Room(BaseEvent):
     played: list[Player] = []
     tournament: str | None = None
     ranked: bool = False
+    friendly: bool = False
 
 
 class Outcome(Struct, frozen=True):

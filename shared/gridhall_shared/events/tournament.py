@@ -12,10 +12,15 @@ from gridhall_shared.requests import ExportTable, TournamentFormat
 
 TournamentPhase = Literal["waiting", "running", "over"]
 EntrantStatus = Literal["waiting", "playing", "break", "away", "left"]
+BreakReason = Literal["idle", "storage"]
 
 
 class Standing(Struct):
-    """An entrant's line. Equal results share a `rank`. `room` is the code of their game, while `playing`."""
+    """An entrant's line. Equal results share a `rank`. `room` is the code of their game, while `playing`.
+
+    `forfeits_won` and `forfeits_lost` are those of the `wins` and `losses` that a league awarded at its end.
+    `break_reason` is set if the server began the break: after a game without a move, or at a storage limit.
+    """
 
     rank: Number
     player: str
@@ -28,6 +33,9 @@ class Standing(Struct):
     bot: bool = False
     status: EntrantStatus = "waiting"
     room: str | None = None
+    forfeits_won: Number = 0
+    forfeits_lost: Number = 0
+    break_reason: BreakReason | None = None
 
 
 class Tournament(BaseEvent):
@@ -36,6 +44,9 @@ class Tournament(BaseEvent):
     Until it is over, all but the organiser get only the first 50 `standings`; `entrants` counts them all.
     An arena has `minutes` and `left_ms`, and a league `rounds` and `games_total`. While it is `ending`, the
     last games are being finished.
+
+    When a league has only the games of absent entrants left, `waiting_for` has the first 10 of them, and
+    `waiting_for_count` counts them all. It ends in `wait_ms`, which is null while that clock stands still.
     """
 
     code: str
@@ -60,6 +71,9 @@ class Tournament(BaseEvent):
     paused: bool = False
     chat: bool = False
     generated_names: bool = False
+    waiting_for: list[Standing] = []
+    waiting_for_count: Number = 0
+    wait_ms: Number | None = None
 
 
 class TournamentListing(Struct):
