@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from gridhall_client.session.renaming import NameChange, departure, rename_in
 from gridhall_client.session.replay_pages import with_page
 from gridhall_client.session.updates import LinkStatus, RoundTrip, Update
 from gridhall_shared import events
@@ -130,6 +131,12 @@ class Model:
         elapsed = now - self.tournament_at if self.tournament.phase == "running" else 0
         return max(0, self.tournament.left_ms - elapsed)
 
+    def wait_left(self, now: float) -> float | None:
+        """Return the time until a league that waits for absent entrants ends, if that clock runs."""
+        if self.tournament is None or self.tournament.wait_ms is None:
+            return None
+        return max(0, self.tournament.wait_ms - (now - self.tournament_at))
+
     def apply(self, update: Update, now: float) -> None:
         """Apply an update that arrived at `now`."""
         match update:
@@ -168,7 +175,7 @@ class Model:
             case events.Chat():
                 self.chat.append(update)
                 self.log.append(update)
-            case events.Renamed():
+            case events.Renamed() | events.Removed():
                 self._rename(update)
             case events.TournamentGames():
                 self.tournament_games = update
@@ -189,14 +196,17 @@ class Model:
             case events.Replay():
                 self.replay = with_page(self.replay, update)
 
-    def _rename(self, renamed: events.Renamed) -> None:
-        people = [each for each in self.people if each.player == renamed.player]
-        old_names = tuple({f"{each.name} " for each in people if each.name != renamed.name})
-        for person in people:
-            person.name = renamed.name
-        # The sentences about coming and going have the old name in their text.
-        for line in [line for line in self.log if isinstance(line, str) and line.startswith(old_names)]:
-            self.log.remove(line)
+    def _rename(self, change: NameChange) -> None:
+        silenced = change.player if isinstance(change, events.Removed) else None
+        self.chat = deque((line for line in self.chat if line.player != silenced), CHAT_LINES)
+        # The sentences about coming and going may have the old name in their text, so they go.
+        self.log = deque(self.chat, CHAT_LINES)
+        rename_in([*self.chat, *self.players.values(), self.room, self.tournament], change)
+        rename_in([self.tournament_games, self.replay], change)
+        if isinstance(change, events.Removed):
+            rename_in([self.leaderboard, self.stats, self.history], change)
+        elif change.tournament is None:
+            rename_in([self.leaderboard, self.stats, self.history, self.me], change)
 
     def _follow(self, tournament: events.Tournament, now: float) -> None:
         room, you = self.room, tournament.you
@@ -270,7 +280,7 @@ def _comings_and_goings(before: events.Room, after: events.Room) -> list[str]:
     came = [new[id] for id in new if id not in old] if before.watcher_count <= len(before.watchers) else []
     went = [old[id] for id in old if id not in new]
     told = [f"{tagged(each, everybody)} came in." for each in came]
-    told += [f"{tagged(each, everybody)} left." for each in went]
+    told += [departure(each.name, f"{tagged(each, everybody)} left.") for each in went]
     if before.host_player and after.host_player != before.host_player and after.host_player in new:
         told.append(f"{tagged(new[after.host_player or ''], everybody)} is the host now.")
     return told

@@ -39,6 +39,7 @@ _KEPT_OF_A_KIND: dict[type, int] = {
     events.Error: 20,
     events.Replay: 20,
     events.Renamed: 100,
+    events.Removed: 100,
 }
 _CONTEXT = (events.Welcome, events.Tournament, events.Room, events.Left)
 

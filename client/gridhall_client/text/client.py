@@ -179,6 +179,10 @@ class Client:
                 return [f"{self.model.label(update)} says: {update.text}"]
             case events.Profile():
                 return [f"You are {update.name}."]
+            case events.Renamed() if (
+                update.tournament and (me := self.model.me) and update.player == me.player
+            ):
+                return [f"You are now called {update.name} in this organiser's tournaments."]
             case events.Rooms():
                 return room_lines(update)
             case events.Leaderboard():

@@ -1,6 +1,7 @@
 """Who is in a room and what has changed for them, in sentences."""
 
 from gridhall_client.session.model import Model, Named, tagged
+from gridhall_client.session.renaming import departure
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
 from gridhall_shared.text import counted
@@ -14,7 +15,11 @@ def room_news(before: events.Room, room: events.Room, model: Model) -> list[str]
     earlier, now = _people(before), _people(room)
     everybody: list[Named] = [*earlier.values(), *model.people]
     lines = [f"The game is now {GAMES[room.game].title}."] if room.game != before.game else []
-    lines += [f"{tagged(each, everybody)} has left." for key, each in earlier.items() if key not in now]
+    lines += [
+        departure(each.name, f"{tagged(each, everybody)} has left.")
+        for key, each in earlier.items()
+        if key not in now
+    ]
     # Only the first watchers are named, so in a crowd a name may be new to the list but not to the room.
     is_crowded = before.watcher_count > len(before.watchers)
     for key, person in now.items():

@@ -89,6 +89,8 @@ class App:
             self.redraw_at = 0
             if isinstance(update, events.Snapshot) and self.toast and self.toast.until_move:
                 self.toast = None
+            if isinstance(update, events.Renamed | events.Removed):
+                self._stack.rename(update)
             self.perform(react(update, self.scene, self.view))
         view = self.view
         if (

@@ -1,5 +1,6 @@
 """The scenes that lie on each other, and how they follow the server."""
 
+from gridhall_client.session.renaming import NameChange
 from gridhall_client.window.intents import Connect
 from gridhall_client.window.menus.connecting import Connecting
 from gridhall_client.window.room.overview import Overview
@@ -33,6 +34,11 @@ class SceneStack:
         """Return to the scene before, if there is one."""
         if len(self._scenes) > 1:
             self._scenes.pop()
+
+    def rename(self, change: NameChange) -> None:
+        """Change a name in every scene, the covered ones too."""
+        for scene in self._scenes:
+            scene.rename(change)
 
     def follow(self, sessions: Sessions | None, view: View, target: Connect) -> None:
         """Show where the server has us, or what went wrong if the link to `target` has failed."""

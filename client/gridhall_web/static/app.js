@@ -142,13 +142,15 @@ export class App {
   #hear(update) {
     this.model.apply(update);
     if (update.type === "tournament" || (update.type === "room" && !update.tournament)) this.#entered(update);
-    if (update.type === "renamed" && update.player === this.model.me?.player) save({ name: update.name });
+    if (update.type === "renamed" && !update.tournament && update.player === this.model.me?.player)
+      save({ name: update.name });
+    if (["renamed", "removed"].includes(update.type) && this.toast?.kind === "news") this.toast = null;
     const handled = this.page.hear?.(update);
     if (update.type === "welcome") this.#questions.reset();
     else if (update.type === "left") this.#left(DEPARTURES[update.reason ?? ""]);
     else if (update.type === "conflict") this.show(conflictDialog(this, update.request));
     else if (update.type === "notice" && update.kind === "new_identity") this.say(update.message);
-    else if (update.type === "error" && !handled) this.#refused(update);
+    else if (update.type === "error") this.#refused(update, handled);
     else if (update.type === "refused") {
       this.#left();
       this.show(refusalDialog(this, update.request, update.error));
@@ -189,9 +191,13 @@ export class App {
     if (news) this.say(news, "bad");
   }
 
-  /** @param {Received<"error">} error */
-  #refused(error) {
+  /**
+   * @param {Received<"error">} error
+   * @param {boolean} [handled] Whether the page shows it, or deals with it in silence.
+   */
+  #refused(error, handled) {
     if (["rate_limited", "unavailable"].includes(error.code)) this.#questions.repeat(() => this.redraw());
+    if (handled) return;
     this.say(error.message, "bad");
     play("refuse");
   }

@@ -1,6 +1,6 @@
 """What the window needs to know of a game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Literal
 
 from gridhall_client.window.drawing import Box, Canvas, theme
@@ -79,8 +79,8 @@ class GameAdapter:
         """Return the changes that keep a stranger from holding up a public room for ever."""
         return {}
 
-    def review(self, round_id: str, last: State, names: Sequence[str]) -> Scene | None:
-        """Return a scene that explains a finished round, if the game has one. `names` is by seat."""
+    def review(self, round_id: str, last: State, name_of: Callable[[int], str]) -> Scene | None:
+        """Return a scene that explains a finished round, if the game has one. `name_of` takes a seat."""
         return None
 
     def summary(self, options: Options) -> list[str]:

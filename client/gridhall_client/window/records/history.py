@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.theme import Rgb
 from gridhall_client.window.games.adapter import GameAdapter
@@ -71,6 +72,9 @@ class History(Scene):
             self._awaited, self._cursor = True, page.next
             return [Send(requests.History(self._player, page.next))]
         return []
+
+    def rename(self, change: NameChange) -> None:
+        rename_in(self._rounds, change)
 
     def redraw_ms(self, view: View) -> float | None:
         return REFRESH_MS if self._pager.first == 0 else None

@@ -142,21 +142,24 @@ class Replay(Scene):
 
     def _players(self, box: Box, replay: events.Replay, board: "ReplayBoard", view: View) -> Iterator[Widget]:
         frame, entrants = self._frame(replay), {each.seat: each for each in replay.round.players}
-        names = [entrant_name(entrants[n], replay.round) if n in entrants else "Nobody" for n in range(8)]
+
+        def name_of(seat: int) -> str:
+            return entrant_name(entrants[seat], replay.round) if seat in entrants else "Nobody"
+
         yield Panel(box)
         save, rest = box.inset(14).cut_bottom(44, 8)
         top, *rows = rest.stack(24, *[36] * 8, 150)
         yield caption(top, "Players")
         for seat, entrant in sorted(entrants.items()):
             if seat < frame.state.seats:
-                yield name_tag(rows[seat], names[seat], entrant.bot, *board.player(frame.state, seat))
+                yield name_tag(rows[seat], name_of(seat), entrant.bot, *board.player(frame.state, seat))
         if outcome := frame.outcome:
             title, reason = rows[min(8, len(entrants))].moved(0, 14)._replace(h=90).stack(34, 56)
-            result = result_text(outcome, names.__getitem__, None)
+            result = result_text(outcome, name_of, None)
             yield Label(title, result, theme.Style(21, "Bold", theme.MINT))
             yield Paragraph(reason, reason_text(view, replay.round.game, outcome), theme.NOTE)
         if self.online:
-            if review := view.games[replay.round.game].review(self._id, frame.state, names):
+            if review := view.games[replay.round.game].review(self._id, frame.state, name_of):
                 yield Button(save.moved(0, -52), "Review", Go(review), icon="eye")
             saving = None if next_page(replay) else SaveReplay(replay)
             yield Button(save, "Save as a file", saving, icon="save")

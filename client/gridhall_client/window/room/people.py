@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Go, Intent, Send
 from gridhall_client.window.room.next_round import is_between_rounds
@@ -41,6 +42,9 @@ class Manage(Scene):
         buttons.append(("Kick", partial(_send, requests.Kick(person.player))))
         yield from dialog(view, view.box, _name(person, view), words, buttons)
         yield from toolbar(view, online=True)
+
+    def rename(self, change: NameChange) -> None:
+        rename_in(self._person, change)
 
     def update(self, view: View) -> Sequence[Intent]:
         here: list[Person] = [*room_of(view).players, *room_of(view).watchers]

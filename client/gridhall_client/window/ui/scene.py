@@ -6,6 +6,7 @@ from typing import ClassVar
 import pygame
 from pygame.event import Event
 
+from gridhall_client.session.renaming import NameChange
 from gridhall_client.window.drawing import Box, Canvas, Point
 from gridhall_client.window.intents import Back, Intent, Sound
 from gridhall_client.window.ui.field import Field
@@ -48,6 +49,9 @@ class Scene:
     def update(self, view: View) -> Sequence[Intent]:
         """Notice what the server has said and how time has passed."""
         return []
+
+    def rename(self, change: NameChange) -> None:
+        """Change a name in any messages that the scene keeps and the model does not."""
 
     def redraw_ms(self, view: View) -> float | None:
         """Return how soon the picture changes by itself, if it does: 0 for the very next frame."""

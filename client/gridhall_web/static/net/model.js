@@ -1,6 +1,6 @@
 // The latest of each thing that the server said. It enforces no rule and predicts nothing.
 
-import { distinctNames } from "../ui/names.js";
+import { distinctNames, REMOVED_NAME } from "../ui/names.js";
 
 const CHAT_LINES = 200;
 
@@ -42,6 +42,11 @@ export class Model {
   #lines = 0;
   /** @type {Map<string, string>} */
   #names = new Map();
+  /**
+   * The latest update of each type. Pages keep these same objects, so a rename here reaches every screen.
+   * @type {Map<string, Update>}
+   */
+  #latest = new Map();
 
   /** Whether the room is current: the link is up, and has brought the board since it was down. */
   get live() {
@@ -112,6 +117,7 @@ export class Model {
 
   /** @param {Update} update */
   apply(update) {
+    this.#latest.set(update.type, update);
     switch (update.type) {
       case "snapshot":
         this.#show(update);
@@ -141,7 +147,12 @@ export class Model {
         this.tournamentAt = performance.now();
         break;
       case "renamed":
-        this.chat = this.chat.flatMap((line) => this.#renamed(line, update));
+        if (!update.tournament && this.me?.player === update.player) this.me.name = update.name;
+        this.#rename(update.player, update.name);
+        break;
+      case "removed":
+        this.chat = this.chat.filter((line) => line.player !== update.player);
+        this.#rename(update.player, REMOVED_NAME);
         break;
       case "left":
         this.tournament = null;
@@ -159,12 +170,18 @@ export class Model {
   }
 
   /**
-   * An announcement has the old name in its text, so it goes.
-   * @param {Model["chat"][number]} line
-   * @param {Received<"renamed">} renamed
+   * @param {string} player
+   * @param {string} name
    */
-  #renamed(line, { player, name }) {
-    return line.player === player ? { ...line, name } : line.player ? line : [];
+  #rename(player, name) {
+    // An announcement may have the old name in its text, so it goes.
+    this.chat = this.chat.filter((line) => line.player);
+    const players = [...this.players.values()];
+    const messages = [...this.#latest.values()].filter(({ type }) => !["welcome", "renamed"].includes(type));
+    renameIn([this.chat, players, messages], player, name);
+    if (this.room) this.#seat(this.room, players);
+    // The standings are drawn again only for a new object.
+    this.tournament &&= { ...this.tournament };
   }
 
   /** @param {Room} room */
@@ -217,4 +234,18 @@ export class Model {
     this.room = this.notice = null;
     if (!this.tournament) this.chat = [];
   }
+}
+
+/**
+ * Change a player's name wherever it stands in a message, in place.
+ * @param {any} part
+ * @param {string} player
+ * @param {string} name
+ */
+function renameIn(part, player, name) {
+  // A board holds no names, and a replay has many boards.
+  if (!part || typeof part !== "object" || part.type === "snapshot") return;
+  if (part.player === player && "name" in part) part.name = name;
+  if (part.organiser === player) part.organiser_name = name;
+  for (const each of Object.values(part)) renameIn(each, player, name);
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { isolated } from "../ui/names.js";
+import { isolated, REMOVED_NAME } from "../ui/names.js";
 import { button, offerFocus } from "../ui/widgets.js";
 import { listed } from "../ui/words.js";
 
@@ -41,7 +41,9 @@ export function changes(model, before, after) {
   }
   for (const [id, { person, words }] of was) {
     if (!is.has(id) && (allNamed || words !== "is watching"))
-      news.push(`${isolated(model.label(person))} left.`);
+      news.push(
+        person.name === REMOVED_NAME ? "Somebody was removed." : `${isolated(model.label(person))} left.`,
+      );
   }
   const host = after.host_player !== before.host_player && is.get(after.host_player ?? "")?.person;
   if (host)

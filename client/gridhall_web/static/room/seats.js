@@ -147,7 +147,12 @@ function manage(app, person) {
     !person.ai && button("Make them the host", act("hand_over")),
     button(person.ai ? "Remove" : "Kick them out for good", act("kick")),
   ];
-  app.show({ title: app.model.label(person), view });
+  app.show({
+    get title() {
+      return app.model.label({ ...person, name: "Somebody who has gone" });
+    },
+    view,
+  });
 }
 
 /**

@@ -32,7 +32,12 @@ export function tableView(app, page, room, snapshot) {
   ];
   const replay = !room.tournament && snapshot.replay;
   const { review } = gameNamed(room.game);
-  const players = range(0, room.seats - 1).map((seat) => ({ name: app.model.nameOf(seat) }));
+  // Somebody may be renamed while a review is open.
+  const players = range(0, room.seats - 1).map((seat) => ({
+    get name() {
+      return app.model.nameOf(seat);
+    },
+  }));
   const scene = { snapshot, players, seat: app.model.seat };
   const tools = [
     !ROOMY.matches && page.chat.button(),

@@ -1,5 +1,8 @@
 // Telling people apart by name.
 
+/** What stands for somebody who was removed or banned, as in gridhall_shared/text.py. */
+export const REMOVED_NAME = "Removed";
+
 /** Cyrillic and Greek letters that are drawn like Latin ones, each followed by its Latin twin. */
 const HOMOGLYPHS =
   "АAВBЕEКKМMНHОOРPСCТTУYХXЅSІIЈJԚQԜWаaеeоoрpсcуyхxѕsіiјjһhԁdԛqԝwӏlΑAΒBΕEΖZΗHΙIΚKΜMΝNΟOΡPΤTΥYΧXαaιiκkνvοoρpυuıiɡg";

@@ -1,6 +1,6 @@
 """Tic Tac Toe, as the rest of the window sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
@@ -76,9 +76,9 @@ class TicTacToeAdapter(GameAdapter):
     def for_strangers(self, options: Options) -> Options:
         return {} if options.get("turn_seconds") else {"turn_seconds": 60}
 
-    def review(self, round_id: str, last: State, names: Sequence[str]) -> Review:
+    def review(self, round_id: str, last: State, name_of: Callable[[int], str]) -> Review:
         assert isinstance(last, TicTacToeState)
-        return Review(round_id, last.marks, names)
+        return Review(round_id, last.marks, name_of)
 
     def summary(self, options: Options) -> list[str]:
         first, seconds = options.get("first"), options.get("turn_seconds")

@@ -1,6 +1,6 @@
 """A finished round, move by move, with the server's verdict on each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from gridhall_client.window.drawing import Box, Canvas, theme
@@ -37,9 +37,9 @@ class Review(Scene):
 
     online = True
 
-    def __init__(self, round_id: str, marks: tuple[Mark, Mark], names: Sequence[str]) -> None:
+    def __init__(self, round_id: str, marks: tuple[Mark, Mark], name_of: Callable[[int], str]) -> None:
         super().__init__("Back")
-        self._id, self._marks, self._names = round_id, marks, names
+        self._id, self._marks, self._name_of = round_id, marks, name_of
         self._moves: list[events.ReviewedMove] | None = None
         self._shown = 0
         self._asked = False
@@ -99,7 +99,7 @@ class Review(Scene):
             place, name = rest.cut_right(62, 6)
             yield Label(number, str(index + 1), theme.NOTE)
             yield Picture(mark, partial(board.badge, self._marks[move.seat]))
-            yield Label(name, self._names[move.seat], theme.Style(17, "Semibold"))
+            yield Label(name, self._name_of(move.seat), theme.Style(17, "Semibold"))
             yield Label(place, f"place {_number(move.row, move.col)}", theme.NOTE)
             if move.after != move.before:
                 style = theme.Style(17, "Bold", theme.CORAL)
@@ -108,7 +108,7 @@ class Review(Scene):
     def _explanation(self, box: Box, move: events.ReviewedMove) -> Iterator[Widget]:
         yield Panel(box)
         title, words = box.inset(18, 10).cut_top(32, 2)
-        name, played = self._names[move.seat], _number(move.row, move.col)
+        name, played = self._name_of(move.seat), _number(move.row, move.col)
         reasons = dict(zip(move.best, move.why, strict=False))
         if move.after == move.before:
             why = WHY.get(reasons.get((move.row, move.col), ""))

@@ -98,7 +98,7 @@ class TicTacToeScene(RoundScene):
         resign, leave = small.columns(2, 8)
         give_up = Send(requests.Resign(), self._seat(view)) if self.still_in(view) else None
         if self._finished and (round_id := snapshot_of(view).replay):
-            review = Review(round_id, _state(view).marks, [display_name(view, seat) for seat in (0, 1)])
+            review = Review(round_id, _state(view).marks, partial(display_name, view))
             yield Button(resign, "Review", Go(review), icon="eye")
         else:
             yield Button(resign, "Resign", give_up)
