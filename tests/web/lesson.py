@@ -2,7 +2,11 @@
 
 import asyncio
 import contextlib
+import csv
+import io
 import json
+
+from tests.support.browser import link
 
 NAMES = [
     "Zoë",
@@ -18,6 +22,34 @@ NAMES = [
 ]
 
 
+async def organise(server, tab, format):
+    """Open a tournament of Tic Tac Toe in the tab, and return its code."""
+    await tab.page.goto(link(server.url))
+    await tab.press("New tournament")
+    for row, label in ("Game", "Tic Tac Toe"), ("Clock", "60 s"), ("Format", format):
+        await tab.choose(row, label)
+    await tab.press("Open the tournament")
+    await tab.page.get_by_label("Your name", exact=True).fill("Teacher")
+    await tab.press("Continue")
+    return await tab.page.locator(".code").inner_text()
+
+
+async def enter(server, code, name):
+    client = await server.client(name)
+    await client.send("join", code=code)
+    await client.expect("tournament")
+    return client
+
+
+async def download(tab, steps):
+    """Return the rows of the CSV file that awaiting `steps` leads to."""
+    async with tab.page.expect_download() as started:
+        await steps
+    data = (await (await started.value).path()).read_bytes()
+    assert data.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
 class Pupils:
     """Each takes the first free place, but only while `go` is set."""
 
@@ -28,9 +60,7 @@ class Pupils:
 
     async def enter(self, code, names):
         for name in names:
-            pupil = await self._server.client(name)
-            await pupil.send("join", code=code)
-            await pupil.expect("tournament")
+            pupil = await enter(self._server, code, name)
             self._tasks.append(asyncio.create_task(self._play(pupil)))
 
     async def _play(self, pupil):

@@ -1,24 +1,13 @@
 """A whole lesson, from opening a tournament to its CSV files."""
 
-import csv
-import io
-
 import pytest
 from playwright.async_api import expect
 
 from gridhall_client.testing import serve
 from tests.support.browser import DESKTOP, link
-from tests.web.lesson import NAMES, Pupils
+from tests.web.lesson import NAMES, Pupils, download
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
-
-
-async def download(tab, button):
-    async with tab.page.expect_download() as started:
-        await tab.press(button)
-    data = (await (await started.value).path()).read_bytes()
-    assert data.startswith(b"\xef\xbb\xbf")
-    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
 
 async def test_a_teacher_runs_an_arena_for_a_class(server, visitors):
@@ -65,9 +54,11 @@ async def test_a_teacher_runs_an_arena_for_a_class(server, visitors):
         await teacher.sees("on a break")
         await teacher.press("End")
         await teacher.press("End it")
-        await pupil.sees("of 6, with 0 points.")
+        await pupil.sees("You scored no points.")
     await expect(teacher.page.locator(".podium li")).to_have_count(3)
-    standings, games = await download(teacher, "Standings CSV"), await download(teacher, "Games CSV")
+    standings, games = [
+        await download(teacher, teacher.press(f"{table} CSV")) for table in ("Standings", "Games")
+    ]
     names = {value for row in standings for value in row.values()}
     assert {"Zoë", "'=1+1", "Robin", "Otter"} <= names
     assert (len(standings), len(games)) == (6, 3)

@@ -179,10 +179,9 @@ class Client:
                 return [f"{self.model.label(update)} says: {update.text}"]
             case events.Profile():
                 return [f"You are {update.name}."]
-            case events.Renamed() if (
-                update.tournament and (me := self.model.me) and update.player == me.player
-            ):
-                return [f"You are now called {update.name} in this organiser's tournaments."]
+            case events.Renamed() if self.model.me and update.player == self.model.me.player:
+                scope = " That holds only in this organiser's tournaments." if update.tournament else ""
+                return [f"You are now called {update.name}.{scope}"]
             case events.Rooms():
                 return room_lines(update)
             case events.Leaderboard():

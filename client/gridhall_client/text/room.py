@@ -61,6 +61,8 @@ class RoomLoop:
         # Quick match may move a waiting player to another room, which counts its own rounds.
         if before and before is not room and before.code == room.code and not room.tournament:
             self.console.say(*room_news(before, room, self.client.model))
+        if room.friendly and (before is None or before.code != room.code):
+            self.console.say("This game is a friendly, and gives no points.")
         if before is None or (before.code, before.game) != (room.code, room.game):
             self.game = ADAPTERS.get(room.game, Adapter)(self.console, self.client)
         self.console.say(*self.game.news())

@@ -1,6 +1,7 @@
 """A tournament and what has changed in it, in sentences."""
 
 from gridhall_client.session.model import tagged
+from gridhall_client.session.tournament_words import BREAKS, FORFEITS, awaited, end_of_wait, forfeits
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
 from gridhall_shared.text import counted
@@ -27,9 +28,11 @@ def tournament_news(before: events.Tournament | None, now: events.Tournament) ->
             lines.append(f"You are number {you.rank} of {now.entrants}, with {counted(you.points, 'point')}.")
     if you and you.status != (was.status if was else None):
         if you.status == "break":
-            lines.append("You are on a break. Type /back to play on.")
+            lines.append(f"{BREAKS[you.break_reason]} Type /back to play on.")
         elif you.status == "waiting" and now.phase == "running" and not now.ending:
             lines.append("Waiting for your next opponent.")
+    if now.waiting_for_count and _has_wait_changed(before, now):
+        lines.append(f"{awaited(now)} {end_of_wait(now, now.wait_ms)} {FORFEITS}")
     return lines
 
 
@@ -40,9 +43,21 @@ def standings_lines(tournament: events.Tournament) -> list[str]:
         shown = [*shown, you]
     return [
         f"{line.rank:>3}. {tagged(line, shown)}{' (you)' if you and line.player == you.player else ''}: "
-        f"{counted(line.points, 'point')} (won {line.wins}, drew {line.draws}, lost {line.losses})"
+        f"{counted(line.points, 'point')} (won {line.wins}, drew {line.draws}, lost {line.losses}"
+        f"{forfeits(line) and f'; {forfeits(line)}'})"
         for line in shown
     ] or ["Nobody has entered."]
+
+
+def _has_wait_changed(before: events.Tournament | None, now: events.Tournament) -> bool:
+    """Whether a league waits for other people, or for longer, or its clock has stopped or started."""
+    if before is None or before.waiting_for_count != now.waiting_for_count:
+        return True
+    if {line.player for line in before.waiting_for} != {line.player for line in now.waiting_for}:
+        return True
+    if before.wait_ms is None or now.wait_ms is None:
+        return before.wait_ms != now.wait_ms
+    return now.wait_ms > before.wait_ms
 
 
 def _introduction(tournament: events.Tournament) -> str:

@@ -7,6 +7,8 @@ from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.view import View
 from gridhall_shared import requests
 
+FORFEIT = "If the league ends before you are back, you forfeit your unplayed games."
+
 
 def close_window(scene: Scene, view: View) -> list[Intent]:
     """Return what the close button does. Using it a second time answers its question."""
@@ -25,15 +27,31 @@ def leave(scene: Scene, view: View) -> Intent:
         return Leave(confirmed=True)
     if is_organiser(view):
         words = f"It goes on without you. To come back as its organiser, watch the code {tournament.code}."
+    elif tournament.phase == "waiting":
+        words = f"You are taken off the list. {tournament.code} lets you enter again, unless entry is locked."
     else:
         words = f"A game in play counts as lost. Your points stay, and {tournament.code} brings you back."
+    if _has_league_games(view):
+        words += f" {FORFEIT}"
     return Go(Confirm(scene, "Leave the tournament?", words, "Leave it", Leave(confirmed=True)))
+
+
+def _has_league_games(view: View) -> bool:
+    league = view.model.tournament
+    if not (league and league.rounds and league.phase == "running" and (you := league.you)):
+        return False
+    return you.status != "left" and you.wins + you.draws + you.losses < league.rounds * (league.entrants - 1)
 
 
 def _cost_of_closing(view: View) -> str:
     room, tournament = view.model.room, view.model.tournament
+    # With no server there is nothing to lose, and no question would stay on screen.
+    if view.model.link.state == "failed":
+        return ""
     if view.server == "hosting" and tournament and tournament.phase != "over":
         return "Your server stops with it, and nobody can play until you run Gridhall again."
+    if _has_league_games(view) and not is_organiser(view):
+        return f"You leave the league, and a game in play counts as lost. {FORFEIT}"
     if room is None or view.server == "private":
         return ""
     people = sum(not player.ai for player in room.players)

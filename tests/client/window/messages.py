@@ -139,6 +139,11 @@ def tournament(phase="running", organiser="p9", count=25, **changes):
     return replace(made, **(usual | changes))
 
 
+def league(phase="running", **changes):
+    usual = {"format": "league", "rounds": 1, "minutes": None, "left_ms": None, "games_total": 300}
+    return tournament(phase, **(usual | changes))
+
+
 def public_rooms():
     games, phases = ("snake", "tictactoe"), ["waiting"] * 3 + ["playing"] * 9
     listings = [

@@ -13,6 +13,7 @@ from tests.client.window.messages import (
     NAMES,
     OPTIONS,
     TALK,
+    league,
     marks,
     party_room,
     played,
@@ -362,6 +363,30 @@ def tournament_game(stage):
 def podium(stage):
     between_games(stage)
     stage.tell(tournament("over"))
+
+
+@screen
+def league_waits(stage):
+    lobby(stage)
+    you = standing(3, status="break", break_reason="idle")
+    absent = [standing(5), you, standing(10), standing(15)]
+    stage.tell(league(you=you, waiting_for=absent, waiting_for_count=12, wait_ms=45_000))
+
+
+@screen
+def waiting_longer(stage):
+    lobby(stage)
+    stage.tell(league(organiser="p0", chat=True, waiting_for=[standing(5)], waiting_for_count=1, paused=True))
+
+
+@screen
+def forfeits(stage):
+    lobby(stage)
+    lines = [
+        standing(1, points=2, wins=1, draws=0, losses=0, forfeits_won=1),
+        standing(2, points=0, wins=0, draws=0, losses=1, forfeits_lost=1),
+    ]
+    stage.tell(league("over", count=2, standings=lines, games_played=0))
 
 
 @screen

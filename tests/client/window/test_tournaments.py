@@ -1,10 +1,12 @@
 import pygame
 import pytest
+from msgspec.structs import replace
 
+from gridhall_client.session.updates import LinkStatus
 from gridhall_client.window.tournament.words import ordinal
 from gridhall_shared import events, requests
 from tests.client.window import screens
-from tests.client.window.messages import standing, tournament
+from tests.client.window.messages import league, played, standing, tournament
 
 
 def test_the_lobby_shows_who_is_on_and_public_tournaments(stage):
@@ -53,7 +55,7 @@ def test_a_tournament_can_be_hosted_from_this_computer(stage):
         (["Generated names"], requests.ConfigureTournament(generated_names=True)),
         (["Entrant p1", "Remove"], requests.Kick("p1")),
         (["Play too"], requests.Join("T7RQ4C")),
-        (["End", "End it"], requests.EndTournament()),
+        (["End", "End it"], requests.EndTournament(break_off=False)),
     ],
 )
 def test_the_organisers_tools(stage, clicks, request_):
@@ -122,10 +124,82 @@ def test_a_table_is_fetched_in_pieces_and_saved_for_excel_beside_an_older_file(s
     stage.sent()
     stage.wait(2000)
     assert (stage.sent(), stage.toast) == ([requests.Export("T7RQ4C", "games", 7)], None)
-    stage.tell(events.Export("T7RQ4C", "games", 7, "Zoë\r\n", None))
+    stage.tell(events.Export("T7RQ4C", "games", 7, "Zoë\r\n", 3))
+    assert "1 row so far" in stage.read() and stage.sent() == [requests.Export("T7RQ4C", "games", 3)]
+    stage.tell(events.Export("T7RQ4C", "games", 3, "", None))
     stage.app._worker.submit(int).result()
     assert (tmp_path / "T7RQ4C-games-2.csv").read_bytes() == "\ufeffname\r\nZoë\r\n".encode()
     assert (tmp_path / "T7RQ4C-games.csv").read_text() == "edited"
+
+
+def test_a_pupil_is_told_why_they_are_on_a_break_and_how_long_the_league_waits(stage):
+    screens.league_waits(stage)
+    assert "because you made no move in your last game." in stage.read()
+    assert "The league is waiting for you, Lynx, Stoat 2 and 9 more. It ends in 0:45." in stage.read()
+    assert stage.app.redraw_at <= stage.now + 1001
+    stage.wait(2000)
+    assert "It ends in 0:43." in stage.read()
+    stage.click("Leave")
+    assert "you forfeit your unplayed games" in stage.read()
+
+
+def test_closing_the_window_in_a_league_asks_first_unless_the_server_is_gone(stage):
+    screens.league_waits(stage)
+    stage.post(pygame.QUIT)
+    assert "you forfeit your unplayed games" in stage.read()
+    stage.tell(LinkStatus("failed"))
+    stage.post(pygame.QUIT)
+    assert not stage.app.running
+
+
+def test_the_organiser_can_wait_longer_only_while_a_league_waits(stage):
+    screens.waiting_longer(stage)
+    assert "waiting for Lynx. Its clock stands still while pairing is paused." in stage.read()
+    stage.click("Add 5 minutes")
+    assert stage.sent()[-1] == requests.ConfigureTournament(add_minutes=5)
+    stage.tell(league(organiser="p0"))
+    assert "Add 5 minutes" not in stage.controls
+    stage.click("End")
+    assert "are on a break forfeit their unplayed games" in stage.read()
+
+
+def test_forfeits_are_shown_and_nobody_stands_on_the_podium_without_points(stage):
+    screens.forfeits(stage)
+    text = stage.read()
+    assert "1 won by forfeit" in text and "1 lost by forfeit" in text
+    assert (text.count("Puffin"), text.count("Stoat")) == (2, 1)
+    you = standing(1, points=0, wins=0, draws=0, losses=0)
+    stage.tell(tournament("over", count=1, standings=[you], you=you))
+    assert "Nobody scored a point." in stage.read() and "You scored no points." in stage.read()
+
+
+@pytest.mark.parametrize(
+    ("ending", "meanwhile", "button"),
+    [(False, {"ending": True}, "End it"), (False, {"phase": "over"}, "End it"), (True, {}, "Break them off")],
+)
+def test_ending_does_what_its_question_said_whatever_happened_meanwhile(stage, ending, meanwhile, button):
+    screens.lobby(stage)
+    stage.tell(tournament(organiser="p0", ending=ending))
+    stage.click("End")
+    stage.tell(tournament(organiser="p0", **meanwhile))
+    stage.click(button)
+    assert stage.sent()[-1] == requests.EndTournament(break_off=ending)
+
+
+def test_games_are_fetched_by_next_and_only_as_pages_are_turned(stage):
+    screens.podium(stage)
+    stage.click("Games and replays")
+    rounds = [played(n, "tictactoe") for n in range(22)]
+    stage.sent()
+    stage.tell(events.TournamentGames("T7RQ4C", 0, [replace(rounds[0], friendly=True), *rounds[1:15]], 900))
+    assert stage.read().count("Friendly: no points") == 1 and stage.sent() == []
+    stage.click("Next")
+    stage.tell(events.Error("rate_limited", "Wait."))
+    stage.wait(2000)
+    assert stage.sent() == [requests.TournamentGames("T7RQ4C", 900)] * 2
+    stage.tell(events.TournamentGames("T7RQ4C", 900, rounds[15:], None))
+    stage.click("Next")
+    assert "21 to 22" in stage.read() and "Replay r21" in stage.controls
 
 
 def test_ordinals():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Go, Intent, Send
 from gridhall_client.window.ui.confirm import Confirm
@@ -30,13 +31,16 @@ class ManageEntrant(Scene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "")
-        card = content(view).middle(500, 300)
-        title, field, words, buttons = card.inset(28, 24).stack(42, 52, 70, 52, gap=12)
+        card = content(view).middle(500, 330)
+        title, field, words, buttons = card.inset(28, 24).stack(42, 52, 100, 52, gap=12)
         rename, remove = buttons.columns(2, 10)
         yield Panel(card, radius=18)
         yield Label(title, f"{self._entrant.name} #{self._entrant.tag}", theme.TITLE, "centre")
         yield Field(field, "New name", self._rename, self._name)
-        note = "A new name shows everywhere, in past games too. Somebody who is removed can't come back."
+        note = (
+            "A new name holds in your tournaments, later ones too. Elsewhere they keep their own. "
+            "Somebody who is removed can't come back, and their games count for nobody."
+        )
         yield Paragraph(words, note, theme.NOTE, "centre")
         yield Button(rename, "Rename", self._rename, "primary")
         yield Button(remove, "Remove", self._remove if self._is_other(view) else None)
@@ -45,6 +49,11 @@ class ManageEntrant(Scene):
     def update(self, view: View) -> Sequence[Intent]:
         tournament = view.model.tournament
         return [] if tournament and tournament.phase != "over" else [Back()]
+
+    def rename(self, change: NameChange) -> None:
+        if change.player == self._entrant.player:
+            rename_in(self._entrant, change)
+            self._name = Editor(self._entrant.name, NAME_LENGTH)
 
     def _is_other(self, view: View) -> bool:
         return view.model.me is not None and view.model.me.player != self._entrant.player
@@ -73,7 +82,7 @@ def controls(box: Box, tournament: events.Tournament, below: Scene) -> Iterator[
         change: dict[str, Any] = {field: not getattr(tournament, field)}
         toggle = Send(requests.ConfigureTournament(**change))
         yield Button(next(cells).inset(0, 1), name, toggle, "quiet" if change[field] else "chosen")
-    if tournament.format == "arena" and not tournament.ending:
+    if (tournament.format == "arena" or tournament.waiting_for_count) and not tournament.ending:
         more = Send(requests.ConfigureTournament(add_minutes=MORE_MINUTES))
         yield Button(next(cells).inset(0, 1), f"Add {MORE_MINUTES} minutes", more, "quiet")
     label, action = _ending(tournament, below)
@@ -85,4 +94,10 @@ def _ending(tournament: events.Tournament, below: Scene) -> tuple[str, Action]:
         label, words = "Break off the last games", "The games in play end now, and count for nothing."
     else:
         label, words = "End the tournament", "No more games begin. Those in play are finished, and count."
-    return label, Go(Confirm(below, f"{label}?", words, "End it", Send(requests.EndTournament())))
+    if tournament.format == "league" and tournament.phase == "running":
+        words += " Those who have left, are away or are on a break forfeit their unplayed games."
+    # The request says what the question said, since the clock may run out while that is open.
+    end = Send(requests.EndTournament(break_off=tournament.ending))
+    return label, Go(
+        Confirm(below, f"{label}?", words, "Break them off" if tournament.ending else "End it", end)
+    )

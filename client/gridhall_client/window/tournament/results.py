@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Go, Intent, Notify, SaveCsv, Send
 from gridhall_client.window.records.replay import Replay
@@ -14,8 +15,8 @@ from gridhall_shared import events, requests
 
 ROWS = 10
 ASK_AGAIN_MS = 2000
-# Far more than a league of 500 writes, and a bound on what a faulty server can make us hold.
-MAX_CSV_CHARACTERS = 100_000_000
+# More than a tournament's million games need, and a bound on what a faulty server can make us hold.
+MAX_CSV_CHARACTERS = 500_000_000
 
 
 class Download:
@@ -23,6 +24,8 @@ class Download:
 
     def __init__(self, code: str, table: requests.ExportTable, view: View) -> None:
         self.wanted: requests.Export | None = requests.Export(code, table)
+        # Those that have come, without the heading.
+        self.rows = 0
         self._pieces: list[str] = []
         self._seen, self._ask_at = view.model.export, view.now
 
@@ -36,6 +39,7 @@ class Download:
             and piece is not self._seen
             and requests.Export(piece.code, piece.table, piece.offset) == wanted
         ):
+            self.rows += piece.csv.count("\n") - (not self._pieces)
             self._pieces.append(piece.csv)
             self._seen, self._ask_at, self.wanted = piece, view.now, None
             if piece.next is None:
@@ -50,34 +54,47 @@ class Download:
 
 
 class Games(Scene):
-    """A tournament's finished games, oldest first."""
+    """A tournament's finished games, oldest first. More are fetched only as the pages are turned."""
 
     online = True
 
     def __init__(self, code: str) -> None:
         super().__init__("Back")
         self._code, self._pager = code, Pager()
-        self._asked: int | None = None
+        self._rounds: list[events.Round] = []
+        self._next: int | None = 0
+        self._ask_at = 0.0
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Games")
-        card, page = content(view).middle(900, 620), view.model.tournament_games
+        card, first = content(view).middle(900, 620), self._pager.first
         pages, rows = card.inset(16, 14).cut_bottom(36, 8)
         yield Panel(card)
-        if page and (page.code, page.offset) == (self._code, self._pager.first):
-            shown = page.rounds[:ROWS]
-            for row, played in zip(rows.rows(ROWS, 5), shown, strict=False):
-                yield from _game(row, played)
-            yield from self._pager.layout(
-                pages, ROWS, len(shown), len(page.rounds) > ROWS or page.next is not None
-            )
+        shown = self._rounds[first : first + ROWS]
+        for row, played in zip(rows.rows(ROWS, 5), shown, strict=False):
+            yield from _game(row, played)
+        yield from self._pager.layout(pages, ROWS, len(shown), first + ROWS < len(self._rounds))
         yield from toolbar(view, online=True)
 
     def update(self, view: View) -> Sequence[Intent]:
-        if self._asked == self._pager.first:
+        page = view.model.tournament_games
+        if page and (page.code, page.offset) == (self._code, self._next):
+            self._rounds += page.rounds
+            self._next, self._ask_at, view.model.tournament_games = page.next, 0, None
+        if self._next is None or not self._needs_more or view.now < self._ask_at:
             return []
-        self._asked = self._pager.first
-        return [Send(requests.TournamentGames(self._code, self._asked))]
+        self._ask_at = view.now + ASK_AGAIN_MS
+        return [Send(requests.TournamentGames(self._code, self._next))]
+
+    def rename(self, change: NameChange) -> None:
+        rename_in(self._rounds, change)
+
+    def redraw_ms(self, view: View) -> float | None:
+        return ASK_AGAIN_MS if self._needs_more else None
+
+    @property
+    def _needs_more(self) -> bool:
+        return self._next is not None and len(self._rounds) <= self._pager.first + ROWS
 
 
 def _game(row: Box, played: events.Round) -> Iterator[Widget]:
@@ -86,6 +103,9 @@ def _game(row: Box, played: events.Round) -> Iterator[Widget]:
     words = f"{' and '.join(names)}: broken off" if played.outcome.is_void else verb.join(names)
     button, rest = row.inset(14, 0).cut_right(100, 14)
     yield Panel(row, theme.WELL, radius=10)
+    if played.friendly:
+        note, rest = rest.cut_right(150, 8)
+        yield Label(note, "Friendly: no points", theme.NOTE, "right")
     yield Label(rest, words, theme.STRONG)
     yield Button(
         button.middle(100, 34), f"Replay {played.id}", Go(Replay(played.id)), icon="play", label="Replay"

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from gridhall_client.session.pending import TRY_AGAIN
+from gridhall_client.session.tournament_words import FORFEITS
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Copy, Go, Intent, Leave, Send
 from gridhall_client.window.room.scene import RoomScene, has_chat
@@ -13,6 +15,7 @@ from gridhall_client.window.ui.page import Pager, caption, content, heading, too
 from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
+from gridhall_shared.text import counted
 
 
 class TournamentScene(RoomScene):
@@ -24,7 +27,7 @@ class TournamentScene(RoomScene):
     def __init__(self, aside: bool = False) -> None:
         super().__init__("Back" if aside else None)
         self._aside, self._pager = aside, Pager()
-        self._downloads: list[Download] = []
+        self._download: Download | None = None
         self._phase: str | None = None
 
     def layout(self, view: View) -> Iterator[Widget]:
@@ -37,6 +40,9 @@ class TournamentScene(RoomScene):
             yield from invitation.invitation(top, title, tournament.code, view.address)
         elif tournament.phase == "running":
             yield from _banner(top, tournament, view)
+            if tournament.waiting_for_count:
+                notice, table = table.cut_top(92, 16)
+                yield from _wait_notice(notice, tournament, view)
         else:
             yield from standings.podium(top, tournament)
         yield from standings.table(table, tournament, view, self._pager)
@@ -50,20 +56,23 @@ class TournamentScene(RoomScene):
         tournament = _tournament_of(view)
         if tournament.phase != self._phase or self._pager.first >= len(tournament.standings):
             self._phase, self._pager.first = tournament.phase, 0
-        # One at a time, since the model holds only the latest piece.
-        self._downloads = [download for download in self._downloads if download.wanted]
-        return self._downloads[0].update(view) if self._downloads else []
+        intents = self._download.update(view) if self._download else []
+        if self._download and not self._download.wanted:
+            self._download = None
+        return intents
 
     def explain(self, error: events.Error) -> str | None:
-        if self._downloads and error.code == "rate_limited":
+        if self._download and error.code in TRY_AGAIN:
             return None
-        self._downloads = []
+        self._download = None
         return super().explain(error)
 
     def redraw_ms(self, view: View) -> float | None:
-        if self._downloads:
+        if self._download:
             return 100
-        left = view.model.tournament_left(view.now) if _tournament_of(view).phase == "running" else None
+        if _tournament_of(view).phase != "running":
+            return None
+        left = view.model.tournament_left(view.now) or view.model.wait_left(view.now)
         return left % 1000 + 1 if left else None
 
     def _side(self, box: Box, tournament: events.Tournament, view: View) -> Iterator[Widget]:
@@ -75,12 +84,12 @@ class TournamentScene(RoomScene):
             controls, box = box.cut_top(organiser.CONTROLS_HEIGHT, 12)
             yield from organiser.controls(controls, tournament, self)
         if tournament.phase != "running":
-            news = f"You finished {words.own_rank(tournament)}." if is_over and tournament.you else ""
+            news = words.own_result(tournament, tournament.you) if is_over and tournament.you else ""
             note, box = box.cut_top(56, 4)
             text = news or words.what_is_next(tournament, view)
             yield Paragraph(note.inset(4, 3), text, theme.Style(18, "Semibold", theme.GOLD))
-        scoring, box = box.cut_bottom(84, 8)
-        yield Paragraph(scoring.inset(4, 0), words.SCORING, theme.SMALL)
+        scoring, box = box.cut_bottom(104, 8)
+        yield Paragraph(scoring.inset(4, 0), words.SCORING[tournament.format], theme.SMALL)
         if has_chat(view) and box.h > 110:
             yield from self.chat(box, view)
 
@@ -90,12 +99,16 @@ class TournamentScene(RoomScene):
         """Yield the name and action of each button that applies, and whether it is the main one."""
         code, you = tournament.code, tournament.you
         if tournament.phase == "over":
-            yield (
-                "Save standings as CSV",
-                partial(self._download, "standings", view),
-                words.is_organiser(view),
-            )
-            yield "Save games as CSV", partial(self._download, "games", view), False
+            if self._download:
+                yield f"{counted(self._download.rows, 'row')} so far…", None, words.is_organiser(view)
+                yield "Cancel the download", self._cancel, False
+            else:
+                yield (
+                    "Save standings as CSV",
+                    partial(self._save, "standings", view),
+                    words.is_organiser(view),
+                )
+                yield "Save games as CSV", partial(self._save, "games", view), False
             yield "Games and replays", Go(Games(code)) if tournament.games_played else None, False
             if view.address:
                 yield "Copy the link to the results", Copy(view.address.invite(code)), False
@@ -111,13 +124,23 @@ class TournamentScene(RoomScene):
         elif tournament.phase == "running":
             yield "Take a break", Send(requests.TakeBreak()), False
 
-    def _download(self, table: requests.ExportTable, view: View) -> None:
-        self._downloads.append(Download(_tournament_of(view).code, table, view))
+    def _save(self, table: requests.ExportTable, view: View) -> None:
+        self._download = Download(_tournament_of(view).code, table, view)
+
+    def _cancel(self) -> None:
+        self._download = None
 
 
 def _tournament_of(view: View) -> events.Tournament:
     assert view.model.tournament is not None
     return view.model.tournament
+
+
+def _wait_notice(box: Box, tournament: events.Tournament, view: View) -> Iterator[Widget]:
+    yield Panel(box, edge=theme.GOLD)
+    note, news = box.inset(20, 9).cut_bottom(22)
+    yield Paragraph(news, words.wait(tournament, view), theme.Style(18, "Semibold", theme.GOLD))
+    yield Label(note, FORFEITS, theme.NOTE)
 
 
 def _banner(box: Box, tournament: events.Tournament, view: View) -> Iterator[Widget]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gridhall_client.session.model import tagged
+from gridhall_client.session.tournament_words import forfeits
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Go
 from gridhall_client.window.tournament.organiser import ManageEntrant
@@ -46,13 +47,14 @@ def table(box: Box, tournament: events.Tournament, view: View, pager: Pager) -> 
 
 
 def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:
-    """Lay out the first three, with the winner in the middle."""
+    """Lay out the first three who have points, with the winner in the middle."""
     yield Panel(box)
     second, first, third = box.inset(20, 14).columns(3, 10)
-    if not tournament.games_played:
-        yield Label(box, "No game was finished.", theme.HEADING, "centre")
-        return
-    for column, line in zip((first, second, third), tournament.standings, strict=False):
+    scorers = [line for line in tournament.standings if line.points]
+    if not scorers:
+        nothing = "Nobody scored a point." if tournament.games_played else "No game was finished."
+        yield Label(box, nothing, theme.HEADING, "centre")
+    for column, line in zip((first, second, third), scorers, strict=False):
         medal = theme.MEDALS.get(line.rank, theme.MUTED)
         step, above = column.cut_bottom({1: 104, 2: 80}.get(line.rank, 60), 4)
         name, above = above.cut_bottom(32)
@@ -66,10 +68,7 @@ def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:
 
 
 def _line(box: Box, line: events.Standing, tournament: events.Tournament) -> Iterator[Widget]:
-    name, status = (
-        tagged(line, tournament.standings),
-        STATUS.get(line.status, "") * (tournament.phase != "over"),
-    )
+    note = forfeits(line) if tournament.phase == "over" else STATUS.get(line.status, "")
     if tournament.phase != "waiting":
         figures, box = box.cut_right(256, 4)
         rank, box = box.cut_left(40)
@@ -79,4 +78,4 @@ def _line(box: Box, line: events.Standing, tournament: events.Tournament) -> Ite
         for column, count in zip(counts, (line.wins, line.draws, line.losses), strict=True):
             yield Label(column, str(count), theme.NOTE, "right")
         yield Label(points, str(line.points), theme.Style(19, "Bold"), "right")
-    yield name_tag(box, name, line.bot, None, status)
+    yield name_tag(box, tagged(line, tournament.standings), line.bot, None, note)

@@ -1,15 +1,18 @@
 """What is said about a tournament, on its own screen and beside a game."""
 
-import math
-
+from gridhall_client.session.tournament_words import BREAKS, FORFEITS, awaited, clock, end_of_wait
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.text import counted
 
-SCORING = (
+_POINTS = (
     "A win gives 2 points and a draw 1. Ties go by wins, then by points taken from those who are level, "
     "then by fewer games."
 )
+SCORING = {
+    "arena": f"{_POINTS} Two who have met often enough play a friendly, for no points.",
+    "league": f"{_POINTS} {FORFEITS}",
+}
 
 
 def ordinal(number: int) -> str:
@@ -30,6 +33,16 @@ def own_rank(tournament: events.Tournament) -> str:
     return f"{ordinal(you.rank)} of {tournament.entrants}, {counted(you.points, 'point')}" if you else ""
 
 
+def own_result(tournament: events.Tournament, you: events.Standing) -> str:
+    """Return how a tournament ended for us."""
+    return f"You finished {own_rank(tournament)}." if you.points else "You scored no points."
+
+
+def wait(tournament: events.Tournament, view: View) -> str:
+    """Return whom a league waits for, and how long."""
+    return f"{awaited(tournament)} {end_of_wait(tournament, view.model.wait_left(view.now))}"
+
+
 def length(tournament: events.Tournament) -> str:
     """Return the format and how long it lasts."""
     if tournament.format == "arena":
@@ -40,7 +53,7 @@ def length(tournament: events.Tournament) -> str:
 def progress(tournament: events.Tournament, view: View) -> str:
     """Return the time left in an arena, or the games played in a league."""
     if (left := view.model.tournament_left(view.now)) is not None:
-        return "{}:{:02}".format(*divmod(math.ceil(left / 1000), 60))
+        return clock(left)
     return f"{tournament.games_played:,} of {tournament.games_total or 0:,}"
 
 
@@ -56,7 +69,9 @@ def what_is_next(tournament: events.Tournament, view: View) -> str:
     if tournament.ending:
         return "The last games are being finished."
     if you and you.status == "break":
-        return "You are on a break, and are not paired until you come back."
+        return f"{BREAKS[you.break_reason]} Press “Come back” to play on."
+    if tournament.waiting_for_count:
+        return "Only the games of absent entrants are left."
     if tournament.paused:
         return "The organiser has paused pairing."
     if you is None or you.status == "left":

@@ -1,6 +1,7 @@
 // The page of a room: waiting for a round, or playing one.
 
 import { describe, gameNamed, isKnown } from "../games/index.js";
+import { costOfLeaving } from "../tournament/words.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { play } from "../ui/sound.js";
@@ -138,6 +139,8 @@ export class RoomPage {
     };
     const view = () => [
       this.table?.isPlaying() && h("p.note", "If you leave or resign, the round counts as lost."),
+      app.model.tournament &&
+        h("p.note", `Leaving takes you out of the tournament. ${costOfLeaving(app.model.tournament)}`),
       h(
         "div.buttons",
         button("Stay", () => app.show(null), { class: "primary" }),

@@ -5,7 +5,8 @@ import { isolated } from "../ui/names.js";
 import { button } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { entrants } from "./standings.js";
-import { FORMATS, remaining, SCORING } from "./words.js";
+import { waitNotice } from "./waiting.js";
+import { BREAKS, FORMATS, remaining, SCORING } from "./words.js";
 
 /**
  * @param {App} app
@@ -14,6 +15,7 @@ import { FORMATS, remaining, SCORING } from "./words.js";
  */
 export function entrantView(app, tournament, you) {
   const hasBegun = tournament.phase === "running";
+  const next = whatNext(tournament, you);
   const figures = {
     Rank: `${you.rank} of ${tournament.entrants}`,
     Points: you.points,
@@ -29,7 +31,8 @@ export function entrantView(app, tournament, you) {
           "dl.figures",
           Object.entries(figures).map(([name, value]) => h("div", h("dt.caption", name), h("dd", value))),
         ),
-      h("p.warning", { role: "status" }, whatNext(tournament, you)),
+      next && h("p.warning", { role: "status" }, next),
+      tournament.waiting_for_count > 0 && waitNotice(app, tournament),
       hasBegun && breakButton(app, you),
     ),
     h(
@@ -37,7 +40,7 @@ export function entrantView(app, tournament, you) {
       !hasBegun && h("h2.caption", counted(tournament.entrants, "player")),
       entrants(app, tournament),
     ),
-    h("p.note", `${FORMATS[tournament.format]} ${SCORING}`),
+    h("p.note", `${FORMATS[tournament.format]} ${SCORING[tournament.format]}`),
   );
 }
 
@@ -58,13 +61,13 @@ export function breakButton(app, you) {
  * @param {Standing} you
  */
 function whatNext(
-  { phase, organiser_name, ending, paused, rounds, entrants },
-  { status, wins, draws, losses },
+  { phase, organiser_name, ending, paused, rounds, entrants, waiting_for_count },
+  { status, wins, draws, losses, break_reason },
 ) {
   if (phase === "waiting") return `You are in. Waiting for ${isolated(organiser_name)} to start.`;
   if (ending) return "The last games are being finished.";
-  if (status === "break") return "You are on a break, and won't be paired.";
+  if (status === "break") return `${BREAKS[break_reason ?? "asked"]} Press “I'm back” to play on.`;
   if (paused) return `${isolated(organiser_name)} has paused pairing.`;
   if (rounds && wins + draws + losses >= rounds * (entrants - 1)) return "You have played all your games.";
-  return "Your next game begins as soon as an opponent is free.";
+  return waiting_for_count ? "" : "Your next game begins as soon as an opponent is free.";
 }

@@ -4,6 +4,7 @@ import { facts } from "../facts.js";
 import { h } from "../ui/dom.js";
 import { button, choices, field, form, optionRow } from "../ui/widgets.js";
 import { LISTING, NAMES } from "./setup.js";
+import { FORFEITS } from "./words.js";
 
 const CHAT = optionRow("Chat", "chat", { Off: false, On: true });
 const EXTRA_MINUTES = 5;
@@ -12,7 +13,8 @@ const EXTRA_MINUTES = 5;
  * @param {App} app
  * @param {Tournament} tournament
  */
-export function organiserButtons(app, { phase, locked, paused, format, ending, entrants }) {
+export function organiserButtons(app, tournament) {
+  const { phase, locked, paused, format, ending, entrants, waiting_for_count } = tournament;
   const configure = (/** @type {Options} */ change) => () =>
     app.send({ type: "configure_tournament", ...change });
   const toggle = (/** @type {boolean} */ on) => ({ "aria-pressed": on, class: on && "chosen" });
@@ -36,8 +38,14 @@ export function organiserButtons(app, { phase, locked, paused, format, ending, e
         key: "time",
         "aria-label": `Add ${EXTRA_MINUTES} minutes`,
       }),
+    isPairing &&
+      waiting_for_count > 0 &&
+      button(`Wait ${EXTRA_MINUTES} minutes longer`, configure({ add_minutes: EXTRA_MINUTES }), {
+        icon: "plus",
+        key: "wait",
+      }),
     button("Settings", () => showSettings(app), { icon: "sliders", key: "settings" }),
-    button("End", () => askToEnd(app), { icon: "flag", key: "end" }),
+    button("End", () => askToEnd(app, tournament), { icon: "flag", key: "end" }),
   ];
 }
 
@@ -49,31 +57,36 @@ function showSettings(app) {
     const change = (/** @type {Options} */ values) => app.send({ type: "configure_tournament", ...values });
     return [
       [...(me?.chat ? [CHAT] : []), NAMES, LISTING].map((row) => choices(row, tournament, change)),
+      h("p.note", "Switching generated names off brings the typed ones back."),
       button("Done", () => app.show(null), { class: "primary" }),
     ];
   }
   app.show({ title: "Settings", view });
 }
 
-/** @param {App} app */
-function askToEnd(app) {
+/**
+ * The request says what the dialog said, since the clock may run out while that is open.
+ * @param {App} app
+ * @param {Tournament} tournament
+ */
+function askToEnd(app, { ending: break_off, format }) {
   function end() {
-    app.send({ type: "end_tournament" });
+    app.send({ type: "end_tournament", break_off });
     app.show(null);
   }
-  const isEnding = app.model.tournament?.ending;
-  const words = isEnding
+  const words = break_off
     ? "The games in play are broken off, and don't count."
     : "No more games begin. Those in play are finished, and count.";
   const view = () => [
     h("p.note", words),
+    format === "league" && app.model.tournament?.phase === "running" && h("p.note", FORFEITS),
     h(
       "div.buttons",
       button("Go on", () => app.show(null)),
-      button("End it", end, { class: "primary" }),
+      button(break_off ? "Break them off" : "End it", end, { class: "primary" }),
     ),
   ];
-  app.show({ title: isEnding ? "End it at once?" : "End the tournament?", view });
+  app.show({ title: break_off ? "Break off the last games?" : "End the tournament?", view });
 }
 
 /**
@@ -92,8 +105,12 @@ export function manageEntrant(app, { player, tag }) {
       "form.stack",
       (field) => act({ type: "rename", player, name: field("name").value }),
       field("New name", { name: "name", required: true, maxlength: facts.name_length }),
+      h("p.note", "The new name holds in your tournaments, later ones too. Elsewhere they keep their own."),
       h("button.primary", "Rename"),
-      player !== app.model.me?.player && button("Remove for good", () => act({ type: "kick", player })),
+      player !== app.model.me?.player && [
+        h("p.note", "Somebody who is removed can't come back, and their games count for nobody."),
+        button("Remove for good", () => act({ type: "kick", player })),
+      ],
     );
   app.show({ title: `Player #${tag}`, view });
 }

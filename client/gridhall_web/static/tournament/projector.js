@@ -6,7 +6,8 @@ import { h } from "../ui/dom.js";
 import { linkBox, qrCode, reachOf } from "../ui/share.js";
 import { counted } from "../ui/words.js";
 import { entrants } from "./standings.js";
-import { FORMATS, remaining, SCORING } from "./words.js";
+import { waitNotice } from "./waiting.js";
+import { BREAKS, FORMATS, remaining, SCORING } from "./words.js";
 
 /** Return what to type into a browser, which tries https by itself. */
 function address() {
@@ -35,7 +36,7 @@ export function beforeStart(app, tournament) {
       "section.panel.stack",
       h("h2", { role: "status" }, counted(tournament.entrants, "player")),
       h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Players" }, entrants(app, tournament)),
-      h("p.note", `${describe(game).title}, ${length}. ${FORMATS[format]} ${SCORING}`),
+      h("p.note", `${describe(game).title}, ${length}. ${FORMATS[format]} ${SCORING[format]}`),
     ),
   );
 }
@@ -61,13 +62,18 @@ export function inPlay(app, tournament, wall) {
         remaining(app, tournament),
       ),
       note,
+      tournament.you?.break_reason && h("p.warning", BREAKS[tournament.you.break_reason]),
     ),
-    h("section.boards", { "aria-label": "Live games", class: !app.model.live && "stale" }, wall),
+    h(
+      "section.boards",
+      { "aria-label": "Live games", class: !app.model.live && "stale" },
+      tournament.waiting_for_count ? waitNotice(app, tournament) : wall,
+    ),
     h(
       "section.panel.scrolls",
       { tabindex: 0, "aria-label": "Standings" },
       entrants(app, tournament),
-      h("p.note.scoring", SCORING),
+      h("p.note.scoring", SCORING[tournament.format]),
     ),
   );
 }

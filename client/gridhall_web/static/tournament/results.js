@@ -6,8 +6,9 @@ import { distinctNames, isolated } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted, listed } from "../ui/words.js";
+import { Download } from "./download.js";
 import { entrants } from "./standings.js";
-import { SCORING } from "./words.js";
+import { forfeits, SCORING } from "./words.js";
 
 export class Results {
   #app;
@@ -16,7 +17,7 @@ export class Results {
   #games = null;
   /** The offsets of the pages of games up to the one that is shown. Empty until the games are wanted. */
   #offsets;
-  /** @type {{table: Sent<"export">["table"], offset: number, pieces: string[]} | null} */
+  /** @type {Download | null} */
   #download = null;
 
   /**
@@ -33,29 +34,18 @@ export class Results {
 
   /** @returns {ClientMessage[]} */
   questions() {
-    const [code, download] = [this.#code, this.#download];
-    /** @type {ClientMessage[]} */
-    const games = this.#offsets.slice(-1).map((offset) => ({ type: "tournament_games", code, offset }));
-    return download
-      ? [...games, { type: "export", code, table: download.table, offset: download.offset }]
-      : games;
+    const offset = this.#offsets.at(-1);
+    const isMissing = offset !== undefined && offset !== this.#games?.offset;
+    return isMissing ? [{ type: "tournament_games", code: this.#code, offset }] : [];
   }
 
-  /** @param {Update} update */
+  /**
+   * Return true for an error that a download deals with.
+   * @param {Update} update
+   */
   hear(update) {
-    const download = this.#download;
     if (update.type === "tournament_games") this.#games = update;
-    if (update.type === "error" && !["rate_limited", "unavailable"].includes(update.code))
-      this.#download = null;
-    if (update.type !== "export" || update.table !== download?.table || update.offset !== download.offset)
-      return;
-    download.pieces.push(update.csv);
-    if (update.next !== null && update.next > update.offset) {
-      download.offset = update.next;
-    } else {
-      saveFile(`gridhall-${this.#code}-${download.table}.csv`, download.pieces);
-      this.#download = null;
-    }
+    return this.#download?.hear(update);
   }
 
   /**
@@ -63,28 +53,19 @@ export class Results {
    * @param {(id: string) => void} showReplay
    */
   view(tournament, showReplay) {
-    const { you, entrants: count, name, games_played } = tournament;
-    if (!games_played) return h("main.panel.note.empty", "The tournament has ended with no game played.");
-    const download = (/** @type {Sent<"export">["table"]} */ table) =>
-      this.#download
-        ? null
-        : () => {
-            this.#download = { table, offset: 0, pieces: [] };
-          };
+    const { you, entrants: count, name, games_played, standings } = tournament;
+    // A league may have been decided by forfeits alone.
+    if (!games_played && !standings[0]?.points)
+      return h("main.panel.note.empty", "The tournament has ended with no game played.");
     return h(
       "main.results",
       podium(tournament),
-      you &&
-        h(
-          "p.verdict.across",
-          { role: "status" },
-          `You came number ${you.rank} of ${count}, with ${counted(you.points, "point")}.`,
-        ),
+      you && h("p.verdict.across", { role: "status" }, ownResult(you, count)),
       h(
         "section.panel.scrolls",
         { tabindex: 0, "aria-label": "Standings" },
         entrants(this.#app, tournament),
-        h("p.note.scoring", SCORING),
+        h("p.note.scoring", SCORING[tournament.format]),
       ),
       h(
         "div.stack",
@@ -92,20 +73,38 @@ export class Results {
           "section.panel.stack",
           h("h2.caption", "Take it home"),
           linkBox(this.#app, publicLink(`r/${this.#code}`), name),
-          h(
-            "div.buttons",
-            button("Standings CSV", download("standings"), { icon: "save" }),
-            button("Games CSV", download("games"), { icon: "save" }),
-          ),
+          this.#files(tournament),
         ),
         h(
           "section.panel.stack",
           h("h2.caption", counted(games_played, "game")),
-          !this.#offsets.length &&
+          games_played > 0 &&
+            !this.#offsets.length &&
             button("Show their replays", () => this.#offsets.push(0), { icon: "play" }),
           this.#games && this.#list(this.#games, showReplay),
         ),
       ),
+    );
+  }
+
+  /** @param {Tournament} tournament */
+  #files({ entrants, games_played }) {
+    const download = this.#download;
+    if (download?.isRunning) {
+      const max = download.table === "games" ? games_played : entrants;
+      return [
+        h("progress", { "aria-label": "Download", max, value: download.rows }),
+        h("p.note", `Fetching the ${download.table}: ${counted(download.rows, "row")} so far.`),
+        button("Cancel", () => download.stop(), { key: "cancel" }),
+      ];
+    }
+    const start = (/** @type {Download["table"]} */ table) => () => {
+      this.#download = new Download(this.#app, this.#code, table);
+    };
+    return h(
+      "div.buttons",
+      button("Standings CSV", start("standings"), { icon: "save" }),
+      button("Games CSV", start("games"), { icon: "save" }),
     );
   }
 
@@ -114,7 +113,7 @@ export class Results {
    * @param {(id: string) => void} showReplay
    */
   #list({ rounds, offset, next }, showReplay) {
-    const rows = rounds.map(({ id, players, outcome }) => {
+    const rows = rounds.map(({ id, players, outcome, friendly }) => {
       const names = distinctNames(players);
       const [first, second] = [...players]
         .sort((a, b) => a.rank - b.rank)
@@ -123,27 +122,41 @@ export class Results {
       return h(
         "li",
         { key: id },
-        h("span.grow", words),
+        h("div.grow", h("span", words), friendly && h("span.note", "Friendly: no points")),
         iconButton("play", `Replay: ${words}`, () => showReplay(id), { class: "square" }),
       );
     });
     const isShown = offset === this.#offsets.at(-1);
+    const isFirst = this.#offsets.length === 1;
     return [
       h("ul.rows", rows),
-      (offset > 0 || next !== null) &&
+      (!isFirst || next !== null) &&
         h(
           "div.buttons",
-          button("Earlier", isShown && offset ? () => this.#offsets.pop() : null),
+          button("Earlier", isShown && !isFirst ? () => this.#offsets.pop() : null),
           button("Later", isShown && next !== null ? () => this.#offsets.push(next) : null),
         ),
     ];
   }
 }
 
+/**
+ * @param {Standing} you
+ * @param {number} count
+ */
+function ownResult(you, count) {
+  const result = you.points
+    ? `You came number ${you.rank} of ${count}, with ${counted(you.points, "point")}`
+    : "You scored no points";
+  return forfeits(you) ? `${result} (${forfeits(you)}).` : `${result}.`;
+}
+
 /** @param {Tournament} tournament */
 function podium({ standings }) {
+  const scorers = standings.filter(({ points }) => points > 0);
+  if (!scorers.length) return h("p.verdict.across", "Nobody scored a point.");
   const names = distinctNames(standings);
-  const steps = standings
+  const steps = scorers
     .slice(0, 3)
     .map(({ player, rank, points }) =>
       h(
@@ -153,7 +166,7 @@ function podium({ standings }) {
         h("div", h("strong", rank), counted(points, "point")),
       ),
     );
-  const tied = standings
+  const tied = scorers
     .slice(3)
     .filter(({ rank }) => rank <= 3)
     .map(({ player }) => names.get(player) ?? "");
@@ -165,15 +178,4 @@ function podium({ standings }) {
         `Place ${standings[2].rank} is shared with ${tied.length > 5 ? `${tied.length} more` : listed(tied)}.`,
       ),
   ];
-}
-
-/**
- * @param {string} name
- * @param {string[]} pieces
- */
-function saveFile(name, pieces) {
-  const href = URL.createObjectURL(new Blob(pieces, { type: "text/csv;charset=utf-8" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  // Safari reads the file only after its owner has agreed to the download.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -5,6 +5,7 @@ import { icon } from "../ui/icons.js";
 import { distinctNames } from "../ui/names.js";
 import { button } from "../ui/widgets.js";
 import { manageEntrant } from "./organiser.js";
+import { forfeits } from "./words.js";
 
 /** @type {Record<string, string>} */
 const STATUSES = { break: "on a break", away: "away", left: "left" };
@@ -56,7 +57,7 @@ function list(app, { standings, you, phase, entrants: count }) {
       "tr",
       { key: line.player, class: line.player === you?.player && "mine" },
       h("td.rank", { "data-rank": line.points ? line.rank : null }, line.rank),
-      h("td", name(line)),
+      h("td", name(line), forfeits(line) && h("small.note", forfeits(line))),
       h("td.note", record(line)),
       h("td.points", line.points),
     ),

@@ -12,6 +12,7 @@ import { organiserButtons } from "./organiser.js";
 import { beforeStart, inPlay } from "./projector.js";
 import { Results } from "./results.js";
 import { Wall } from "./wall.js";
+import { costOfLeaving } from "./words.js";
 
 /** How long a game's result stays on screen, unless the next game begins sooner. */
 const RESULT_MS = 3000;
@@ -76,7 +77,7 @@ export class TournamentPage {
     const { room } = this.#app.model;
     if (room?.code !== this.#room?.code) this.#room = room && new RoomPage(this.#app, room.code, this.#chat);
     if (update.type === "wall") this.#wall.boards = update.boards;
-    this.#results.hear(update);
+    if (this.#results.hear(update)) return true;
     // A request for the wall may cross with the end of the tournament.
     if (update.type === "error" && update.code === "not_seated") return true;
     return (this.#replay ?? this.#room)?.hear?.(update);
@@ -102,11 +103,10 @@ export class TournamentPage {
     else if (this.isPlayingOthers()) this.#room?.askToLeave();
     else if (app.model.tournament?.phase === "over" || !(this.#you || app.model.isOrganiser)) leave();
     else {
-      const words = app.model.isOrganiser
-        ? "It goes on without you. Watch it again, and you are its organiser again."
-        : "Your points stay, and the code brings you back.";
       const view = () => [
-        h("p.note", words),
+        app.model.isOrganiser &&
+          h("p.note", "It goes on without you. Watch it again, and you are its organiser again."),
+        this.#you && app.model.tournament && h("p.note", costOfLeaving(app.model.tournament)),
         h(
           "div.buttons",
           button("Stay", () => app.show(null), { class: "primary" }),
