@@ -1,17 +1,23 @@
-"""Where Gridhall keeps things, and text as editors save it."""
+"""Where Gridhall keeps things, and reading text files. No encoding is ever guessed."""
 
-import codecs
 import os
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
+    from tomlkit.items import Item
+
+BACKSLASHES = "Put text with backslashes, such as a Windows path, in single quotes: 'C:\\games\\lobby.db'."
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class UnreadableFile(ValueError):
+    """A file's text can't be read. The message names the file and the line, and says what to do."""
 
 
 def data_folder() -> Path:
@@ -19,31 +25,41 @@ def data_folder() -> Path:
     return Path(os.environ.get("GRIDHALL_HOME") or platformdirs.user_data_dir("gridhall", appauthor=False))
 
 
-def wide_encoding(data: bytes) -> str | None:
-    """Name the UTF-16 or UTF-32 encoding that text begins in, if it does."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return encoding
+def decode_utf8(data: bytes, path: Path) -> str:
+    """Return the text of a file that must be UTF-8. Raises UnreadableFile."""
+    return _decoded(path, lambda: data.decode("utf-8-sig"))
 
 
-def decode_narrow(data: bytes) -> str:
-    """Read UTF-8, with or without a byte order mark, or else Windows' Western encoding."""
+def read_toml(path: Path) -> "TOMLDocument":
+    """Read a file that people edit: UTF-8, or UTF-16 with its mark. Raises OSError or UnreadableFile."""
+    data = path.read_bytes()
+    # Imported here, so that a start with no such file doesn't wait for them.
+    import tomlkit
+    import webencodings
+
+    text = _LINE_END.sub("\n", _decoded(path, lambda: webencodings.decode(data, "utf-8", errors="strict")[0]))
     try:
-        return data.decode().lstrip("\ufeff")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        return tomlkit.parse(text)
+    except (tomlkit.exceptions.TOMLKitError, RecursionError) as error:
+        number = getattr(error, "line", 0)
+        line = "".join(text.split("\n")[number - 1 : number])
+        advice = BACKSLASHES if "\\" in line else 'A line is like name = "text", with straight quotes.'
+        where = f"Line {number} of {path}" if number else path
+        raise UnreadableFile(f"{where} is not valid TOML: {str(error).rstrip('.')}. {advice}") from None
 
 
-def decode_text(data: bytes) -> str:
-    """Return the text of a file in whichever encoding an editor saved it."""
-    encoding = wide_encoding(data)
-    return data.decode(encoding, errors="replace") if encoding else decode_narrow(data)
+def top_level(document: "TOMLDocument") -> dict[str, "Item"]:
+    """Return a document's own keys with their values as written. A [table] is one value."""
+    return {key.key: item for key, item in document.body if key is not None}
 
 
-def zero_bytes_in(text: str) -> str:
-    """Say where a file's text has zero bytes, and what to do. Returns "" if it has none."""
-    if "\0" not in text:
-        return ""
-    line = text.count("\n", 0, text.index("\0")) + 1
-    return f"has zero bytes in line {line}, as when PowerShell's >> adds UTF-16 to it. Type that part again."
+def _decoded(path: Path, decode: Callable[[], str]) -> str:
+    try:
+        # Zeros are what UTF-16 without its mark looks like, as when PowerShell's >> adds a line.
+        readable, zero, _ = decode().partition("\0")
+        if not zero:
+            return readable
+    except UnicodeDecodeError as error:
+        readable = error.object[: error.start].decode(error.encoding).partition("\0")[0]
+    line = len(_LINE_END.findall(readable)) + 1
+    raise UnreadableFile(f"Line {line} of {path} is not UTF-8 text: check that line, and save it as UTF-8.")

@@ -64,10 +64,15 @@ def test_reverse(in_process, text, backwards):
     assert in_process("reverse", text) == in_process("reverse", *text.split()) == (0, backwards + "\n", "")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_reverse_reads_lines_as_any_system_writes_them(encoding):
     stdin = "\r\n".join([*REVERSED, "", "Zoë’s café"]).encode(encoding)
     assert gridhall("reverse", stdin=stdin) == (0, "\n".join([*REVERSED.values(), "", "café Zoë’s\n"]), "")
+
+
+def test_reverse_stops_at_a_line_that_is_not_utf_8():
+    _, output, errors = gridhall("reverse", stdin="a b\nZoë’s café\n".encode("cp1252"))
+    assert (output, errors) == ("b a\n", "Line 2 of the input is not UTF-8 text: save it as UTF-8.\n")
 
 
 @pytest.mark.parametrize(

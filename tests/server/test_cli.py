@@ -64,8 +64,8 @@ def test_a_flag_beats_a_variable_which_beats_the_file(served, tmp_path, monkeypa
     assert (settings.port, settings.tick_rate, settings.keep_days, settings.name) == (3, 2, 1, "File")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("ending", ["\n", " \r\n", "\r", "\xa0\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("ending", ["\n", " \r\n", "\r"])
 def test_a_settings_file_is_read_as_editors_save_it(served, tmp_path, encoding, ending):
     (file := tmp_path / "lobby.toml").write_bytes(FILE.replace("\n", ending).encode(encoding))
     settings, limits = served("--config", file)
@@ -81,7 +81,8 @@ def test_a_settings_file_is_read_as_editors_save_it(served, tmp_path, encoding, 
     ("text", "said"),
     [
         ("pasword = 'x'", "did you mean password?"),
-        ("port = 1\nn\0a\0m\0e\0", "has zero bytes in line 2"),
+        ("port = 1\nn\0a\0m\0e\0", "save it as UTF-8"),
+        ("port = 1\n[old]\nport = 2", "“old”, which is not a setting"),
         ("name = “Club”", "straight quotes"),
         (r'database = "C:\Users\me\lobby.db"', "in single quotes"),
         (r'database = "C:\temp\new.db"', "in single quotes"),
@@ -95,6 +96,28 @@ def test_a_settings_file_is_read_as_editors_save_it(served, tmp_path, encoding, 
 def test_a_bad_setting_is_named(run, tmp_path, text, said):
     (file := tmp_path / "lobby.toml").write_text(text)
     assert said in run("--config", file, "--host", "127.0.0.1", "--port", 0, "--stop-with-stdin")
+
+
+def test_one_windows_1252_byte_is_refused_by_its_line(run, tmp_path):
+    (file := tmp_path / "lobby.toml").write_bytes('password = "süß"\r\n'.encode() + b"# caf\xe9\r\n")
+    assert run("rooms", "--config", file) == (
+        f"Line 2 of {file} is not UTF-8 text: check that line, and save it as UTF-8."
+    )
+
+
+@pytest.mark.parametrize("written", ["gridhall.db", "sqlite:///gridhall.db"])
+def test_a_relative_database_is_beside_the_settings_file(run, sqlite, tmp_path, monkeypatch, written):
+    add_players(sqlite, {"000000000000beef": "Otter"})
+    (file := tmp_path / "lobby.toml").write_text(f"database = '{written}'")
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    for folder, config in (tmp_path, "lobby.toml"), (elsewhere, "../lobby.toml"), (elsewhere, file):
+        monkeypatch.chdir(folder)
+        assert "Otter" in run("players", "--config", config)
+
+    add_players("gridhall.db", {"000000000000beef": "Seal"})
+    said = run("players", "--config", file)
+    assert (sqlite in said, str(elsewhere / "gridhall.db") in said, "full path" in said) == (True, True, True)
+    assert "Seal" in run("players", "--config", file, "--database", "gridhall.db")
 
 
 def test_no_rate_limits_lifts_every_limit(served):
@@ -179,6 +202,26 @@ async def test_a_backup_of_a_running_server_holds_the_whole_lobby(world, databas
     assert "exists already" in run("backup", file, "--database", database)
 
 
+async def test_a_restored_backup_holds_the_whole_lobby(world, run, tmp_path, postgres):
+    def back_up_and_restore():
+        run("backup", tmp_path / "backup.db", "--database", world.database)
+        return run("restore", tmp_path / "backup.db", "--database", url)
+
+    url = postgres.new_database()
+    await check_whole(world, url, back_up_and_restore)
+    assert "holds a lobby already" in run("restore", tmp_path / "backup.db", "--database", url)
+
+
+def test_restore_says_where_the_replaced_lobby_is(run, sqlite, tmp_path):
+    add_players(sqlite, {"000000000000beef": "Otter"})
+    run("backup", tmp_path / "backup.db", "--database", sqlite)
+    add_players(sqlite, {"000000000000feed": "Seal"})
+    said = run("--database", sqlite, "restore", tmp_path / "backup.db")
+    assert said.startswith("Restored 1 player, 0 rounds and 0 live rooms")
+    assert "Seal" not in run("players", "--database", sqlite)
+    assert "Seal" in run("players", "--database", said.rpartition(" kept as ")[2].removesuffix(".\n"))
+
+
 async def test_a_sqlite_lobby_is_copied_into_postgresql_whole(world, postgres, run):
     url = postgres.new_database()
     await check_whole(world, url, lambda: run("copy", url, "--database", world.database))
@@ -188,7 +231,7 @@ async def test_a_sqlite_lobby_is_copied_into_postgresql_whole(world, postgres, r
 @pytest.mark.parametrize("typed", ["12.50", "1_000", "+5", "0x10", "1e3", "true", "2026-01-31"])
 def test_text_that_looks_like_something_else_stays_as_typed(served, tmp_path, typed):
     (file := tmp_path / "lobby.toml").write_text(
-        f"name = {typed}\n\ufeffpassword = {typed} # note", encoding="utf-8"
+        f"name = {typed}\npassword = {typed} # note", encoding="utf-8"
     )
     settings, _ = served("--config", file)
     assert (settings.name, settings.password) == (typed, typed)

@@ -26,10 +26,7 @@ class Crash(Exception):
         trace = error.__traceback__
         while trace and _is_ours(trace.tb_frame.f_code.co_filename):
             trace = trace.tb_next
-        text = "".join(traceback.format_exception(type(error), error, trace)).rstrip()
-        if isinstance(error, SyntaxError | ValueError) and "null bytes" in str(error):
-            text += "\nA file that the bot imports seems to be saved as UTF-16. Save it as UTF-8."
-        return cls(text)
+        return cls("".join(traceback.format_exception(type(error), error, trace)).rstrip())
 
 
 @contextlib.contextmanager

@@ -1,7 +1,6 @@
 """What `--strategy` names: a built-in strategy, a function or class in a file, or a Battlesnake's URL."""
 
 import inspect
-import linecache
 import operator
 import os
 import random
@@ -19,7 +18,7 @@ from gridhall_client.bots.errors import BotError, catching
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import View, state_of
 from gridhall_shared.dice import Dice
-from gridhall_shared.files import decode_text, wide_encoding, zero_bytes_in
+from gridhall_shared.files import UnreadableFile, decode_utf8
 from gridhall_shared.games import GAMES
 from gridhall_shared.games.base import Move
 from gridhall_shared.strategies import STRATEGIES, Strategy
@@ -147,22 +146,25 @@ def _import(path: Path) -> ModuleType:
     module.__file__ = str(path)
     # Last, so that a bot called random.py doesn't stand in for the standard library.
     sys.path.append(str(path.parent))
-    text = _source_text(path.read_bytes())
-    if trouble := zero_bytes_in(text):
-        raise BotError(f"{path} {trouble}")
-    # Tracebacks quote from here, since they can't read UTF-16 either.
-    linecache.cache[str(path)] = len(text), None, text.splitlines(keepends=True), str(path)
     # Compiled afresh: cached bytecode misses an edit made within the same second.
-    exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+    exec(compile(_source_text(path), str(path), "exec", dont_inherit=True), vars(module))
     return module
 
 
-def _source_text(data: bytes) -> str:
-    """Read a file as Python does, or else as an editor on Windows may have saved it."""
-    with suppress(SyntaxError, UnicodeError):
-        if not wide_encoding(data):
-            return decode_source(data)
-    return decode_text(data)
+def _source_text(path: Path) -> str:
+    """Read a file as Python does. Raises BotError for one that Python would refuse."""
+    data = path.read_bytes()
+    try:
+        if b"\0" in data:
+            raise UnicodeError
+        return decode_source(data)
+    except (SyntaxError, UnicodeError):
+        # Python's own error names neither the line nor what to do.
+        try:
+            decode_utf8(data, path)
+        except UnreadableFile as error:
+            raise BotError(str(error)) from None
+        raise
 
 
 def _find(source: Source, module: ModuleType) -> object:

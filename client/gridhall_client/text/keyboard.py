@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 
-from gridhall_shared.files import decode_narrow
-
 # An escape sequence, a special key as the Windows console reports it, or one character.
 _KEY = re.compile(r"\x1b[\[O][\d;]*[@-~]|[\x00\xe0].|.", re.DOTALL)
 _ANSI_ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
@@ -70,7 +68,7 @@ class Keyboard:
                 key = msvcrt.getwch()
                 return key + msvcrt.getwch() if key in "\x00\xe0" else key
         with open(self._descriptor, "rb", buffering=0, closefd=False) as terminal:
-            return decode_narrow(terminal.read(4096))
+            return terminal.read(4096).decode(sys.stdin.encoding, errors="replace")
 
 
 @contextmanager

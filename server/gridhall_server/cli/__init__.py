@@ -32,6 +32,7 @@ OPERATOR_COMMANDS = {
     "admission": "Admit new identities, or stop.",
     "export": "Write a tournament, or some days, as CSV.",
     "backup": "Back up a running server.",
+    "restore": "Replace a stopped lobby with a backup.",
     "copy": "Copy the lobby into PostgreSQL.",
 }
 # By name, so that serving doesn't wait for their imports.

@@ -77,20 +77,24 @@ def admission(state: Literal["open", "closed"], /, *, storage: Storage | None = 
 
 def backup(file: Path, /, *, storage: Storage | None = None) -> None:
     """Write the whole lobby to a new SQLite file, while the server runs."""
-    with opened(storage) as database:
+    with opened(storage, allow_older=True) as database:
         print(f"Wrote {_summary(transfer.back_up(database, file))} to {file}.")
+
+
+def restore(file: Path, /, *, storage: Storage | None = None) -> None:
+    """Replace a stopped lobby with a backup, keeping the old file. A PostgreSQL database must be empty."""
+    with contextlib.closing((storage or Storage()).open()) as database:
+        counts, kept = transfer.restore(file, database)
+    print(f"Restored {_summary(counts)} to {database.name}.")
+    if kept:
+        print(f"What was there is kept as {kept}.")
 
 
 def copy(target: str, /, *, storage: Storage | None = None) -> None:
     """Copy the whole lobby into an empty database, such as a postgresql:// URL."""
     with opened(storage) as database, contextlib.closing(Database(target)) as destination:
         # Otherwise whatever is played during the copy would be left behind.
-        try:
-            database.own()
-        except Failure:
-            raise Failure(
-                f"A server is using {database.name}: stop it first, so that nothing is lost."
-            ) from None
+        transfer.take_over(database)
         print(f"Copied {_summary(transfer.copy(database, destination))} to {destination.name}.")
 
 

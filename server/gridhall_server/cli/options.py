@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import tomlkit
 from cyclopts import App, ArgumentCollection, Parameter
 from cyclopts.config import Dict
-from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import Item
 
 from gridhall_server.failure import Failure
 from gridhall_server.settings import UNLIMITED, Limits, Settings
-from gridhall_shared.files import data_folder, decode_text, zero_bytes_in
+from gridhall_server.store.location import parse_location
+from gridhall_shared.files import BACKSLASHES, UnreadableFile, data_folder, read_toml, top_level
 
 if TYPE_CHECKING:
+    from tomlkit.items import Item
+
     from gridhall_server.store.database import Database
 
 PREFIX = "GRIDHALL_"
@@ -33,7 +33,6 @@ RANGES = {
     "max_chore_percent": (1, 100),
 }
 TEXT_SETTINGS = {"database", *(each.name for each in dataclasses.fields(Settings) if each.type is str)}
-BACKSLASHES = "Put text with backslashes, such as a Windows path, in single quotes: 'C:\\games\\lobby.db'."
 _URL = re.compile(r"(https?|wss?)(://[\w.:\[\]-]+)([\w./~%-]*)", re.IGNORECASE)
 
 
@@ -59,10 +58,10 @@ class Storage:
 
 
 @contextlib.contextmanager
-def opened(storage: Storage | None) -> Iterator["Database"]:
+def opened(storage: Storage | None, *, allow_older: bool = False) -> Iterator["Database"]:
     """Give an operator's command the database, whose errors become Failures."""
     with contextlib.closing((storage or Storage()).open()) as database, database.explained():
-        database.check()
+        database.check(allow_older=allow_older)
         yield database
 
 
@@ -83,28 +82,35 @@ def read_settings_file(app: App, commands: tuple[str, ...], arguments: ArgumentC
         advice = f"did you mean {near[0]}?" if near else "gridhall-server --help lists them."
         raise Failure(f"{path} has “{key}”, which is not a setting: {advice}")
     wanted = {key: value for key, value in table.items() if f"--{key}" in flags}
+    if isinstance(text := wanted.get("database"), str) and text.strip() and not flags["--database"].tokens:
+        wanted["database"] = _beside_file(path, text)
     Dict(wanted, source=str(path), use_commands_as_keys=False)(app, commands, arguments)
+
+
+def _beside_file(path: Path, database: str) -> str:
+    """Resolve a relative database against the settings file, unless the current folder has another one."""
+    beside, here = parse_location(database, path.parent), parse_location(database)
+    if not (isinstance(beside, Path) and isinstance(here, Path)):
+        return database
+    if here != beside and here.is_file():
+        raise Failure(
+            f"In {path}, the database is relative to that file, so it is {beside}. But earlier releases "
+            f"would have opened {here}, which exists. Write the full path of the one that you want."
+        )
+    return f"sqlite:///{beside}"
 
 
 def _read_toml(path: Path) -> dict[str, object]:
     try:
-        text = (
-            re.sub("\r\n?", "\n", decode_text(path.read_bytes())).replace("\xa0", " ").replace("\ufeff", "")
-        )
+        items = top_level(read_toml(path))
     except OSError as error:
         raise Failure(f"Can't read the settings file {path}: {error.strerror}.") from None
-    if trouble := zero_bytes_in(text):
-        raise Failure(f"{path} {trouble}")
-    try:
-        document = tomlkit.parse(text)
-    except TOMLKitError as error:
-        line = "".join(text.split("\n")[getattr(error, "line", 1) - 1 :][:1])
-        advice = BACKSLASHES if "\\" in line else 'A line is like name = "text", with straight quotes.'
-        raise Failure(f"{path} is not valid TOML: {error}. {advice}") from None
-    return {key.key: _as_meant(path, key.key, item) for key, item in document.body if key}
+    except UnreadableFile as error:
+        raise Failure(str(error)) from None
+    return {key: _as_meant(path, key, item) for key, item in items.items()}
 
 
-def _as_meant(path: Path, key: str, item: Item) -> object:
+def _as_meant(path: Path, key: str, item: "Item") -> object:
     """Return a setting's value. Text that looks like a number or a date stays as it was typed."""
     value = item.unwrap()
     if isinstance(value, str) and not value.isprintable() and "\\" in item.as_string():

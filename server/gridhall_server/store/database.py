@@ -1,9 +1,9 @@
 """Opening a database: its connections, its one owner, and its schema."""
 
 import contextlib
+import logging
 import os
 import sqlite3
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -12,12 +12,12 @@ import filelock
 import sqlalchemy as sa
 
 from gridhall_server.failure import Failure
+from gridhall_server.store import schema, sqlite_files
 from gridhall_server.store.location import name_of, parse_location
+from gridhall_server.store.schema import REVISIONS as REVISIONS
 from gridhall_server.store.trouble import DATABASE_ERRORS, FileGone, explain
 
-MIGRATIONS = Path(__file__).parent / "migrations"
-REVISIONS = sorted(path.name[1:5] for path in (MIGRATIONS / "versions").glob("r*.py"))
-MIGRATION_LOCK = 0x67726964
+log = logging.getLogger(__name__)
 
 BUSY_TIMEOUT_S = 1.0
 # A frozen node must not keep its row locks. These last for one transaction, so they suit a pooler too.
@@ -98,12 +98,11 @@ class Database:
         """Copy what the writer can still read of a deleted file to a new one, once, and say how that went."""
         source = self._writer.connection.driver_connection if self._writer else None
         if source and not self._rescued:
-            copy = f"{self.name}.rescued-{time.strftime('%Y%m%d-%H%M%S')}"
+            copy = sqlite_files.unused_name(Path(self.name), "rescued")
             try:
-                with contextlib.closing(sqlite3.connect(copy)) as target:
-                    source.backup(target)
+                sqlite_files.write_copy(source, copy)
                 self._rescued = f"what it held is now in {copy}, so restart with that as the --database"
-            except sqlite3.Error as error:
+            except (sqlite3.Error, OSError) as error:
                 self._rescued = f"it could not be copied: {error}"
         return self._rescued
 
@@ -129,24 +128,49 @@ class Database:
         return True
 
     def migrate(self) -> None:
-        """Bring the schema up to date. A database that isn't ours, or is newer, is left untouched."""
-        self._check_not_empty()
+        """Bring the schema up to date, keeping a copy of a SQLite file. Refuses what `revision` refuses."""
         with self.explained():
-            with self.engine.connect() as db:
-                is_current = self._revision(db) == REVISIONS[-1]
-                if self.path:
+            revision = self.revision()
+            if self.path:
+                if not self.path.exists():
+                    self.path.touch(sqlite_files.OWNER_ONLY)
+                with self.engine.connect() as db:
                     db.exec_driver_sql("PRAGMA journal_mode = WAL")
-            if not is_current:
-                self._upgrade()
+            if revision != REVISIONS[-1]:
+                with self._keeping_copy(revision):
+                    self.upgrade(REVISIONS[-1])
 
-    def check(self) -> None:
+    def upgrade(self, revision: str) -> None:
+        """Run the migrations up to a revision, all or none."""
+        with self.explained(), self.writing() as db:
+            schema.upgrade(db, self.name, revision)
+
+    def revision(self) -> str | None:
+        """Return the schema's revision, or None for a new database. A SQLite file of ours is made private.
+
+        A database that isn't ours, is newer, or has another file's `-wal` is refused untouched.
+        """
+        with self.explained():
+            if self.path and not self.path.exists():
+                return None
+            if self.path and self.path.is_file() and not self.path.stat().st_size:
+                raise Failure(
+                    f"{self.name} is empty: restore a backup, or delete it to begin with an empty lobby."
+                )
+            if self.path and sqlite_files.has_wal(self.path) and (self._lock or not self.may_be_served()):
+                sqlite_files.check_wal(self.path)
+            with self.engine.connect() as db:
+                revision = schema.revision_of(db, self.name)
+            if self.path:
+                sqlite_files.make_private(self.path)
+            return revision
+
+    def check(self, *, allow_older: bool = False) -> None:
         """Refuse unless the database exists and has this release's schema."""
-        if self.path and not self.path.is_file():
-            raise Failure(f"There is no database at {self.name}: name it with --database.")
-        self._check_not_empty()
-        with self.explained(), self.engine.connect() as db:
-            if self._revision(db) != REVISIONS[-1]:
-                raise Failure(f"Start this release's server on {self.name} first, to bring it up to date.")
+        if not (revision := self.revision()):
+            raise Failure(f"There is no database of Gridhall's at {self.name}: name it with --database.")
+        if revision != REVISIONS[-1] and not allow_older:
+            raise Failure(f"Start this release's server on {self.name} first, to bring it up to date.")
 
     def close(self) -> None:
         """Let go of the database."""
@@ -165,40 +189,21 @@ class Database:
         except (*DATABASE_ERRORS, OSError) as error:
             raise Failure(f"Can't use the database {self.name}: {explain(error)}.") from None
 
-    def _check_not_empty(self) -> None:
-        if self.path and self.path.is_file() and not self.path.stat().st_size:
-            raise Failure(
-                f"{self.name} is empty: restore a backup, or delete it to begin with an empty lobby."
-            )
-
-    def _revision(self, db: sa.Connection) -> str | None:
-        tables = sa.inspect(db).get_table_names()
-        if "alembic_version" not in tables:
-            if tables and self.path:
-                raise Failure(f"{self.name} is not a Gridhall database.")
-            return None
-        revision: str | None = db.scalar(sa.text("SELECT version_num FROM alembic_version"))
-        if revision and revision not in REVISIONS:
-            raise Failure(
-                f"{self.name} is from a newer release of Gridhall, and was left as it is: upgrade to use it."
-            )
-        return revision
-
-    def _upgrade(self) -> None:
-        # Alembic is slow to import, and most starts don't need it.
-        from alembic import command, config
-
-        alembic = config.Config()
-        alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        with self.writing() as db:
-            if not self.path:
-                db.exec_driver_sql(
-                    "SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
-                )
-                # Nodes that start together take turns, and the later ones find nothing to do.
-                db.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            alembic.attributes["connection"] = db
-            command.upgrade(alembic, "head")
+    @contextlib.contextmanager
+    def _keeping_copy(self, revision: str | None) -> Iterator[None]:
+        if not (self.path and revision):
+            yield
+            return
+        copy = sqlite_files.unused_name(self.path, f"schema-{revision}")
+        with contextlib.closing(sqlite3.connect(self.path)) as source:
+            sqlite_files.write_copy(source, copy)
+        try:
+            yield
+        except Exception:
+            # The database is as it was, and a service that is restarted again and again would fill the disk.
+            copy.unlink()
+            raise
+        log.info("Migrated the database. The earlier release can open this copy of it: %s", copy)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -24,8 +24,8 @@ _NEEDS_ESCAPE = re.compile(r"[@/?# ]|%(?![0-9a-fA-F]{2})")
 _UNREADABLE = "The database must be a file's path, or a URL like postgresql://user:password@host/name."
 
 
-def parse_location(text: str) -> Path | dict[str, str]:
-    """Return a SQLite file's path, or the arguments for connecting to PostgreSQL. Raises a Failure."""
+def parse_location(text: str, folder: Path = Path()) -> Path | dict[str, str]:
+    """Return a SQLite file's path, from `folder`, or the arguments for PostgreSQL. Raises a Failure."""
     text = text.strip()
     url = re.fullmatch(r"(\w+)(?:\+\w+)?://(.*)", text, re.DOTALL)
     if not url:
@@ -34,10 +34,10 @@ def parse_location(text: str) -> Path | dict[str, str]:
         if _MISTYPED_URL.search(text):
             # As a file's name, it would start an empty lobby and show the password.
             raise Failure(_UNREADABLE)
-        return Path(text).expanduser().resolve()
+        return (folder / Path(text).expanduser()).resolve()
     scheme, rest = url[1].lower(), url[2]
     if scheme == "sqlite" and rest.startswith("/"):
-        return Path(rest[1:]).expanduser().resolve()
+        return (folder / Path(rest[1:]).expanduser()).resolve()
     if scheme not in ("postgres", "postgresql"):
         raise Failure(_UNREADABLE)
     if found := _CREDENTIALS.fullmatch(rest):

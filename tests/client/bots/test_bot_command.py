@@ -169,26 +169,29 @@ def test_a_class_an_object_or_a_method_plays(gridhall, url, write, name):
     assert ("ended 2 line" in out) == (name != "a.py:agent.choose")
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig", "cp1252"])
-def test_a_bot_file_as_windows_saves_it(gridhall, url, encoding):
-    Path("a.py").write_bytes(
-        "# Zoë\r\ndef choose(view):\r\n    raise ValueError('café')\r\n".encode(encoding)
-    )
+CAFE = "def choose(view):\r\n\r\n    raise ValueError('café')\r\n"
+
+
+@pytest.mark.parametrize("data", [CAFE.encode("utf-8-sig"), f"# coding: cp1252\r\n{CAFE}".encode("cp1252")])
+def test_a_bot_file_is_read_as_python_reads_it(gridhall, url, data):
+    Path("a.py").write_bytes(data)
     err = gridhall(f"bot {url} --vs random --strategy a.py")[2]
     assert "    raise ValueError('café')\nValueError: café" in err
 
 
-def test_a_bot_file_with_a_line_added_in_utf_16_is_explained(gridhall, url):
-    Path("a.py").write_bytes(b"def choose(view):\r\n" + "    return 4\r\n".encode("utf-16-le"))
-    assert "a.py has zero bytes in line 2" in gridhall(f"bot {url} --vs random --strategy a.py")[2]
-
-
-def test_a_neighbour_saved_as_utf_16_is_explained(gridhall, url, write):
-    Path("wide_helper.py").write_text("x = 1", encoding="utf-16-le")
-    assert (
-        "Save it as UTF-8"
-        in gridhall(f"bot {url} --vs random --strategy", write("a.py", "import wide_helper"))[2]
-    )
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [
+        (CAFE.encode("cp1252"), 3),
+        (CAFE.encode("utf-16"), 1),
+        (CAFE.encode() + "x = 4\r\n".encode("utf-16-le"), 4),
+    ],
+)
+def test_a_bot_file_that_python_refuses_is_explained(gridhall, url, data, line):
+    Path("a.py").write_bytes(data)
+    status, _, err = gridhall(f"bot {url} --vs random --strategy a.py")
+    assert status == 1
+    assert re.search(rf"Line {line} of .*a\.py .* save it as UTF-8", err)
 
 
 def test_pings_do_not_disturb_a_seeded_bot(gridhall, url, write, monkeypatch):

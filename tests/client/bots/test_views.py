@@ -74,7 +74,7 @@ def test_changing_a_view_leaves_the_saved_state_alone(tmp_path):
     assert load_view(save_view(view, tmp_path)).food == [(5, 0)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_state_saved_by_the_first_release_opens(tmp_path, encoding):
     (tmp_path / "saved.json").write_text(SAVED.read_text(), encoding=encoding)
     view = load_view("saved.json")
@@ -89,6 +89,7 @@ def test_a_state_saved_by_the_first_release_opens(tmp_path, encoding):
         ('"seat":0', '"seat":5', "no seat 5"),
         ('"tick":4', '"tick":"4"', "Expected `int`.*state.tick"),
         ("{", "", "damaged"),
+        ("{", "{\0", "Line 1 of saved.json .* save it as UTF-8"),
     ],
 )
 def test_a_state_that_cannot_be_opened(write, old, new, complaint):

@@ -51,10 +51,15 @@ def test_a_token_of_the_first_release_is_found(home):
     assert claim_identity(SERVER).token == "an-example-token"
 
 
-def test_a_damaged_token_file_gives_a_new_identity(home):
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [(b'{"token": "sec', "is damaged"), ('{"token": "secret"}'.encode("utf-16"), "save it as UTF-8")],
+)
+def test_a_damaged_token_file_is_named_and_kept_and_gives_a_new_identity(home, caplog, data, said):
     store("secret").release()
-    next(home.rglob("1.json")).write_bytes(b'{"token": "sec')
-    assert claim_identity(SERVER).token is None
+    (file := next(home.rglob("1.json"))).write_bytes(data)
+    assert store("another").token == "another"
+    assert (file.read_bytes(), str(file) in caplog.text, said in caplog.text) == (data, True, True)
 
 
 def test_without_a_usable_folder_the_identity_lasts_for_the_process(home):

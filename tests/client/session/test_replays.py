@@ -72,6 +72,7 @@ async def test_a_round_is_fetched_in_pages_saved_and_opened_as_it_was_played(
         pytest.param(STORED[:-20], "damaged", id="cut short"),
         pytest.param(JSON.replace(b'"winner":0', b'"winner":5'), "damaged", id="no such seat"),
         pytest.param(b'{"format":"gridhall-replay","version":2,"replay":7}', "newer Gridhall", id="newer"),
+        pytest.param(JSON.decode().encode("utf-16"), "Line 1 of file .* save it as UTF-8", id="UTF-16"),
         pytest.param(gzip.compress(JSON.replace(b'n":1', b'n":2', 1)), "newer Gridhall", id="newer, packed"),
     ],
 )
@@ -82,7 +83,7 @@ def test_a_file_that_cannot_be_shown_says_why(tmp_path, data, cause):
 
 
 def test_an_unpacked_and_edited_file_opens_with_its_text_cleaned(tmp_path):
-    (tmp_path / "file").write_text(JSON.decode().replace("Red", "R\\u001bed"), encoding="utf-16")
+    (tmp_path / "file").write_text(JSON.decode().replace("Red", "R\\u001bed"), encoding="utf-8-sig")
     assert open_replay(tmp_path / "file") == open_replay(FIXTURES / "tictactoe-1.gridhall")
 
 

@@ -25,17 +25,11 @@ def load(data):
         pytest.param(FIRST_FORMAT.read_bytes(), id="as the first release wrote it"),
         pytest.param(TEXT.replace("\n", "\r\n").encode("utf-8-sig"), id="BOM and CRLF"),
         pytest.param(TEXT.replace("\n", "\r").encode(), id="CR"),
-        pytest.param(TEXT.replace("\n", "\n\ufeff").encode(), id="a BOM on later lines"),
-        pytest.param(
-            TEXT.replace("muted = true", "").encode() + "muted = true\r\n".encode("utf-16-le"), id=">>"
-        ),
         pytest.param(TEXT.encode("utf-16"), id="UTF-16"),
-        pytest.param(TEXT.encode("utf-16-be"), id="UTF-16 with no BOM"),
-        pytest.param(TEXT.encode("cp1252"), id="Windows-1252"),
         pytest.param(TEXT.replace("\n", " \t\n\n  ").encode(), id="stray spaces"),
-        pytest.param(TEXT.replace("colour", "Color").replace("true", "YES").encode(), id="case and spelling"),
-        pytest.param(TEXT.replace('"', "").encode(), id="no quotes"),
-        pytest.param(TEXT.replace(' "', " “").replace('"', "”").encode(), id="curly quotes"),
+        pytest.param(
+            TEXT.replace("colour", "Color").replace("true", '"YES"').encode(), id="case and spelling"
+        ),
         pytest.param(TEXT.replace("\n", " # mine\n").encode(), id="comments"),
         pytest.param((TEXT.replace("= 1", "= 7") + "volume = 3\n").encode(), id="from a later release"),
     ],
@@ -48,17 +42,42 @@ def test_settings_as_people_save_them(data):
     assert load_settings() == STORED
 
 
+@pytest.mark.parametrize(
+    ("data", "line", "advice"),
+    [
+        (TEXT.encode("cp1252"), 2, "save it as UTF-8"),
+        (TEXT.encode() + b"# caf\xe9\n", 7, "save it as UTF-8"),
+        (TEXT.encode() + "muted = true\r\n".encode("utf-16-le"), 7, "save it as UTF-8"),
+        (TEXT.encode("utf-16-be"), 1, "save it as UTF-8"),
+        (TEXT.replace('blue"', "blue").encode(), 3, "straight quotes"),
+        (TEXT.replace('"Zoë"', "“Zoë”").encode(), 2, "straight quotes"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_named_with_its_line_and_never_overwritten(data, line, advice):
+    settings = load(data)
+    (problem,) = settings.problems
+    assert problem.startswith(f"Line {line} of {settings_path()} ") and advice in problem
+    assert (settings, save_settings(settings), settings_path().read_bytes()) == (Settings(), False, data)
+
+
+def test_a_key_under_a_table_is_not_the_top_one():
+    settings = load(b'name = "Top"\n[other]\nname = "Below"\nmuted = true\n')
+    assert settings == Settings("Top")
+    assert save_settings(settings)
+    assert tomllib.loads(settings_path().read_text())["other"] == {"name": "Below", "muted": True}
+
+
 def test_a_misspelt_key_is_named():
     (problem,) = load(b'nmae = "Red"').problems
     assert problem.endswith("“nmae” is no setting, but “name” is.")
 
 
 def test_saving_keeps_comments_and_unknown_keys():
-    settings = load(b'# Mine\nname = "Red"  # short\ncolor = teal # nice\nvolume = 3\n[later]\nkey = 1\n')
+    settings = load(b'# Mine\nname = "Red"  # short\ncolor = "teal" # nice\nvolume = 3\n[later]\nkey = 1\n')
     settings.name = "Blue"
     save_settings(settings)
     text = settings_path().read_text()
-    assert text.startswith('# Mine\nname = "Blue"  # short\ncolour = "teal" # nice\nvolume = 3\n')
+    assert text.startswith('# Mine\nname = "Blue"  # short\ncolor = "teal" # nice\nvolume = 3\n')
     assert tomllib.loads(text)["later"] == {"key": 1}
 
 
@@ -68,10 +87,12 @@ def test_what_is_saved_is_read_back(name):
     assert load_settings() == Settings(name, "#f00", "[::1]:9000", fullscreen=True)
 
 
-def test_a_damaged_line_is_named_and_costs_only_itself():
-    settings = load(TEXT.replace('blue"', "blue").replace("false", "perhaps").encode())
-    assert settings == Settings("Zoë", "", "192.168.1.20:9000", muted=True)
-    assert [problem.partition(" of ")[0] for problem in settings.problems] == ["Line 3", "Line 6"]
+def test_a_bad_value_is_named_and_costs_only_itself():
+    settings = load(TEXT.replace("false", '"perhaps"').encode())
+    assert settings == STORED
+    assert settings.problems == [
+        f"A setting in {settings_path()} was skipped: fullscreen should be true or false."
+    ]
 
 
 def test_a_damaged_file_costs_no_identity():
@@ -94,6 +115,8 @@ def test_a_file_that_cannot_be_read_or_written_stops_nothing():
 def test_a_misspelt_colour_is_named_and_kept(tmp_path):
     (path := tmp_path / "settings.toml").write_text('name = "Red"\ncolour = "teal."\n')
     settings = load_settings(path)
-    assert settings.problems == [f"Line 2 of {path} was skipped: “teal.” is not a colour. Did you mean teal?"]
+    assert settings.problems == [
+        f"A setting in {path} was skipped: “teal.” is not a colour. Did you mean teal?"
+    ]
     assert save_settings(settings, path)
     assert 'colour = "teal."' in path.read_text()

@@ -10,7 +10,7 @@ import msgspec
 from gridhall_client.bots.games import ViewData
 from gridhall_client.bots.games.base import View
 from gridhall_shared.codec import UNREADABLE, encode
-from gridhall_shared.files import decode_text
+from gridhall_shared.files import decode_utf8
 from gridhall_shared.text import clean
 
 VERSION = 1
@@ -38,7 +38,7 @@ def is_saved_view(path: Path) -> bool:
     """Say whether a file looks like a saved view rather than a replay. Raises OSError."""
     with path.open("rb") as file:
         start = file.read(MAX_FILE_BYTES)
-    return not start.startswith(b"\x1f\x8b") and "gridhall-view" in decode_text(start)
+    return not start.startswith(b"\x1f\x8b") and b"gridhall-view" in start
 
 
 def load_view(path: str | os.PathLike[str]) -> Any:
@@ -47,8 +47,9 @@ def load_view(path: str | os.PathLike[str]) -> Any:
         content = file.read(MAX_FILE_BYTES)
     if content.startswith(b"\x1f\x8b"):
         raise ValueError(f"{path} is a replay of a whole round: open it with load_replay.")
+    text = decode_utf8(content, Path(path))
     try:
-        if msgspec.json.decode(text := decode_text(content), type=_Header).version > VERSION:
+        if msgspec.json.decode(text, type=_Header).version > VERSION:
             raise ValueError(f"{path} was saved by a newer Gridhall: update to open it.")
         data = msgspec.json.decode(text, type=ViewData)
         if data.seat < data.state.seats:

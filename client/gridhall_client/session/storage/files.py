@@ -10,8 +10,6 @@ from pathlib import Path
 
 import platformdirs
 
-from gridhall_shared.files import decode_narrow, wide_encoding
-
 
 def settings_folder() -> Path:
     """Return the folder for what a player may edit."""
@@ -19,14 +17,21 @@ def settings_folder() -> Path:
 
 
 def input_lines() -> Iterator[str]:
-    """Yield the lines of standard input as they come, in any encoding that `decode_text` reads."""
+    """Yield the lines of standard input as they come. It ends, with a message, at one that can't be read."""
+    # Imported here, since most commands read no pipe.
+    import webencodings
+
     if sys.stdin is None:
         return
     # A reader of our own: Python aborts if it exits while a thread is reading `sys.stdin`.
     with suppress(OSError), open(sys.stdin.fileno(), "rb", closefd=False) as source:
-        wide = wide_encoding(source.peek(4))
-        for line in io.TextIOWrapper(source, wide or "latin-1", errors="replace"):
-            yield (line if wide else decode_narrow(line.encode("latin-1"))).removesuffix("\n")
+        # The library's own streaming would hold back a first line of one character.
+        _, encoding = webencodings.decode(source.peek(3), "utf-8")
+        for number, line in enumerate(io.TextIOWrapper(source, encoding.name, errors="replace"), start=1):
+            if "\ufffd" in line or "\0" in line:
+                print(f"Line {number} of the input is not UTF-8 text: save it as UTF-8.", file=sys.stderr)
+                return
+            yield line.removeprefix("\ufeff").removesuffix("\n")
 
 
 def write_private(path: Path, data: bytes) -> None:

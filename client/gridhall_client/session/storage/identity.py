@@ -6,6 +6,7 @@ together are different players, and a client that is started again after a crash
 
 import hashlib
 import itertools
+import logging
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +16,9 @@ import msgspec
 from gridhall_client.session.address import Address
 from gridhall_client.session.storage.files import write_private
 from gridhall_shared.codec import UNREADABLE
-from gridhall_shared.files import data_folder, decode_text
+from gridhall_shared.files import UnreadableFile, data_folder, decode_utf8
+
+log = logging.getLogger(__name__)
 
 
 class _Saved(msgspec.Struct):
@@ -48,7 +51,11 @@ class _StoredIdentity(Identity):
         self._path = path
         self._lock = filelock.FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
         self._lock.acquire(blocking=False)
-        self._saved = _read(path)
+        try:
+            self._saved = _read(path)
+        except (OSError, UnreadableFile):
+            self.release()
+            raise
 
     def update(self, token: str | None, *, seated: bool) -> None:
         before = self._saved
@@ -75,8 +82,12 @@ def claim_identity(address: Address, role: str = "person") -> Identity:
         for path in itertools.chain(
             _seated(folder), (folder / f"{slot}.json" for slot in itertools.count(1))
         ):
-            with suppress(filelock.Timeout):
+            try:
                 return _StoredIdentity(path)
+            except filelock.Timeout:
+                pass
+            except UnreadableFile as error:
+                log.warning("%s It was left as it is, and you play as somebody else.", error)
     return Identity()
 
 
@@ -94,11 +105,21 @@ def _folder(address: Address, role: str) -> Path:
 
 
 def _seated(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("[0-9]*.json")) if _read(path).seated]
+    seated = []
+    for path in sorted(folder.glob("[0-9]*.json")):
+        with suppress(OSError, UnreadableFile):
+            if _read(path).seated:
+                seated.append(path)
+    return seated
 
 
 def _read(path: Path) -> _Saved:
+    """Raises OSError, or UnreadableFile for a file whose token a person may still be able to recover."""
     try:
-        return msgspec.json.decode(decode_text(path.read_bytes()), type=_Saved)
-    except (OSError, *UNREADABLE):
+        text = decode_utf8(path.read_bytes(), path)
+    except FileNotFoundError:
         return _Saved()
+    try:
+        return msgspec.json.decode(text, type=_Saved)
+    except UNREADABLE:
+        raise UnreadableFile(f"{path} is damaged.") from None

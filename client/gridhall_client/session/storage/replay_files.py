@@ -20,7 +20,7 @@ from gridhall_client.session.storage.files import write_private
 from gridhall_client.session.storage.packed_frames import PackedFrames, decode_block
 from gridhall_shared import events
 from gridhall_shared.codec import UNREADABLE, encode
-from gridhall_shared.files import decode_text
+from gridhall_shared.files import decode_utf8
 from gridhall_shared.text import clean
 
 VERSION = 1
@@ -80,13 +80,12 @@ def open_replay(path: Path) -> events.Replay:
             data = file.read()
         if data.startswith(b"\x1f\x8b"):
             return _read_packed(data)
-        # Only an editor changes the encoding, and it leaves the file unpacked.
-        replay = _read_whole(decode_text(data).encode())
+        replay = _read_whole(decode_utf8(data, Path(path.name)).encode())
         clean_text(replay)
     except _NewerVersion:
         raise ReplayError(f"{name} was saved by a newer Gridhall: update to open it.") from None
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, *UNREADABLE) as error:
-        cause = clean(str(error), 160)
+        cause = clean(str(error), 160).removesuffix(".")
         raise ReplayError(f"{name} is not a Gridhall replay, or it is damaged: {cause}.") from None
     except MemoryError:
         raise ReplayError(f"There is not enough memory to open {name}.") from None
