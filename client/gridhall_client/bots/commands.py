@@ -173,7 +173,7 @@ def arena(
         option: A room option, as NAME=VALUE. Snake is 11 by 11, with hunger 100 and max_ticks 600.
         move_ms: A bot that takes longer than this over a move loses the duel. A Battlesnake goes straight on.
         jobs: Duels played at once.
-        replays: The folder for replays and logs. By default, a new one in arena/.
+        replays: The folder for replays and logs. By default, a new one in arena/. If used, one inside it.
         csv: Print the standings as CSV.
         json: Print the standings and every duel as JSON.
     """
@@ -186,10 +186,11 @@ def arena(
         raise BotError("Choose --csv or --json, not both.")
     game = game or game_of_strategies(list(bots)) or "snake"
     entrants = names.unique_names([find_source(text, game) for text in bots])
-    folder = replays or round_robin.new_folder()
-    event = round_robin.RoundRobin(entrants, game, read_options(option), rounds, seed, move_ms, jobs, folder)
+    options = read_options(option)
     try:
-        results = _run(event.run())
+        with round_robin.claim_folder(replays or round_robin.new_folder()) as folder:
+            event = round_robin.RoundRobin(entrants, game, options, rounds, seed, move_ms, jobs, folder)
+            results = _run(event.run())
     except OSError as error:
         raise BotError(f"The arena can't use {error.filename or 'its folder'}: {error.strerror}.") from None
     if json:

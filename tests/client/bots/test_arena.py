@@ -8,7 +8,7 @@ import pytest
 
 from gridhall_client import load_view
 from gridhall_client.bots.arena.names import unique_names
-from gridhall_client.bots.arena.round_robin import schedule
+from gridhall_client.bots.arena.round_robin import claim_folder, schedule
 from gridhall_client.bots.arena.standings import wilson
 from gridhall_client.bots.strategy import find_source
 from gridhall_client.session.storage.replay_files import open_replay
@@ -37,6 +37,8 @@ def test_wilson_intervals(share, trials, interval):
 def test_a_seed_repeats_a_tournament_and_its_replays_open(gridhall, write):
     command = f"arena {write('a.py', RANDOM)} easy --rounds 6 --option max_ticks=60 --json"
     first, again = (json.loads(gridhall(f"{command} --replays out --jobs {jobs}")[1]) for jobs in (1, 2))
+    for duel in again["duels"]:
+        duel["replay"] = str(Path("out", Path(duel["replay"]).relative_to("out/run-2")))
     assert (first["duels"], first["standings"]) == (again["duels"], again["standings"])
     for duel in first["duels"]:
         replay = open_replay(Path(duel["replay"]))
@@ -44,6 +46,20 @@ def test_a_seed_repeats_a_tournament_and_its_replays_open(gridhall, write):
         assert [player.name for player in replay.round.players] == duel["bots"]
         assert duel["winner"] == (None if winner is None else duel["bots"][winner])
         assert [frame.state.tick for frame in replay.snapshots] == list(range(duel["moves"] + 1))
+
+
+def test_a_second_arena_leaves_the_first_ones_replays_alone(gridhall):
+    command = "arena perfect random --rounds 2 --replays out --seed"
+    gridhall(f"{command} 1")
+    first = {file: file.read_bytes() for file in Path("out").glob("*.gridhall")}
+    assert str(Path("out/run-2")) in gridhall(f"{command} 2")[1]
+    assert {file: file.read_bytes() for file in Path("out").glob("*.gridhall")} == first
+    assert len(first) == len(list(Path("out/run-2").glob("*.gridhall"))) == 2
+
+
+def test_arenas_that_start_together_get_a_folder_each(tmp_path):
+    with claim_folder(tmp_path) as first, claim_folder(tmp_path) as second:
+        assert (first, second) == (tmp_path, tmp_path / "run-2")
 
 
 def test_bots_that_hang_crash_or_die_lose_and_stop_nothing(gridhall, write):

@@ -6,10 +6,13 @@ import os
 import re
 import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 from gridhall_client.bots.api.saved_views import save_view
 from gridhall_client.bots.arena.duel import Played, duel
@@ -42,6 +45,21 @@ class Pairing:
 def new_folder() -> Path:
     """Return a folder that no earlier arena has used."""
     return Path("arena", f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}")
+
+
+@contextmanager
+def claim_folder(wanted: Path) -> Iterator[Path]:
+    """Give `wanted`, or if another arena has used it or is using it, run-2 or the next free folder in it."""
+    for folder in itertools.chain([wanted], (wanted / f"run-{number}" for number in itertools.count(2))):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = filelock.FileLock(folder / ".arena.lock").acquire(blocking=False)
+        except filelock.Timeout:
+            continue
+        with held:
+            if not any(file.suffix in (SUFFIX, ".log") for file in folder.iterdir()):
+                yield folder
+                return
 
 
 def schedule(bots: list[str], rounds: int, seed: int) -> list[Pairing]:
@@ -78,7 +96,6 @@ class RoundRobin:
         pairings = schedule(list(self.bots), self.rounds, self.seed)
         duels: list[Duel] = []
         drivers: Drivers = {}
-        self.folder.mkdir(parents=True, exist_ok=True)
         try:
             with suppress(asyncio.CancelledError):
                 await self._play_all(pairings, drivers, duels)
