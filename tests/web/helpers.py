@@ -2,6 +2,17 @@ import json
 
 from tests.support.browser import link
 
+# A tab waits only a moment for the others to answer, and on a busy machine they take longer.
+WAIT_FOR_THE_OTHER_TAB = """if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+  const later = setTimeout;
+  const answered = new Promise(done => {
+    window.BroadcastChannel = class extends BroadcastChannel {
+      constructor(name) { super(name); this.addEventListener("message", done); }
+    };
+  });
+  window.setTimeout = (then, ms) => later(() => answered.then(() => later(then)), ms);
+}"""
+
 
 async def open_room(server, game="tictactoe", name="Heron", password=None, public=False, **options):
     """Return a Python client who hosts a new room, and the room's code."""

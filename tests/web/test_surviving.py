@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from gridhall_client.testing import serve
 from tests.support.browser import link
 from tests.support.proxy import Proxy
-from tests.web.helpers import in_a_game, open_room, plays_on, with_false_server
+from tests.web.helpers import WAIT_FOR_THE_OTHER_TAB, in_a_game, open_room, plays_on, with_false_server
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -15,17 +15,6 @@ BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
 SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
-}"""
-
-# A tab waits only a moment for the others to answer, and on a busy machine they take longer.
-WAIT_FOR_THE_OTHER_TAB = """if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
-  const later = setTimeout;
-  const answered = new Promise(done => {
-    window.BroadcastChannel = class extends BroadcastChannel {
-      constructor(name) { super(name); this.addEventListener("message", done); }
-    };
-  });
-  window.setTimeout = (then, ms) => later(() => answered.then(() => later(then)), ms);
 }"""
 
 

@@ -34,8 +34,12 @@ export class App {
   #timer = 0;
   #timerAt = Infinity;
 
-  /** @param {EntryRequest} [request] */
-  start(request) {
+  /**
+   * @param {EntryRequest} [request]
+   * @param {string} [newName]
+   */
+  start(request, newName) {
+    this.session.newName = newName;
     if (request) this.session.send(request);
     this.session.start();
     this.#listen();
@@ -99,7 +103,7 @@ export class App {
   /** Go on in this tab as a new player. */
   becomeSomebodyElse() {
     const code = this.#place?.code ?? document.body.dataset.code;
-    becomeGuest();
+    becomeGuest(this.session.newName);
     setPath(code ? `r/${code}` : "", "replace");
     location.reload();
   }
@@ -203,7 +207,7 @@ export class App {
   }
 
   #listen() {
-    for (const type of ["click", "input", "change", "submit", "resize"])
+    for (const type of ["click", "input", "change", "submit", "resize", "storage"])
       addEventListener(type, () => this.redraw());
     for (const type of ["click", "keydown", "touchend"]) addEventListener(type, unlockSound);
     for (const type of ["online", "pageshow"]) addEventListener(type, () => this.session.wake());

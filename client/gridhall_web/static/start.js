@@ -1,15 +1,18 @@
 // The first script. It makes an invitation's form work at once, while the rest of the client loads.
 
-import { save, saved } from "./storage.js";
+import { saved } from "./storage.js";
 
 const loading = import("./app.js");
 const form = document.querySelector("form#invitation");
 
-/** @param {EntryRequest} [request] */
-async function open(request) {
+/**
+ * @param {EntryRequest} [request]
+ * @param {string} [newName]
+ */
+async function open(request, newName) {
   try {
     const { App } = await loading;
-    new App().start(request);
+    new App().start(request, newName);
   } catch (error) {
     document.querySelector("#trouble")?.removeAttribute("hidden");
     throw error;
@@ -24,13 +27,15 @@ function invite(form, code) {
   // There is none where names are generated, or only results are to be seen.
   const name = form.querySelector("input");
   const buttons = form.querySelectorAll("button");
-  if (name) name.value ||= saved.name ?? "";
+  const offered = saved.name ?? "";
+  if (name) name.value ||= offered;
   form.onsubmit = (event) => {
     event.preventDefault();
     const wish = (event.submitter ?? buttons[0]).getAttribute("value");
-    if (name) save({ name: name.value.trim() });
+    // Another tab may have changed the name since it was offered here.
+    const newName = name && name.value !== offered ? name.value.trim() : undefined;
     for (const button of buttons) button.disabled = true;
-    open(wish === "watch" ? { type: "watch", code } : { type: "join", code, wait: true });
+    open(wish === "watch" ? { type: "watch", code } : { type: "join", code, wait: true }, newName);
   };
   for (const button of buttons) button.disabled = false;
   ((!saved.name && name) || buttons[0]).focus();

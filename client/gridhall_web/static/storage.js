@@ -30,26 +30,44 @@ function read(storage) {
   }
 }
 
-/** @type {Saved} */
-export let saved = read(() => sessionStorage) ?? history.state?.saved ?? read(() => localStorage) ?? {};
+/** The latest that this tab has seen. It is used only where the storage has nothing, or refuses a change. */
+let copy = /** @type {Saved} */ (history.state?.saved ?? {});
+let isBlocked = !!history.state?.saved;
 
-/** @param {Saved} changes */
-export function save(changes) {
-  saved = { ...saved, ...changes };
+function current() {
+  if (!isBlocked) copy = read(() => sessionStorage) ?? read(() => localStorage) ?? copy;
+  return copy;
+}
+
+/** @param {Saved} all */
+function write(all) {
+  copy = all;
   try {
-    (saved.guest ? sessionStorage : localStorage).setItem(KEY, JSON.stringify(saved));
+    if (!isBlocked) (all.guest ? sessionStorage : localStorage).setItem(KEY, JSON.stringify(all));
   } catch {
-    history.replaceState({ saved }, "");
+    isBlocked = true;
   }
+  if (isBlocked) history.replaceState({ saved: all }, "");
 }
 
-/** Take up what another tab of the same player has saved meanwhile. */
-export function refresh() {
-  if (!saved.guest) saved = read(() => localStorage) ?? saved;
+/**
+ * Each property is read from the storage when it is asked for, since another tab may have changed it.
+ * @type {Readonly<Saved>}
+ */
+export const saved = new Proxy({}, { get: (_, key) => current()[/** @type {keyof Saved} */ (key)] });
+
+/**
+ * Change these properties, and leave the others as they are stored.
+ * @param {Saved} changes
+ */
+export function save(changes) {
+  write({ ...current(), ...changes });
 }
 
-/** Make this tab a new player, and leave the browser's usual one as it is. */
-export function becomeGuest() {
-  saved = { guest: true, password: saved.password, silent: saved.silent };
-  save({});
+/**
+ * Make this tab a new player, and leave the browser's usual one as it is.
+ * @param {string} [name]
+ */
+export function becomeGuest(name) {
+  write({ guest: true, name, password: saved.password, silent: saved.silent });
 }

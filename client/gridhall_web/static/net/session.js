@@ -1,6 +1,6 @@
 // A player's link to the server, which outlives any one socket.
 
-import { ROOT, refresh, save, saved } from "../storage.js";
+import { ROOT, save, saved } from "../storage.js";
 import { Connection } from "./connection.js";
 import { Pending } from "./pending.js";
 import { Tabs } from "./tabs.js";
@@ -27,6 +27,11 @@ function isNode(url) {
 /** Connects, says `hello`, follows `moved`, and reconnects by itself. */
 export class Session {
   pending = new Pending();
+  /**
+   * A name typed on an invitation. It is saved once we are welcomed, as the player may be in another tab.
+   * @type {string | undefined}
+   */
+  newName;
   #report;
   /** @type {Connection | null} */
   #connection = null;
@@ -39,16 +44,25 @@ export class Session {
   #hops = 0;
   #refusals = 0;
   #retry = 0;
+  /**
+   * The token that was stored when the connection was begun, or that it has been given since.
+   * @type {string | undefined}
+   */
+  #token;
   /** The token is forgotten only when the server has issued another. */
   #tokenRefused = false;
   #takingOver = false;
   #tabs = new Tabs(
-    (token) => token === saved.token && this.#onlineAt > 0 && (!!this.pending.place || !document.hidden),
+    (token) => token === this.#token && this.#onlineAt > 0 && (!!this.pending.place || !document.hidden),
   );
 
   /** @param {(update: Update) => void} report */
   constructor(report) {
     this.#report = report;
+    // Two tabs that are welcomed at the same moment both save a token, and only one of them is kept.
+    addEventListener("storage", () => {
+      if (this.#onlineAt && this.#isTokenStale && !this.pending.place) this.start();
+    });
   }
 
   /** Connect. With `takeOver`, do so even if another tab is this player. */
@@ -85,14 +99,16 @@ export class Session {
   /** @param {string} url */
   #connect(url) {
     this.#disconnect();
-    if (!saved.token) refresh();
-    const inUse = saved.token && !this.#takingOver ? this.#tabs.isInUse(saved.token) : false;
+    if (this.#isTokenStale) this.#tokenRefused = false;
+    this.#token = saved.token;
+    const inUse = this.#token && !this.#takingOver ? this.#tabs.isInUse(this.#token) : false;
     try {
       const connection = new Connection(url, {
         opened: async () => {
           const elsewhere = await inUse;
           if (connection !== this.#connection) return;
           if (elsewhere) this.#block("other_tab");
+          else if (this.#isTokenStale) this.#connect(HOME);
           else this.#hello();
         },
         received: (message) => this.#receive(message, url),
@@ -105,9 +121,15 @@ export class Session {
     }
   }
 
+  /** Whether another tab has stored a token since we read ours. */
+  get #isTokenStale() {
+    return saved.token !== this.#token;
+  }
+
   #hello() {
-    const { name = "", colour, password } = saved;
-    const token = this.#tokenRefused ? null : saved.token;
+    const { colour, password } = saved;
+    const name = this.newName ?? saved.name ?? "";
+    const token = this.#tokenRefused ? null : this.#token;
     this.#connection?.send({ type: "hello", protocol: 1, name, colour, password, token });
   }
 
@@ -116,7 +138,8 @@ export class Session {
    * @param {string} url
    */
   #receive(message, url) {
-    if (message.type === "welcome") this.#welcome(message);
+    if (message.type === "welcome" && this.#isTokenStale) this.#connect(HOME);
+    else if (message.type === "welcome") this.#welcome(message);
     else if (message.type === "moved") this.#follow(message.url);
     else if (message.type !== "error") this.#report(this.pending.noteMessage(message));
     else if (FINAL.includes(message.code)) this.#block(message.code, message.message);
@@ -126,7 +149,9 @@ export class Session {
 
   /** @param {Received<"welcome">} welcome */
   #welcome(welcome) {
-    save({ token: welcome.token });
+    save({ token: welcome.token, name: this.newName ?? saved.name });
+    this.#token = welcome.token;
+    this.newName = undefined;
     this.#onlineAt = performance.now();
     this.#alternates = welcome.alternates.filter(isNode).slice(0, MAX_ALTERNATES);
     const [requests, news] = this.pending.resume(welcome);

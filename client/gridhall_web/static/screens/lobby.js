@@ -39,7 +39,7 @@ export class LobbyPage {
     const answer = await fetch(`${ROOT}r/${last.code}`, { method: "HEAD" }).catch(() => null);
     if (!answer?.ok) return;
     if (answer.headers.get("Gridhall-Ways-In") !== "none") this.#last = last;
-    else if (saved.last === last) save({ last: undefined });
+    else if (saved.last?.code === last.code) save({ last: undefined });
     this.#app.redraw();
   }
 
