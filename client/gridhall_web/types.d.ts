@@ -138,15 +138,15 @@ interface Game {
   rows: Partial<Record<Mode, OptionRow[]>>;
   /** What to know before choosing them. */
   notes?: Partial<Record<Mode, string>>;
-  /** Offered to a room's host, once it is open. */
-  moreRows?: OptionRow[];
+  /** Offered to a room's host, once it is open, in place of `rows.room`. */
+  changeRows?(room: Room): OptionRow[];
   defaults(mode: Mode): Options;
   /** What a room with these options should change when it becomes public. */
   amongStrangers?(options: Options): Options;
   /** A page that says what could have been played better in a finished round. */
   review?(app: App, scene: Scene, back: () => void): Page;
   /** A room's options in a few words each. */
-  summary(options: Options): string[];
+  summary(room: Room): string[];
   /** What stands for a seat in a list of players. */
   badge(seat: number, colours: string[], options: Options): Content;
   board(scene: Scene): Content;

@@ -78,9 +78,12 @@ def clean_text(value: Any, field: str = "") -> Any:
             for snake in value.snakes:
                 snake.cause = snake.cause and clean(snake.cause)
         case msgspec.Struct():
+            has_title = isinstance(value, events.Tournament | events.TournamentListing)
             for name in value.__struct_fields__:
                 if (part := getattr(value, name)) is not None and not isinstance(part, int):
-                    msgspec.structs.force_setattr(value, name, clean_text(part, name))
+                    # A tournament's name may be longer than a player's.
+                    kind = "title" if has_title and name == "name" else name
+                    msgspec.structs.force_setattr(value, name, clean_text(part, kind))
         case list():
             return [clean_text(item, field) for item in value]
         case dict():

@@ -23,10 +23,11 @@ def describe(room: Room, now: int) -> events.Room:
         public=room.public,
         locked=room.locked,
         quick=room.quick,
-        rated=room.quick,
+        rated=room.rated,
         ranked=room.ranked,
         can_pause=room.can_pause,
         draws=room.draws,
+        rounds=room.rounds,
         seq=room.seq,
         clock_ms=room.round.clock_ms(now) if room.round else None,
         ready=room.asks_ready,
@@ -65,9 +66,8 @@ def _watcher(member: Member) -> events.Watcher:
 def _played(room: Room, now: int) -> list[events.Player]:
     if not room.round or room.in_play:
         return []
-    return [
-        _player(
-            seat, room.seating.find(person.id) or Member(person), person.colour or SEAT_COLOURS[seat], now
-        )
-        for seat, person in enumerate(room.round.players)
-    ]
+    played = []
+    for seat, person in enumerate(room.round.players):
+        member = room.seating.find(person.id) or Member(person, room.seating.past_wins.get(person.id, 0))
+        played.append(_player(seat, member, person.colour or SEAT_COLOURS[seat], now))
+    return played

@@ -106,10 +106,8 @@ def _finish(room: Room, round: Round, outcome: events.Outcome) -> FinishedRound:
     ]
     journal = Journal(round.version, round.options.options, room.options.seed, round.number, round.journal)
     round.journal = []
-    # A round that one side never played says nothing about skill.
-    rated = room.quick and not outcome.is_void and len(round.moved) == len(round.players)
     finished = FinishedRound(
-        round.id, round.game_name, rated, room.ranked, outcome, round.frames, players, journal
+        round.id, round.game_name, room.rated, room.ranked, outcome, round.frames, players, journal
     )
     finished.moved, finished.tournament, finished.public = (
         round.moved,

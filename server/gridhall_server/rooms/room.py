@@ -107,6 +107,13 @@ class Room(Struct, omit_defaults=True):
         return self.options.defaults.quick
 
     @property
+    def rated(self) -> bool:
+        """Whether the round changes ratings. One that a side never played says nothing about skill."""
+        if not (self.round and (outcome := self.round.game.outcome)):
+            return self.quick
+        return self.quick and not outcome.is_void and len(self.round.moved) == len(self.round.players)
+
+    @property
     def ranked(self) -> bool:
         """Whether the round, or the next one, counts for the leaderboard of rounds played alone."""
         seated = self.seating.seats[0]

@@ -22,7 +22,7 @@ class Seating(Struct, omit_defaults=True):
     seatings: int = 0
     # The players of the last round, in the order in which they give up their seats to the line.
     next_out: list[str] = []
-    # The wins of those who have left, in case they return.
+    # The wins of those who have left: the last result shows them, and people may return.
     past_wins: dict[str, int] = {}
 
     def __post_init__(self) -> None:
@@ -89,17 +89,18 @@ class Seating(Struct, omit_defaults=True):
 
     def unseat(self, member: Member, in_line: bool) -> None:
         """Put a member at the end of the line, or among those who watch. An AI is removed instead."""
+        if member.person.ai:
+            self.remove(member)
+            return
         self._take_out(member)
         member.again, member.in_line = False, in_line
-        if not member.person.ai:
-            self.unseated.append(member)
+        self.unseated.append(member)
 
     def remove(self, member: Member) -> None:
         """Take a member's place away. If they were host, the next member is."""
         self._take_out(member)
-        if not member.person.ai:
-            kept = list(self.past_wins.items())[1 - MAX_PAST_TALLIES :]
-            self.past_wins = dict([*kept, (member.person.id, member.wins)])
+        kept = list(self.past_wins.items())[1 - MAX_PAST_TALLIES :]
+        self.past_wins = dict([*kept, (member.person.id, member.wins)])
         if member.person.id == self.host_id:
             self.host_id = next((each.person.id for each in self.members()), "")
 

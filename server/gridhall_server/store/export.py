@@ -38,16 +38,17 @@ def games_csv(rounds: Iterable[events.Round], seats: int) -> str:
 def standings_of(rounds: Iterable[events.Round]) -> list[events.Standing]:
     """Score any rounds as a tournament would, by points and then wins. A round alone counts for nothing."""
     lines: dict[str, events.Standing] = {}
-    for each in (each for each in rounds if len(each.players) > 1 and not each.outcome.is_void):
+    for each in (each for each in rounds if len(each.players) > 1):
         for entrant in (entrant for entrant in each.players if not entrant.player.startswith(AI_PREFIX)):
+            if (result := each.outcome.result_of(entrant.seat, entrant.rank)) == "void":
+                continue
             line = lines.setdefault(
                 entrant.player, events.Standing(0, entrant.player, "", 0, 0, 0, 0, entrant.tag)
             )
-            is_draw = each.outcome.winner is None and entrant.rank == 1
             line.name = entrant.name
-            line.wins += each.outcome.winner == entrant.seat
-            line.draws += is_draw
-            line.losses += not is_draw and each.outcome.winner != entrant.seat
+            line.wins += result == "won"
+            line.draws += result == "draw"
+            line.losses += result == "lost"
             line.points = WIN_POINTS * line.wins + DRAW_POINTS * line.draws
     standings = sorted(lines.values(), key=lambda line: (-line.points, -line.wins))
     first_with: dict[tuple[int, int], int] = {}

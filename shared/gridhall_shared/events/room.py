@@ -1,6 +1,6 @@
 """A room and its game."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -46,7 +46,8 @@ class Room(BaseEvent):
     `watchers` names those in line and the first others, and `watcher_count` counts them all.
     `played` is who played the round that is over, by their seats then. `tournament` is the code of the
     tournament that this is a game of. `ranked` says that a round played alone counts for the leaderboard.
-    A `friendly` game of an arena gives no points.
+    A `friendly` game of an arena gives no points. `rounds` counts the rounds that have begun.
+    Once a round is over, `rated` says whether it did change the ratings.
     """
 
     code: str
@@ -73,6 +74,7 @@ class Room(BaseEvent):
     tournament: str | None = None
     ranked: bool = False
     friendly: bool = False
+    rounds: Number = 0
 
 
 class Outcome(Struct, frozen=True):
@@ -85,6 +87,14 @@ class Outcome(Struct, frozen=True):
     def is_void(self) -> bool:
         """Whether the round was broken off, and so is neither a win nor a draw."""
         return self.winner is None and self.reason == "left"
+
+    def result_of(self, seat: int, rank: int) -> Literal["won", "lost", "draw", "void"]:
+        """Say how the round ended for a seat. Whoever was outlasted has lost, even if nobody won."""
+        if self.winner == seat:
+            return "won"
+        if self.winner is not None or rank > 1:
+            return "lost"
+        return "void" if self.is_void else "draw"
 
 
 class Snapshot(BaseEvent, omit_defaults=True, gc=False):

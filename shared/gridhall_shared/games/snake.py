@@ -83,7 +83,12 @@ class SnakeState(State, tag="snake"):
 
     def ranks(self) -> list[int]:
         """Rank the seats from 1: the living by length, and the dead behind them by how long they lasted."""
-        merits = [(1, snake.length) if snake.alive else (0, snake.score) for snake in self.snakes]
+        # A snake that gives up between two ticks has the same score as one that crashes at the second.
+        order = {"resigned": 0, "left": 1}
+        merits = [
+            (1, snake.length) if snake.alive else (0, snake.score, order.get(snake.cause or "", 2))
+            for snake in self.snakes
+        ]
         return [1 + sum(rival > merit for rival in merits) for merit in merits]
 
 

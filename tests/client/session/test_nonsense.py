@@ -111,3 +111,16 @@ def test_every_list_skips_the_items_of_an_unknown_game():
         model = Model()
         model.apply(read_event(msgspec.json.encode(rest | {field: [item | {"game": "go"}, item]})), 0)
         assert [each.game for each in getattr(getattr(model, rest["type"]), field)] == ["snake"]
+
+
+def test_a_tournaments_name_is_cleaned_but_not_cut_like_a_players():
+    name = "The spring league of class 7B in room 12, on Friday mornings"
+    line = events.Standing(1, "p1", name, 0, 0, 0, 0)
+    held = events.Tournament(
+        "T7RQ4C", "running", [line], f"\x07{name}", "tictactoe", "arena", {}, "p2", "Stoat"
+    )
+    listing = events.TournamentListing("T7RQ4C", "tictactoe", name, "arena", "running", 1)
+    tournament = read_event(msgspec.json.encode(held))
+    rooms = read_event(msgspec.json.encode(events.Rooms([], 0, 0, tournaments=[listing])))
+    assert (tournament.name, rooms.tournaments[0].name) == (name, name)
+    assert tournament.standings[0].name == name[:24].strip()

@@ -100,3 +100,16 @@ def test_a_real_terminal_takes_arrow_keys_and_is_restored(server_address):
     assert (process.returncode, termios.tcgetattr(theirs)) == (0, before)
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize(("score", "verdict"), [(2, "You lose."), (9, "It is a draw.")])
+async def test_a_draw_is_one_only_for_the_last_snakes_to_crash(score, verdict):
+    snake = {"head": [2, 0], "heading": "right", "path": "LL", "alive": False, "cause": "wall", "score": 9}
+    board = {"game": "snake", "tick": 10, "tick_ms": 125, "width": 6, "height": 6, "food": []}
+    state = board | {"snakes": [snake | {"score": score}, snake, snake]}
+    over = snapshot(state=state, phase="over", outcome={"winner": None, "reason": "draw"})
+    async with (
+        Mock(quick=[room(game="snake", phase="over"), over]) as server,
+        Terminal(server.address, draws=True, mode="quick", game="snake") as red,
+    ):
+        await red.sees(verdict)

@@ -13,7 +13,7 @@ from gridhall_shared.games.base import GameInfo, Options, State
 
 # How a room is being set up. `host` starts a server for friends, `create` opens a room on the server
 # that we are at, `change` alters the room that we are in, and `tournament` is for a tournament's rooms.
-Mode = Literal["computer", "alone", "together", "host", "create", "change", "tournament"]
+Mode = Literal["computer", "alone", "together", "host", "create", "tournament"]
 
 
 class ReplayBoard:
@@ -71,6 +71,10 @@ class GameAdapter:
         """Return the game's options that are offered, by title."""
         return {}
 
+    def change_rows(self, room: events.Room) -> dict[str, Row]:
+        """Return the options that are offered to the host of an open room, for its next round."""
+        return self.option_rows("create")
+
     def defaults(self, mode: Mode) -> Options:
         """Return the options where we differ from the server's defaults."""
         return {}
@@ -83,7 +87,7 @@ class GameAdapter:
         """Return a scene that explains a finished round, if the game has one. `name_of` takes a seat."""
         return None
 
-    def summary(self, options: Options) -> list[str]:
+    def summary(self, room: events.Room) -> list[str]:
         """Return a few words on each of a room's main options."""
         return []
 

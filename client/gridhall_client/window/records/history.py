@@ -18,6 +18,12 @@ from gridhall_shared import events, requests
 
 ROWS = 8
 REFRESH_MS = 10_000
+RESULTS = {
+    "won": ("Won", theme.MINT),
+    "lost": ("Lost", theme.CORAL),
+    "draw": ("Draw", theme.GOLD),
+    "void": ("Broken off", theme.MUTED),
+}
 
 
 class History(Scene):
@@ -98,15 +104,16 @@ def _line(row: Box, played: events.Round, player: str, game: GameAdapter) -> Ite
     others = ", ".join(entrant_name(each, played) for each in played.players if each is not mine)
     details = [*(game.performance(mine) if mine else []), f"against {others}" if others else "alone"]
     yield Panel(row, theme.WELL, radius=10)
-    result, rest = row.inset(14, 0).cut_left(64, 6)
+    result, rest = row.inset(14, 0).cut_left(100, 6)
     title, rest = rest.cut_left(110, 6)
     button, rest = rest.cut_right(100, 14)
-    date, words = rest.cut_right(170, 8)
+    note = "Rated · " if played.rated else "Friendly, no points · " if played.friendly else ""
+    date, words = rest.cut_right(250 if played.friendly else 170, 8)
     word, colour = _result(played, mine)
     yield Label(result, word, theme.Style(18, "Bold", colour))
     yield Label(title, game.info.title, theme.STRONG)
     yield Label(words, ", ".join(details), theme.NOTE)
-    yield Label(date, f"{'Rated · ' if played.rated else ''}{_date(played.ended)}", theme.SMALL, "right")
+    yield Label(date, note + _date(played.ended), theme.SMALL, "right")
     replay = Go(Replay(played.id))
     yield Button(button.middle(100, 34), f"Replay {played.id}", replay, icon="play", label="Replay")
 
@@ -114,11 +121,7 @@ def _line(row: Box, played: events.Round, player: str, game: GameAdapter) -> Ite
 def _result(played: events.Round, mine: events.Entrant | None) -> tuple[str, Rgb]:
     if mine is None or len(played.players) == 1:
         return "Solo", theme.MUTED
-    if played.outcome.is_void:
-        return "Void", theme.MUTED
-    if played.outcome.winner == mine.seat:
-        return "Won", theme.MINT
-    return ("Draw", theme.GOLD) if played.outcome.winner is None and mine.rank == 1 else ("Lost", theme.CORAL)
+    return RESULTS[played.outcome.result_of(mine.seat, mine.rank)]
 
 
 def _date(ms: int) -> str:

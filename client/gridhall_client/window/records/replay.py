@@ -1,6 +1,6 @@
 """A finished round, played again from the server or from a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -43,7 +43,10 @@ class Replay(Scene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         replay = self._replay
-        yield from heading(view, f"Replay: {GAMES[replay.round.game].title}" if replay else "Replay")
+        title = f"Replay: {GAMES[replay.round.game].title}" if replay else "Replay"
+        yield from heading(
+            view, f"{title} (friendly, no points)" if replay and replay.round.friendly else title
+        )
         if replay and replay.snapshots and self._board:
             controls, rest = board_area(view).cut_bottom(46, 12)
             side, board = rest.cut_right(284, 18)
@@ -155,7 +158,7 @@ class Replay(Scene):
                 yield name_tag(rows[seat], name_of(seat), entrant.bot, *board.player(frame.state, seat))
         if outcome := frame.outcome:
             title, reason = rows[min(8, len(entrants))].moved(0, 14)._replace(h=90).stack(34, 56)
-            result = result_text(outcome, name_of, None)
+            result = _verdict(replay.round, name_of)
             yield Label(title, result, theme.Style(21, "Bold", theme.MINT))
             yield Paragraph(reason, reason_text(view, replay.round.game, outcome), theme.NOTE)
         if self.online:
@@ -163,3 +166,11 @@ class Replay(Scene):
                 yield Button(save.moved(0, -52), "Review", Go(review), icon="eye")
             saving = None if next_page(replay) else SaveReplay(replay)
             yield Button(save, "Save as a file", saving, icon="save")
+
+
+def _verdict(played: events.Round, name_of: Callable[[int], str]) -> str:
+    """Say who won. Somebody who crashed among computers has lost, though the round stopped when they left."""
+    people = [each for each in played.players if not each.bot]
+    if played.outcome.is_void and len(people) == 1 and people[0].rank > 1:
+        return f"{name_of(people[0].seat)} lost"
+    return result_text(played.outcome, name_of, None)

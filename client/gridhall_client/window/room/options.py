@@ -48,7 +48,7 @@ class RoomOptions(Scene):
         yield Panel(box)
         top, rest = box.inset(24).cut_top(56, 24)
         yield from choices(top, "Game", games, room.game, self._choose if may_change else None)
-        rows = seats_row(game.info) | game.option_rows("change")
+        rows = seats_row(game.info) | game.change_rows(room)
         yield from option_rows(rest.lines(46, 14), rows, room.options, _change if may_change else None)
 
     def _choose(self, game: str) -> list[Intent]:

@@ -87,7 +87,7 @@ def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     yield caption(count, state)
     yield Label(note, next_round_note(view) if is_between else "", theme.NOTE.tinted(theme.GOLD), "right")
     yield from people.seats(grid, view)
-    summary = view.games[room.game].summary(room.options)
+    summary = view.games[room.game].summary(room)
     summary += ["public" if room.public else "private", *["locked"] * room.locked]
     yield Label(rules, " · ".join(summary), theme.SMALL)
     if hosts and len(room.players) < room.seats and is_between:

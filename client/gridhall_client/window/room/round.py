@@ -109,10 +109,11 @@ class RoundScene(RoomScene):
             if view.seats or snapshot.outcome
             else [f"number {place} in line" if place else "you are watching"]
         )
-        notes = [f"Round {snapshot.round}", *["rated"] * room.rated, *role]
+        notes = [f"Round {snapshot.round}", *["rated" if room.rated else "not rated"] * room.quick, *role]
         notes += ["ranked" if room.ranked else "not ranked"] * is_solo_on_a_server(view)
         if tournament := view.model.tournament:
             notes = [words.own_rank(tournament), words.progress(tournament, view)]
+        notes = ["Friendly, no points"] * room.friendly + notes
         yield Label(rest.moved(0, 2), " · ".join(notes), theme.NOTE)
         yield from toolbar(view, online=True)
 

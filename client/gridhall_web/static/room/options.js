@@ -1,7 +1,7 @@
 // The host's choice of game and options. Each change goes to the server at once, and the rows show what it took.
 
 import { describe, GAMES, gameNamed } from "../games/index.js";
-import { rowsFor, VISIBILITY } from "../screens/setup.js";
+import { seatsRows, VISIBILITY } from "../screens/setup.js";
 import { h } from "../ui/dom.js";
 import { button, choices, optionRow } from "../ui/widgets.js";
 
@@ -25,7 +25,7 @@ export function showOptions(app) {
       if (Object.keys(options).length) configure({ options });
     }
     fitted = room.public && room.game;
-    const rows = [...rowsFor(game, "room"), ...(game.moreRows ?? [])];
+    const rows = [...seatsRows(game), ...(game.changeRows?.(room) ?? game.rows.room ?? [])];
     return [
       isBetween
         ? [

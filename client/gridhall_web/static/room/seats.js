@@ -16,7 +16,7 @@ import { showOptions } from "./options.js";
  */
 export function seatsPanel(app, room) {
   const { model } = app;
-  const facts = [...gameNamed(room.game).summary(room.options), room.public ? "public" : "private"];
+  const facts = [...gameNamed(room.game).summary(room), room.public ? "public" : "private"];
   const free = room.seats - room.players.length;
   const canFill = model.isHost && free > 0 && ["waiting", "over"].includes(room.phase);
   const start = () => app.send({ type: "start" });

@@ -25,8 +25,9 @@ export function tableView(app, page, room, snapshot) {
   const table = /** @type {Table} */ (page.table);
   const parts = table.view();
   const notes = [
+    room.friendly && "Friendly, no points",
     app.model.tournament ? progress(app, app.model.tournament) : `Round ${snapshot.round}`,
-    room.rated && "rated",
+    room.quick && (room.rated ? "rated" : "not rated"),
     room.seats === 1 && (room.ranked ? "ranked" : "not ranked"),
     room.seat === null && "watching",
   ];

@@ -104,23 +104,26 @@ function figures({ game, rating, rounds, wins, best_length, best_score }) {
 }
 
 /**
+ * Whoever was outlasted has lost, even if nobody won.
+ * @param {FinishedRound["players"][number]} entrant
+ * @param {Outcome} outcome
+ */
+function resultOf({ seat, rank }, { winner, reason }) {
+  if (winner === seat) return "Won";
+  if (winner !== null || rank > 1) return "Lost";
+  return reason === "left" ? "Broken off" : "Draw";
+}
+
+/**
  * @param {App} app
  * @param {FinishedRound} round
  * @param {string} player
  */
-function roundRow(app, { id, game, ended, rated, outcome, players }, player) {
+function roundRow(app, { id, game, ended, rated, friendly, outcome, players }, player) {
   const names = distinctNames(players);
   const own = players.find((each) => each.player === player);
   const others = players.filter((each) => each !== own).map((each) => names.get(each.player) ?? "");
-  const won = outcome.winner === own?.seat;
-  const undecided = outcome.reason === "left" ? "Broken off" : "Draw";
-  const result = others.length
-    ? won
-      ? "Won"
-      : outcome.winner === null
-        ? undecided
-        : "Lost"
-    : `Length ${own?.length}`;
+  const result = own && (others.length ? resultOf(own, outcome) : `Length ${own.length}`);
   return h(
     "li",
     { key: id },
@@ -129,8 +132,9 @@ function roundRow(app, { id, game, ended, rated, outcome, players }, player) {
       h("strong", `${describe(game).title} ${others.length ? `against ${listed(others)}` : "alone"}`),
       h(
         "span.note",
-        h("span", { class: won && "good" }, result),
+        h("span", { class: outcome.winner === own?.seat && "good" }, result),
         rated && " · rated",
+        friendly && " · friendly, no points",
         ` · ${WHEN.format(ended)}`,
       ),
     ),

@@ -4,7 +4,7 @@ import { publicLink } from "../facts.js";
 import { describe, gameNamed, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { distinctNames } from "../ui/names.js";
+import { distinctNames, isolated } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, headline, iconButton } from "../ui/widgets.js";
 import { listed, verdict } from "../ui/words.js";
@@ -76,7 +76,7 @@ export class ReplayPage {
       bar(this.#app, {
         start,
         title: round ? describe(round.game).title : "Replay",
-        note: round ? "Replay" : "",
+        note: round ? `Replay${round.friendly ? " · friendly, no points" : ""}` : "",
         tools: share,
       }),
       h("main", round ? this.#player(round) : h("p.note.empty", this.#trouble || "Loading the replay…")),
@@ -93,7 +93,7 @@ export class ReplayPage {
     for (const each of round.players)
       players[each.seat] = { name: names.get(each.player) ?? "", colour: each.colour };
     const snapshot = this.#shown;
-    const result = snapshot?.outcome && verdict(snapshot.outcome, (seat) => players[seat]?.name ?? "", null);
+    const result = snapshot?.outcome && ending(round, (seat) => players[seat]?.name ?? "");
     const last = this.#frames.count - 1;
     const oninput = (/** @type {{target: HTMLInputElement}} */ event) =>
       this.#seek(Number(event.target.value));
@@ -153,4 +153,17 @@ export class ReplayPage {
     const view = () => linkBox(this.#app, publicLink(`replay/${this.#id}`), "A Gridhall replay");
     this.#app.show({ title: "Share this replay", view });
   }
+}
+
+/**
+ * Say who won. Somebody who crashed among computers has lost, though the round stopped when they left.
+ * @param {FinishedRound} round
+ * @param {(seat: number) => string} nameOf
+ */
+function ending({ outcome, players }, nameOf) {
+  const people = players.filter((each) => !each.bot);
+  const isBrokenOff = outcome.winner === null && outcome.reason === "left";
+  if (isBrokenOff && people.length === 1 && people[0].rank > 1)
+    return `${isolated(nameOf(people[0].seat))} lost`;
+  return verdict(outcome, nameOf, null);
 }

@@ -18,14 +18,23 @@ export function range(first, last) {
 }
 
 /**
+ * Return the row for the number of players, if the game has a choice.
+ * @param {Game} game
+ */
+export function seatsRows(game) {
+  const { most_seats } = describe(game.name);
+  return most_seats > 2 ? [optionRow("Players", "seats", range(2, most_seats))] : [];
+}
+
+/**
  * Return the rows for a way to play: the game's own, and those that its description calls for.
  * @param {Game} game
  * @param {Mode} mode
  */
-export function rowsFor(game, mode) {
+function rowsFor(game, mode) {
   const { strategies, most_seats } = describe(game.name);
   const rows = [...(game.rows[mode] ?? [])];
-  if (mode === "room" && most_seats > 2) rows.unshift(optionRow("Players", "seats", range(2, most_seats)));
+  if (mode === "room") rows.unshift(...seatsRows(game));
   if (mode === "computer") {
     if (most_seats > 2) rows.unshift(optionRow("Opponents", "opponents", range(1, most_seats - 1)));
     rows.unshift(

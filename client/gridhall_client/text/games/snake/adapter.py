@@ -125,6 +125,10 @@ class Snake(Adapter):
 
     def _result(self, outcome: events.Outcome) -> str:
         model = self.client.model
+        state, seat = model.snapshot and model.snapshot.state, model.board_seat
+        ranks = dict(enumerate(state.ranks())) if isinstance(state, SnakeState) else {}
+        if outcome.winner is None and seat is not None and ranks.get(seat, 1) > 1:
+            return "You lose."
         if outcome.is_void:
             return "The round was broken off."
         if outcome.winner is None:

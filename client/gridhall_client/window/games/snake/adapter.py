@@ -83,15 +83,16 @@ class SnakeAdapter(GameAdapter):
     def option_rows(self, mode: Mode) -> dict[str, Row]:
         if mode == "tournament":
             return MAIN_ROWS | {"Hunger": row("hunger", {"200 moves": 200, "100 moves": 100, "50 moves": 50})}
-        if mode == "change":
-            return MAIN_ROWS | MORE_ROWS | LATE_TURNS
         return MAIN_ROWS | MORE_ROWS if mode in ("alone", "together") else MAIN_ROWS
+
+    def change_rows(self, room: events.Room) -> dict[str, Row]:
+        return MAIN_ROWS | MORE_ROWS | LATE_TURNS
 
     def defaults(self, mode: Mode) -> Options:
         return {"beans": 1} if mode == "alone" else {"hunger": 200} if mode == "tournament" else {}
 
-    def summary(self, options: Options) -> list[str]:
-        get = options.get
+    def summary(self, room: events.Room) -> list[str]:
+        get = room.options.get
         parts = [f"{get('width')}×{get('height')}", f"{get('tick_rate')} moves a second"]
         return parts + ["speeds up"] * bool(get("speed_up")) + ["hunger"] * bool(get("hunger"))
 

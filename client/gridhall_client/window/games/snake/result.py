@@ -93,6 +93,8 @@ class ResultCard:
         outcome, state, mine = snapshot_of(view).outcome, state_of(view), own_seat(view)
         snake = state.snakes[mine] if mine is not None and mine < len(state.snakes) else None
         heading = result_text(outcome, partial(display_name, view), mine) if outcome else "You are out"
+        if snake and outcome and outcome.winner is None and state.ranks()[mine or 0] > 1:
+            heading = "You lose"
         won = outcome is not None and outcome.winner in view.seats
         yield Label(title, heading, theme.Style(30, "Bold", theme.MINT if won else theme.WHITE), "centre")
         name_of = partial(display_name, view)

@@ -16,6 +16,9 @@ from gridhall_shared import events
 from gridhall_shared.games.base import Options, State
 from gridhall_shared.games.tictactoe import TicTacToeState
 
+CLOCK = {"Clock": row("turn_seconds", {"Off": 0, "10 s": 10, "30 s": 30, "60 s": 60})}
+STEP = {"Computer": row("step", {"Moves by itself": False, "Step by step": True})}
+
 
 class TicTacToeReplay(ReplayBoard):
     """Draws each move stroke by stroke."""
@@ -59,14 +62,14 @@ class TicTacToeAdapter(GameAdapter):
     def option_rows(self, mode: Mode) -> dict[str, Row]:
         if mode == "tournament":
             return {"Clock": row("turn_seconds", {f"{each} s": each for each in (5, 10, 20, 30, 60)})}
-        rows = {
-            "First seat" if mode == "change" else "Your mark": row("mark", {"X": "X", "O": "O"}),
-            "Who starts": row("first", {"X": "X", "O": "O", "Coin toss": "random"}),
-            "Clock": row("turn_seconds", {"Off": 0, "10 s": 10, "30 s": 30, "60 s": 60}),
-        }
-        if mode in ("computer", "change"):
-            rows["Computer"] = row("step", {"Moves by itself": False, "Step by step": True})
-        return rows
+        rows = {"Your mark": row("mark", _marks(0)), "Who starts": _first_row(0)} | CLOCK
+        return rows | STEP if mode == "computer" else rows
+
+    def change_rows(self, room: events.Room) -> dict[str, Row]:
+        whose = "First seat" if room.seat is None else "Your mark"
+        return (
+            {whose: row("mark", _marks(room.seat or 0)), "Who starts": _first_row(room.rounds)} | CLOCK | STEP
+        )
 
     def defaults(self, mode: Mode) -> Options:
         if mode == "tournament":
@@ -80,10 +83,22 @@ class TicTacToeAdapter(GameAdapter):
         assert isinstance(last, TicTacToeState)
         return Review(round_id, last.marks, name_of)
 
-    def summary(self, options: Options) -> list[str]:
-        first, seconds = options.get("first"), options.get("turn_seconds")
-        parts = ["A coin toss decides who starts" if first == "random" else f"{first} starts"]
+    def summary(self, room: events.Room) -> list[str]:
+        first, seconds = (
+            _marks(room.rounds).get(room.options.get("first", "")),
+            room.options.get("turn_seconds"),
+        )
+        parts = [f"{first} starts" if first else "A coin toss decides who starts"]
         return parts + [f"{seconds} seconds a move"] * bool(seconds)
 
     def badge(self, room: events.Room, seat: int) -> Paint:
         return partial(board.badge, "X" if (room.options.get("mark") == "X") == (seat == 0) else "O")
+
+
+def _marks(swaps: int) -> dict[str, str]:
+    """Return the option's value for each mark. `mark` is that of seat 0, and `first` is for round 1."""
+    return {"X": "O", "O": "X"} if swaps % 2 else {"X": "X", "O": "O"}
+
+
+def _first_row(rounds_played: int) -> Row:
+    return row("first", _marks(rounds_played) | {"Coin toss": "random"})

@@ -60,7 +60,7 @@ export const snake = {
     tournament: [SPEED, BOARD],
     room: [SPEED, BOARD, PACE],
   },
-  moreRows: [BEANS, HUNGER, LATE],
+  changeRows: () => [...(snake.rows.room ?? []), BEANS, HUNGER, LATE],
   notes: {
     alone:
       "A round counts for the leaderboard on the medium board with one bean, speeding up from normal or fast.",
@@ -72,7 +72,7 @@ export const snake = {
     ...((PHONE.matches && mode === "computer") || mode === "tournament" ? SMALL : MEDIUM),
     ...(mode === "alone" && { beans: 1, hunger: 0 }),
   }),
-  summary: ({ width, height, tick_rate, speed_up, hunger }) => [
+  summary: ({ options: { width, height, tick_rate, speed_up, hunger } }) => [
     `${width}×${height}`,
     `${tick_rate} moves a second`,
     ...(speed_up ? ["speeds up"] : []),

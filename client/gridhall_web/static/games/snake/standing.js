@@ -6,6 +6,12 @@ import { isolated } from "../../ui/names.js";
 import { portrait } from "./portrait.js";
 import { SEAT_COLOURS } from "./skins.js";
 
+/**
+ * A snake that gives up between two ticks has the same score as one that crashes at the second.
+ * @type {Record<string, number>}
+ */
+const GAVE_UP = { resigned: -0.5, left: -0.25 };
+
 /** @param {SnakeBody} snake */
 export function lengthOf(snake) {
   return snake.path.length + 1;
@@ -16,7 +22,9 @@ export function lengthOf(snake) {
  * @param {SnakeState} state
  */
 export function ranking({ snakes }) {
-  const merits = snakes.map((snake) => (snake.alive ? 1e9 + lengthOf(snake) : snake.score));
+  const merits = snakes.map((snake) =>
+    snake.alive ? 1e9 + lengthOf(snake) : snake.score + (GAVE_UP[snake.cause ?? ""] ?? 0),
+  );
   const places = merits.map((merit, seat) => ({
     seat,
     place: 1 + merits.filter((rival) => rival > merit).length,

@@ -65,8 +65,10 @@ export class SnakeTable {
     if (own && this.#best !== null) longest = Math.max(this.#best, lengthOf(own));
     this.#steering.follow(update, own);
     if (was?.alive && !own?.alive) play("crash");
-    else if (update.outcome && !before.outcome) playResult(update.outcome, this.#app.model.seat);
-    else if (before.phase === "countdown" && update.phase === "playing") play("go");
+    else if (update.outcome && !before.outcome) {
+      if (this.#place > 1) play("lose");
+      else playResult(update.outcome, this.#app.model.seat);
+    } else if (before.phase === "countdown" && update.phase === "playing") play("go");
     else if (was && own && lengthOf(own) > lengthOf(was)) play("eat");
   }
 
@@ -158,6 +160,11 @@ export class SnakeTable {
     return h("p.countdown", { key: count, role: "timer" }, count);
   }
 
+  /** Our place among the snakes, from 1, or 0 if we only watch. */
+  get #place() {
+    return ranking(stateOf(this.#snapshot)).find(({ seat }) => seat === this.#app.model.seat)?.place ?? 0;
+  }
+
   #hint() {
     const { model } = this.#app;
     if (this.#snapshot.phase === "paused" || this.#snapshot.outcome) return "";
@@ -211,7 +218,7 @@ export class SnakeTable {
     const state = stateOf(this.#snapshot);
     const own = this.#own;
     const why = own?.cause ? `You ${fate(model, own, true)}.` : REASONS[outcome.reason];
-    const place = ranking(state).find(({ seat }) => seat === model.seat)?.place;
+    const place = this.#place;
     // A snake that has eaten nothing has set no record, even on a first try.
     const isRecord = own && this.#best !== null && lengthOf(own) > Math.max(this.#best, 3);
     const details = own && [
@@ -224,7 +231,9 @@ export class SnakeTable {
       h(
         "h2",
         { role: "status", class: outcome.winner !== null && outcome.winner === model.seat && "good" },
-        verdict(outcome, (seat) => model.nameOf(seat), model.seat),
+        outcome.winner === null && place > 1
+          ? "You lose"
+          : verdict(outcome, (seat) => model.nameOf(seat), model.seat),
       ),
       h("p.note", why),
       own &&
