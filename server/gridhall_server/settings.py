@@ -72,7 +72,7 @@ class Settings:
         name: What the server is called on its page and on the local network.
         grace_seconds: How long a dropped player keeps their seat.
         hello_seconds: How long a new connection has to say hello.
-        keep_days: Delete finished rounds after this many days; 0 keeps them. Ratings stay.
+        keep_days: Delete finished rounds after this many days; 0 keeps them. Totals and standings stay.
         trusted_proxy: An address or network whose X-Forwarded-For is believed.
         allow_origin: A web origin whose pages may connect, or * for any.
         no_chat: Switch chat off.

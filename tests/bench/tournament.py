@@ -1,15 +1,11 @@
 """An arena of Snake behind one address, with a projector: `python -m tests.bench.tournament`."""
 
 import argparse
-import collections
 import functools
-import itertools
 import json
 import time
 
 from gridhall_server.hosting.tournament.games import RESULT_MS
-from gridhall_server.tournaments.pairing import arena_rule
-from gridhall_server.tournaments.scoring import Duel, Scores
 from tests.bench.rig import compare, gridhall, percentile
 from tests.bench.swarm import ARENA, Swarm
 
@@ -18,12 +14,12 @@ OPTIONS = {key: ARENA[key] for key in ("width", "height", "tick_rate", "speed_up
 
 
 class Arena:
-    """What the entrants saw. A wait counts from when the rules first allow somebody free as an opponent."""
+    """What the entrants saw. A wait counts from when somebody else is free too."""
 
     def __init__(self, swarm):
-        self.swarm, self.scores = swarm, Scores()
+        self.swarm = swarm
         self.free, self.playing, self.could_meet_since = set(), set(), {}
-        self.waits, self.gaps, self.results = [], [], collections.defaultdict(list)
+        self.waits, self.gaps, self.results = [], [], set()
 
     def follow(self, wire):
         player, game = wire.welcome["player"], {}
@@ -41,7 +37,7 @@ class Arena:
                     self.note_who_could_meet()
             if b'"over"' in data:
                 game.clear()
-                self._finish(player, json.loads(data), json.loads(wire.last_room)["seat"], now)
+                self._finish(player, json.loads(data), now)
                 return
             state = json.loads(data)["state"]
             if game["last"]:
@@ -58,10 +54,8 @@ class Arena:
     def _corner(self, wire, state):
         return (state["tick"] // 5 + 2 * json.loads(wire.last_room)["seat"]) % 4
 
-    def _finish(self, player, snapshot, seat, now):
-        (seats := self.results[snapshot["replay"]]).append((seat, player))
-        if len(seats) == 2:
-            self.scores.add(Duel(*(each for _, each in sorted(seats)), snapshot["outcome"]["winner"]))
+    def _finish(self, player, snapshot, now):
+        self.results.add(snapshot["replay"])
 
         def come_free(_):
             if player in self.playing and not self.is_in_a_game(player, now):
@@ -75,8 +69,7 @@ class Arena:
         return self.wires[player].times[-1] > since
 
     def note_who_could_meet(self):
-        may_meet = arena_rule(self.scores, len(self.free), len(self.playing))
-        able = {each for pair in itertools.combinations(self.free, 2) if may_meet(*pair) for each in pair}
+        able = self.free if len(self.free) > 1 else ()
         self.could_meet_since = {each: self.could_meet_since.get(each, time.perf_counter()) for each in able}
 
 
@@ -101,7 +94,7 @@ def lesson(count, seconds):
             each for wire in entrants for each in wire.others if b"rate_limited" in each or wire.closed
         ]
         return {
-            "games": arena.scores.games,
+            "games": len(arena.results),
             "wait p99 s": percentile(arena.waits, 0.99),
             "wait max s": max(arena.waits),
             "tick gap p99 ms": percentile(arena.gaps, 0.99),

@@ -24,14 +24,14 @@ async def test_nothing_seen_is_lost_through_kills():
 async def test_the_ledger_notices_a_server_that_forgets():
     async def once_a_game_counts(node, _):
         with contextlib.closing(sqlite3.connect(node.database)) as db:
-            while not db.execute("SELECT 1 FROM tournament_games").fetchone():
+            while not db.execute("SELECT 1 FROM tournament_pairs").fetchone():
                 await until_health(node.url, 200)
 
     async def forget(node, _):
         await node.kill()
         with contextlib.closing(sqlite3.connect(node.database)) as db, db:
             db.execute("DELETE FROM rooms WHERE length(code) = 6 AND NOT is_tournament")
-            db.execute("UPDATE tournament_games SET winner = coalesce(1 - winner, 0)")
+            db.execute("UPDATE tournament_pairs SET wins = losses + draws, draws = 0, losses = wins")
         await node.restart()
 
     async with serve("--no-rate-limits") as server:

@@ -1,7 +1,7 @@
 """The operator's `export` command."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +13,7 @@ from gridhall_server.cli.options import Storage, opened
 from gridhall_server.failure import Failure
 from gridhall_server.store import export as tables
 from gridhall_server.store import rounds, tournaments
+from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared.games import GAMES
 from gridhall_shared.text import clean_code
 
@@ -52,8 +53,14 @@ def _export_tournament(db: sa.Connection, code: str, folder: Path) -> None:
         raise Failure(f"There is no tournament {code}.")
     standings_file, games_file = _new_files(folder, code)
     _write(standings_file, [tables.standings_csv(tournaments.described(db, tournament).standings)])
-    games = rounds.of_tournament(db, code, offset=0, limit=None)
-    _write(games_file, [tables.games_header(2), tables.games_csv(games, 2)])
+    _write(games_file, _all_games(db, tournament))
+
+
+def _all_games(db: sa.Connection, tournament: Tournament) -> Iterator[str]:
+    offset: int | None = 0
+    while offset is not None:
+        piece, offset = tables.tournament_games_csv(db, tournament, offset)
+        yield piece
 
 
 def _export_days(db: sa.Connection, first: date, last: date, folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -199,6 +200,8 @@ class RoomConnections(Job):
         if "kicked" in reasons.values():
             for client in [client for client in self.watchers if client.person.id in reasons]:
                 self.send_away(client, "kicked")
+            for player in (player for player, reason in reasons.items() if reason == "kicked"):
+                self.post(partial(Client.tell, event=events.Removed(player)))
 
     def _announce(self, room: events.Room) -> None:
         if room.phase == "waiting":

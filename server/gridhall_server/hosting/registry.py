@@ -114,16 +114,26 @@ class Registry:
         if isinstance(head, Tournament):
             self._load_tournament(head, recovered, gone)
             return
-        runner = self._restart(head, gone)
-        if gone:
-            runner.change(lambda now: head.remove(gone, None, now))
+        banned = [each.id for each in recovered.edited if each.banned]
+        runner = self._restart(head, gone + banned)
+
+        def catch_up(now: int) -> None:
+            for each in recovered.edited:
+                if each.name_fixed:
+                    head.rename(each.id, each.name)
+            for players, reason in (gone, None), (banned, "kicked"):
+                if players:
+                    head.remove(players, reason, now)
+
+        if gone or recovered.edited:
+            runner.change(catch_up)
         runner.update_presence()
 
     def _load_tournament(self, tournament: Tournament, recovered: Recovered, gone: list[str]) -> None:
         for player in gone:
             tournament.leave(player)
         runner = self.tournaments.get(tournament.code) or self.open_tournament(tournament, None)
-        runner.restart(tournament, recovered.results)
+        runner.restart(tournament, recovered.scores)
         self.index_tournament(runner, tournament_entry(tournament))
         games = [self._restart(room, []) for room in recovered.games]
         for game in games:

@@ -26,6 +26,8 @@ def say(context: Context, client: Client, request: requests.Chat) -> None:
         raise Refusal("bad_message", "There is nothing to say in that message.")
     if not client.chat.take(context.now()) or (broadcast and broadcast.is_busy):
         raise Refusal("rate_limited", "That is too much chat at once. Wait a moment.")
+    if client.tournament:
+        client.tournament.announcer.note_speaker(speaker)
     message = encode(events.Chat(speaker.id, speaker.name, line, speaker.tag))
     post(lambda reader: None if speaker.id in reader.muted else reader.channel.send(message))
 
@@ -37,8 +39,9 @@ def _audience_of(
     if owner := client.tournament:
         if not owner.tournament.chat:
             raise Refusal("not_allowed", "Chat is switched off in this tournament.")
-        entry, broadcast = owner.tournament.entries.get(client.person.id), owner.announcer.broadcast
-        return entry.person if entry else client.person, broadcast, broadcast.post
+        player, broadcast = client.person.id, owner.announcer.broadcast
+        speaker = owner.tournament.shown(player) if player in owner.tournament.entries else client.person
+        return speaker, broadcast, broadcast.post
     runner = runner_of(client)
     if runner.room.tournament:
         raise Refusal("not_allowed", "Those who watch a tournament's game can't chat in it.")

@@ -7,7 +7,7 @@ from functools import partial
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.lobby.login import Login
 from gridhall_server.lobby.operator_changes import OperatorChanges
-from gridhall_server.store import ratings, rounds, tournaments
+from gridhall_server.store import ratings, rounds
 from gridhall_server.store.nodes import Fenced
 from gridhall_server.store.store import Beat, Unavailable
 from gridhall_server.store.tables import DAY_MS, wall_ms
@@ -40,12 +40,11 @@ class Heartbeat:
             registry.abandon()
 
     async def prune(self) -> None:
-        """Delete the rounds and tournaments that are too old to keep, a few at a time. Raises Unavailable."""
+        """Delete the rounds that are too old to keep, a few at a time. Raises Unavailable."""
         await self._store.write(lambda db: ratings.forget_old_meetings(db, wall_ms()))
         kept_ms = round(self._registry.context.settings.keep_days * DAY_MS)
-        for prune in (rounds.prune, tournaments.prune) if kept_ms else ():
-            while await self._store.write(partial(prune, before=wall_ms() - kept_ms)):
-                await asyncio.sleep(PRUNE_PAUSE_SECONDS)
+        while kept_ms and await self._store.write(partial(rounds.prune, before=wall_ms() - kept_ms)):
+            await asyncio.sleep(PRUNE_PAUSE_SECONDS)
 
     def _apply(self, beat: Beat) -> None:
         registry = self._registry

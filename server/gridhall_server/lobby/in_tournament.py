@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
-from gridhall_server.hosting.renaming import show_name
 from gridhall_server.hosting.tournament.runner import TournamentRunner
-from gridhall_server.store import tournaments
+from gridhall_server.lobby.queries import read_for
+from gridhall_server.store import given_names, tournaments
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
@@ -45,10 +45,16 @@ async def create(registry: Registry, client: Client, request: requests.CreateTou
 
 async def enter(registry: Registry, client: Client, runner: TournamentRunner) -> None:
     """Make the client an entrant."""
+    person, organiser = client.person, runner.tournament.organiser.id
+    given = await registry.context.store.read(
+        lambda db: given_names.find(db, organiser, [person.id]), urgent=True
+    )
+    if given and not client.name_fixed:
+        person = replace(person, name=given[person.id])
     await runner.ready()
-    runner.tournament.check_entry(client.person.id)
+    runner.tournament.check_entry(person.id)
     client.address.stored_bytes.add(ENTRY_BYTES, registry.context.now())
-    await _take_place(registry, client, runner, lambda: runner.tournament.enter(client.person))
+    await _take_place(registry, client, runner, lambda: runner.tournament.enter(person, client.name_fixed))
 
 
 async def watch(registry: Registry, client: Client, runner: TournamentRunner) -> None:
@@ -86,8 +92,7 @@ async def take_break(registry: Registry, client: Client, request: requests.TakeB
         raise Refusal("not_seated", "You have not entered this tournament.")
     if not client.chat.take(registry.context.now()):
         raise Refusal("rate_limited", "That is too many changes at once. Wait a moment.")
-    entry = runner.tournament.entries[client.person.id]
-    await _change(runner, client, lambda: setattr(entry, "on_break", request.on))
+    await _change(runner, client, lambda: runner.tournament.set_break(client.person.id, request.on))
 
 
 async def follow_wall(client: Client, request: requests.Wall) -> None:
@@ -102,47 +107,46 @@ async def start(client: Client, _: requests.StartTournament) -> None:
     await _change(runner, client, runner.tournament.start)
 
 
-async def end(client: Client, _: requests.EndTournament) -> None:
-    """Begin no more games. Asked a second time, break off those in play."""
+async def end(client: Client, request: requests.EndTournament) -> None:
+    """Begin no more games, and perhaps break off those in play."""
     runner = await _as_organiser(client)
-    if runner.tournament.ending:
-        runner.games.break_off()
-    await _change(runner, client, lambda: setattr(runner.tournament, "ending", True))
+
+    def act() -> None:
+        if runner.tournament.end(request.break_off):
+            runner.games.break_off()
+
+    await _change(runner, client, act)
 
 
 async def configure(client: Client, request: requests.ConfigureTournament) -> None:
     """Change the tournament's settings."""
     runner = await _as_organiser(client)
-    tournament = runner.tournament
-    before = {player: entry.person.name for player, entry in tournament.entries.items()}
 
     def then() -> None:
-        for player, entry in tournament.entries.items():
-            if entry.person.name != before[player]:
-                runner.games.rename(player, entry.person.name)
+        runner.announcer.rename_speakers(runner.tournament)
         runner.announcer.tell(client)
 
-    await runner.change(lambda: tournament.configure(request), then)
+    await runner.change(lambda: runner.tournament.configure(request), then)
 
 
 async def rename(registry: Registry, client: Client, request: requests.Rename) -> None:
     """Give an entrant another name."""
-    runner, player, name = await _as_organiser(client), request.player, clean_name(request.name)
-    if not (entry := runner.tournament.entries.get(player)):
-        raise Refusal("no_such_player", "There is no such entrant in this tournament.")
-    # Somebody who has left is renamed only in this tournament's records.
-    is_present = not entry.withdrawn
+    context, player, name = registry.context, request.player, clean_name(request.name)
+    _check_entrant(await _as_organiser(client), player)
+    await read_for(context, client, lambda db: given_names.check(db, client.person.id, player))
+    _check_entrant(runner := await _as_organiser(client), player)
+    client.address.stored_bytes.add(ENTRY_BYTES, context.now())
 
     def then() -> None:
-        runner.games.rename(player, name)
-        runner.announcer.broadcast.post(lambda each: each.tell(events.Renamed(player, name)))
-        if is_present and (renamed := registry.online.get(player)) and not renamed.name_fixed:
-            show_name(renamed, replace(renamed.person, name=name))
+        runner.announcer.post([events.Renamed(player, name, runner.tournament.code)])
         runner.announcer.tell(client)
 
-    await runner.change(
-        lambda: (runner.rename if is_present else runner.tournament.rename)(player, name), then
-    )
+    await runner.change(lambda: runner.rename(player, name), then)
+
+
+def _check_entrant(runner: TournamentRunner, player: str) -> None:
+    if player not in runner.tournament.counted:
+        raise Refusal("no_such_player", "There is no such entrant in this tournament.")
 
 
 async def kick(client: Client, request: requests.Kick) -> None:
@@ -155,6 +159,7 @@ async def kick(client: Client, request: requests.Kick) -> None:
 
     def then() -> None:
         send_away(runner, player, "kicked")
+        runner.announcer.post([events.Removed(player)])
         runner.announcer.tell(client)
 
     await runner.change(lambda: runner.tournament.remove(player), then)

@@ -13,6 +13,7 @@ from gridhall_server.lobby.in_tournament import send_away
 from gridhall_server.lobby.login import Banned
 from gridhall_server.store.players import Player
 from gridhall_shared import events
+from gridhall_shared.codec import encode
 
 
 class OperatorChanges:
@@ -20,8 +21,8 @@ class OperatorChanges:
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        # The renames that everybody has been told of, among those that beats still report.
-        self._announced: set[tuple[str, str]] = set()
+        # What everybody has been told, of the changes that beats still report.
+        self._announced: set[Player] = set()
 
     def apply(self, closures: list[str], edited: list[Player]) -> None:
         """Do what has not been done yet."""
@@ -29,10 +30,13 @@ class OperatorChanges:
             self._close(code)
         for player in edited:
             if player.banned:
-                self._ban(player.id)
+                self._ban(player)
             elif player.name_fixed:
-                self._rename(player.id, player.name)
-        self._announced = {(each.id, each.name) for each in edited if each.name_fixed and not each.banned}
+                self._rename(player)
+            for owner in self._registry.tournaments.values():
+                if owner.gate.state == "open":
+                    _edit_in(owner, player)
+        self._announced = set(edited)
 
     def _close(self, code: str) -> None:
         if (runner := self._registry.rooms.get(code)) and runner.gate.state == "open":
@@ -45,45 +49,38 @@ class OperatorChanges:
             if not owner.tournament.ending:
                 owner.change_soon(lambda: setattr(owner.tournament, "ending", True))
 
-    def _ban(self, player: str) -> None:
-        if (client := self._registry.online.get(player)) and not client.gone:
+    def _ban(self, player: Player) -> None:
+        if (client := self._registry.online.get(player.id)) and not client.gone:
             client.dismiss(Banned())
-        if (runner := self._registry.seats.get(player)) and runner.gate.state == "open":
-            runner.change(lambda now: runner.room.remove([player], "kicked", now))
-        for owner in self._open_tournaments():
-            if player in owner.tournament.entries or player in owner.entry.players:
-                _remove_from(owner, player)
+        if (runner := self._registry.seats.get(player.id)) and runner.gate.state == "open":
+            runner.change(lambda now: runner.room.remove([player.id], "kicked", now))
+        self._announce(player, events.Removed(player.id))
 
-    def _rename(self, player: str, name: str) -> None:
-        registry = self._registry
-        if client := registry.online.get(player):
+    def _rename(self, player: Player) -> None:
+        if client := self._registry.online.get(player.id):
             client.name_fixed = True
-            if client.person.name != name:
-                show_name(client, replace(client.person, name=name))
-        if (runner := registry.seats.get(player)) and runner.gate.state == "open":
-            runner.change(lambda _: runner.room.rename(player, name))
-        for owner in self._open_tournaments():
-            _rename_in(owner, player, name)
-        if (player, name) not in self._announced:
-            # Anybody may have a line of theirs in an open chat.
-            everybody = Broadcast(registry.context.scheduler)
-            for each in registry.online.values():
+            if client.person.name != player.name:
+                show_name(client, replace(client.person, name=player.name))
+        if (runner := self._registry.seats.get(player.id)) and runner.gate.state == "open":
+            runner.change(lambda _: runner.room.rename(player.id, player.name))
+        self._announce(player, events.Renamed(player.id, player.name))
+
+    def _announce(self, player: Player, event: events.Event) -> None:
+        """Tell everybody, since anybody may have the player's name on their screen."""
+        if player not in self._announced:
+            everybody = Broadcast(self._registry.context.scheduler)
+            for each in self._registry.online.values():
                 everybody.add(each)
-            everybody.post(lambda each: each.tell(events.Renamed(player, name)) if each.welcomed else None)
-
-    def _open_tournaments(self) -> list[TournamentRunner]:
-        return [owner for owner in self._registry.tournaments.values() if owner.gate.state == "open"]
+            everybody.post(lambda each: each.tell(event) if each.welcomed else None)
 
 
-def _remove_from(owner: TournamentRunner, player: str) -> None:
-    owner.change_soon(
-        lambda: owner.tournament.remove(player), then=lambda: send_away(owner, player, "kicked")
-    )
-
-
-def _rename_in(owner: TournamentRunner, player: str, name: str) -> None:
+def _edit_in(owner: TournamentRunner, player: Player) -> None:
     tournament = owner.tournament
-    shown = [tournament.organiser, *(entry.person for entry in [tournament.entries.get(player)] if entry)]
-    if any(person.id == player and person.name != name for person in shown):
-        owner.change_soon(lambda: tournament.rename(player, name))
-        owner.games.rename(player, name)
+    if player.id not in tournament.entries and player.id != tournament.organiser.id:
+        return
+    before = encode(tournament)
+    tournament.apply_edit(player.id, player.name, player.name_fixed, player.banned)
+    if encode(tournament) != before:
+        owner.change_soon(
+            lambda: None, lambda: send_away(owner, player.id, "kicked") if player.banned else None
+        )

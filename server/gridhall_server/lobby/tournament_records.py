@@ -11,7 +11,6 @@ from gridhall_shared import events, requests
 from gridhall_shared.text import clean_code
 
 GAMES_PAGE = 50
-CSV_PAGE = 200
 
 
 async def answer(context: Context, client: Client, request: requests.TournamentQuery) -> None:
@@ -30,15 +29,8 @@ def _page(
     if not (tournament := tournaments.load(db, code)):
         return None
     if isinstance(request, requests.TournamentGames):
-        return events.TournamentGames(code, offset, *_games(db, code, offset, GAMES_PAGE))
+        return events.TournamentGames(code, offset, *rounds.of_tournament(db, code, offset, GAMES_PAGE))
     if request.table == "standings":
-        text = export.standings_csv(tournaments.described(db, tournament).standings)
-        return events.Export(code, "standings", offset, "" if offset else text, None)
-    games, next_offset = _games(db, code, offset, CSV_PAGE)
-    header = "" if offset else export.games_header(2)
-    return events.Export(code, "games", offset, header + export.games_csv(games, 2), next_offset)
-
-
-def _games(db: sa.Connection, code: str, offset: int, count: int) -> tuple[list[events.Round], int | None]:
-    found = rounds.of_tournament(db, code, offset, count + 1)
-    return found[:count], offset + count if len(found) > count else None
+        text = "" if offset else export.standings_csv(tournaments.described(db, tournament).standings)
+        return events.Export(code, "standings", offset, text, None)
+    return events.Export(code, "games", offset, *export.tournament_games_csv(db, tournament, offset))

@@ -179,7 +179,8 @@ class WebSocket(Job, asyncio.Protocol):
         """Ping, or give up on a peer that hasn't answered a ping or a close."""
         if not self.is_open:
             self.transport.abort()
-        elif self._pinged:
+        elif self._pinged and not (self._unread or self._throttled):
+            # While we have stopped reading, the answer may be among what is unread.
             self.cut("silent")
         else:
             self._pinged = True

@@ -36,6 +36,7 @@ def describe(room: Room, now: int) -> events.Room:
         watcher_count=len(unseated),
         played=_played(room, now),
         tournament=room.tournament,
+        friendly=room.friendly,
     )
 
 

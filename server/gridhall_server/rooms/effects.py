@@ -114,4 +114,5 @@ def _finish(room: Room, round: Round, outcome: events.Outcome) -> FinishedRound:
         room.tournament,
         room.public or room.quick,
     )
+    finished.friendly = room.friendly
     return finished

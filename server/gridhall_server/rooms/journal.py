@@ -68,6 +68,7 @@ class FinishedRound(Struct):
     # The seats of the clients who sent a move.
     moved: list[int] = []
     tournament: str | None = None
+    friendly: bool = False
     # Whether strangers may find it in its players' histories.
     public: bool = False
 

@@ -14,11 +14,12 @@ from gridhall_server.rooms.seats import MAX_UNSEATED, Seating
 from gridhall_shared import events
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games.base import Options
+from gridhall_shared.text import REMOVED_NAME
 
 # More snapshots than a room can show between two saves, so `seq` never falls after a recovery.
 SEQ_LEAP = 1_000_000
 # Raise it when an earlier release would misread a checkpoint. That release then leaves the room alone.
-CHECKPOINT_FORMAT = 2
+CHECKPOINT_FORMAT = 3
 # With a pause before each move, a person could think for as long as they liked.
 MAX_RANKED_PAUSES = 10
 
@@ -41,6 +42,8 @@ class Room(Struct, omit_defaults=True):
     asks_ready: bool = False
     # The code of the tournament that this is a game of.
     tournament: str | None = None
+    # Whether this game of an arena gives no points.
+    friendly: bool = False
     barred: list[str] = []
     # The watchers who may come back although the room is locked.
     admitted: list[str] = []
@@ -225,8 +228,9 @@ class Room(Struct, omit_defaults=True):
         """Show a member under a name that they were given, connected or not."""
         if member := self.seating.find(player):
             self.changed |= member.update_person(replace(member.person, name=name))
-        if self.round:
+        if self.round and any(each.id == player and each.name != name for each in self.round.players):
             self.round.players = [replace(p, name=name) if p.id == player else p for p in self.round.players]
+            self.changed = True
 
     def set_round_trip(self, player: str, ms: int) -> None:
         """Take a player's measured round trip. It has no effects, so it may be set at any time."""
@@ -244,6 +248,8 @@ class Room(Struct, omit_defaults=True):
         self.changed = True
         for member in filter(None, map(self.seating.find, players)):
             self.seating.remove(member)
+            if reason == "kicked" and not member.person.ai:
+                self.rename(member.person.id, REMOVED_NAME)
         self.closed = not self.seating.members()
         if self.round:
             self.round.forfeit(seats, "left")

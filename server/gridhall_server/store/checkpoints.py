@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from msgspec import Struct
 
 from gridhall_server.rooms.journal import FinishedRound, JournalPart, Keyframe
-from gridhall_server.store import directory, journals, players, rounds, tournaments
+from gridhall_server.store import directory, given_names, journals, rounds, tournaments
 from gridhall_server.store.directory import DirectoryEntry
 from gridhall_server.store.nodes import Fenced
 from gridhall_server.store.tables import rooms
@@ -28,8 +28,8 @@ class Save(Struct):
     pieces: list[JournalPart | Keyframe] = []
     finished: FinishedRound | None = None
     entry: DirectoryEntry | None = None
-    # From a tournament: the names that its organiser gave, and its last checkpoint once it is over.
-    renames: dict[str, str] | None = None
+    # From a tournament: each name that was given, as (organiser, player, name), and its last checkpoint.
+    renames: tuple[tuple[str, str, str], ...] = ()
     final: bytes | None = None
 
     @property
@@ -53,9 +53,8 @@ def save(db: sa.Connection, saves: list[Save], node: int | None) -> None:
     for each in saves:
         if each.final:
             tournaments.keep_final(db, each.code, each.final)
-        if each.renames:
-            for player, name in each.renames.items():
-                players.update(db, player, name, bot=False)
+        for rename in each.renames:
+            given_names.keep(db, *rename)
     if node is not None:
         directory.update(db, {each.code: each.entry for each in saves if each.entry and each.checkpoint})
 

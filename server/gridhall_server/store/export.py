@@ -2,37 +2,105 @@
 
 import csv
 import io
+import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from datetime import UTC, datetime
 
+import sqlalchemy as sa
+
 from gridhall_server.rooms.people import AI_PREFIX
+from gridhall_server.store import tournaments
+from gridhall_server.store.rounds import of_tournament
 from gridhall_server.tournaments.scoring import DRAW_POINTS, WIN_POINTS
+from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
+from gridhall_shared.text import counted
 
 # Without it, Excel reads UTF-8 as the system's own encoding.
 BYTE_ORDER_MARK = "\ufeff"
-STANDINGS_HEADER = "Rank", "Name", "Tag", "Points", "Wins", "Draws", "Losses"
+STANDINGS_HEADER = (
+    "Rank",
+    "Name",
+    "Tag",
+    "Points",
+    "Wins",
+    "Draws",
+    "Losses",
+    "Won by forfeit",
+    "Lost by forfeit",
+)
+CSV_PAGE = 200
+# A league's forfeits follow its games. From this offset on, each number stands for a line of its standings.
+FORFEITS = 2**30
 # Where a semicolon separates the columns, Excel begins a new cell at each one, inside quotes too.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
 def standings_csv(standings: Iterable[events.Standing]) -> str:
     """Return a whole table of standings."""
-    rows = [(s.rank, s.name, f"#{s.tag}", s.points, s.wins, s.draws, s.losses) for s in standings]
+    rows = [
+        (s.rank, s.name, f"#{s.tag}", s.points, s.wins, s.draws, s.losses, s.forfeits_won, s.forfeits_lost)
+        for s in standings
+    ]
     return BYTE_ORDER_MARK + _csv([STANDINGS_HEADER, *rows])
 
 
 def games_header(seats: int) -> str:
     """Return the beginning of a table of games."""
     players = [heading for seat in range(1, seats + 1) for heading in (f"Player {seat}", f"Tag {seat}")]
-    return BYTE_ORDER_MARK + _csv([("Ended (UTC)", "Game", *players, "Winner", "Reason", "Replay")])
+    return BYTE_ORDER_MARK + _csv(
+        [("Ended (UTC)", "Game", *players, "Winner", "Reason", "Replay", "Winner's tag", "Note")]
+    )
 
 
-def games_csv(rounds: Iterable[events.Round], seats: int) -> str:
-    """Return rows of a table of games."""
-    return _csv(_game_row(each, seats) for each in rounds)
+def games_csv(games: Iterable[events.Round], seats: int, entrants: Container[str] | None = None) -> str:
+    """Return rows of a table of games. In a tournament, only the games between `entrants` count."""
+    return _csv(_game_row(each, seats, entrants) for each in games)
+
+
+def tournament_games_csv(db: sa.Connection, tournament: Tournament, offset: int) -> tuple[str, int | None]:
+    """Return a piece of a tournament's table of games, and the offset of the next."""
+    if offset >= FORFEITS:
+        return _forfeits_csv(db, tournament, offset - FORFEITS)
+    games, following = of_tournament(db, tournament.code, offset, CSV_PAGE)
+    if following is None and tournament.rounds and tournament.phase == "over":
+        following = FORFEITS
+    return ("" if offset else games_header(2)) + games_csv(games, 2, tournament.counted), following
+
+
+def _forfeits_csv(db: sa.Connection, tournament: Tournament, first: int) -> tuple[str, int | None]:
+    """Return a row for each two entrants with forfeited games, under whichever of them ranks lower."""
+    lines = tournaments.described(db, tournament).standings if tournament.phase == "over" else []
+    page = range(len(lines))[first : first + max(1, 5 * CSV_PAGE // max(1, len(lines)))]
+    scores = tournaments.scores(db, tournament.code, of=[lines[place].player for place in page])
+    rows = [
+        _forfeit_row(tournament, other, line, games)
+        for place in page
+        for line, other in zip(itertools.repeat(lines[place]), lines[:place])
+        if (line.forfeits_lost or other.forfeits_lost)
+        and (games := (tournament.rounds or 0) - scores[line.player].met(other.player))
+    ]
+    return _csv(rows), FORFEITS + page.stop if page.stop < len(lines) else None
+
+
+def _forfeit_row(
+    tournament: Tournament, one: events.Standing, other: events.Standing, games: int
+) -> list[str]:
+    winner = next((each for each in (one, other) if not each.forfeits_lost), None)
+    name, tag = _name_and_tag(winner)
+    players = *_name_and_tag(one), *_name_and_tag(other)
+    return [
+        "",
+        tournament.options.info.title,
+        *players,
+        name,
+        "forfeit",
+        "",
+        tag,
+        f"{counted(games, 'game')} not played",
+    ]
 
 
 def standings_of(rounds: Iterable[events.Round]) -> list[events.Standing]:
@@ -57,12 +125,22 @@ def standings_of(rounds: Iterable[events.Round]) -> list[events.Standing]:
     return standings
 
 
-def _game_row(round: events.Round, seats: int) -> Sequence[object]:
+def _game_row(round: events.Round, seats: int, entrants: Container[str] | None) -> Sequence[object]:
     ended = datetime.fromtimestamp(round.ended / 1000, UTC).strftime("%Y-%m-%d %H:%M:%S")
-    players = [cell for entrant in round.players for cell in (entrant.name, f"#{entrant.tag}")]
-    winner = "" if round.outcome.winner is None else round.players[round.outcome.winner].name
+    seated = [*round.players, *[None] * (seats - len(round.players))]
+    players = [cell for entrant in seated for cell in _name_and_tag(entrant)]
+    winner, tag = _name_and_tag(None if round.outcome.winner is None else round.players[round.outcome.winner])
     title = GAMES[round.game].title if round.game in GAMES else round.game
-    return ended, title, *players, *[""] * (2 * seats - len(players)), winner, round.outcome.reason, round.id
+    note = ""
+    if round.friendly:
+        note = "no points: a friendly game"
+    elif entrants is not None and any(each.player not in entrants for each in round.players):
+        note = "no points: an entrant was removed"
+    return ended, title, *players, winner, round.outcome.reason, round.id, tag, note
+
+
+def _name_and_tag(player: events.Entrant | events.Standing | None) -> tuple[str, str]:
+    return (player.name, f"#{player.tag}") if player else ("", "")
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:

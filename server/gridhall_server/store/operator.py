@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from gridhall_server.rooms.people import tag_of
+from gridhall_server.store import tournaments
 from gridhall_server.store.players import SELECT_PLAYERS, Player
 from gridhall_server.store.recovery import in_group
 from gridhall_server.store.tables import closures, connected, players, rooms, settings, upsert, wall_ms
@@ -38,7 +39,8 @@ def close_room(db: sa.Connection, code: str) -> bool:
     if not db.scalar(sa.select(rooms.c.code).where(rooms.c.code == code).with_for_update()):
         return False
     db.execute(upsert(db, closures).values(code=code).on_conflict_do_nothing())
-    db.execute(rooms.delete().where(in_group(code), rooms.c.set_aside))
+    if db.execute(rooms.delete().where(in_group(code), rooms.c.set_aside)).rowcount:
+        tournaments.forget(db, code)
     return True
 
 

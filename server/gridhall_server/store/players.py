@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from gridhall_server.store.tables import players, settings, standings, wall_ms
 from gridhall_shared.errors import Refusal
+from gridhall_shared.text import REMOVED_NAME
 
 
 class Player(NamedTuple):
@@ -19,9 +20,15 @@ class Player(NamedTuple):
     banned: bool = False
     name_fixed: bool = False
 
+    @property
+    def shown_name(self) -> str:
+        """The name that others see in the records."""
+        return REMOVED_NAME if self.banned else self.name
+
 
 SELECT_PLAYERS = sa.select(*(players.c[field] for field in Player._fields))
 _BY_TOKEN = SELECT_PLAYERS.where(players.c.token_hash == sa.bindparam("hash"))
+_EVER_EDITED = SELECT_PLAYERS.where(players.c.edited > 0)
 _ADMISSION = sa.select(settings.c.value).where(settings.c.key == "admission")
 
 
@@ -50,6 +57,13 @@ def find(db: sa.Connection, player: str) -> Player:
     if not (row := db.execute(SELECT_PLAYERS.where(players.c.id == player)).first()):
         raise Refusal("no_such_player", "There is no such player.")
     return Player(*row)
+
+
+def edited_among(db: sa.Connection, ids: list[str]) -> list[Player]:
+    """Return those of some players whom the operator has ever changed."""
+    # Few players have been, and the index finds those.
+    wanted = set(ids)
+    return [Player(*row) for row in db.execute(_EVER_EDITED) if row.id in wanted]
 
 
 def update(db: sa.Connection, player: str, name: str, bot: bool) -> Player:

@@ -11,20 +11,24 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import sqlalchemy as sa
-from msgspec import Struct
+from msgspec import Struct, field
 
 from gridhall_server.rooms.checkpoint import Unreadable, decode_room
 from gridhall_server.rooms.room import Room
+from gridhall_server.store import players as identities
 from gridhall_server.store import tournaments
+from gridhall_server.store.players import Player
 from gridhall_server.store.tables import listings, rooms, seats, tournament_listings, upsert, vacancies
 from gridhall_server.tournaments.checkpoint import decode_tournament, is_tournament
-from gridhall_server.tournaments.scoring import Duel
+from gridhall_server.tournaments.scoring import Scores
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared.text import CODE_LENGTH
 
 log = logging.getLogger(__name__)
 
 ADOPT_AT_ONCE = 500
+# A heartbeat takes no further tournament once it has this many pairs of entrants to load.
+PAIRS_AT_ONCE = 20_000
 
 _GROUP = sa.func.substr(rooms.c.code, 1, CODE_LENGTH)
 IS_HEAD = rooms.c.code == _GROUP
@@ -38,7 +42,9 @@ class Recovered(Struct):
 
     head: Room | Tournament
     games: list[Room] = []
-    results: list[Duel] = []
+    scores: Scores = field(default_factory=Scores)
+    # Those of a room's players whom the operator has changed, perhaps while no server was running.
+    edited: list[Player] = []
     # While it was set aside, its players may have gone elsewhere.
     was_set_aside: bool = False
     gone_elsewhere: list[str] = []
@@ -70,8 +76,13 @@ def load_own(db: sa.Connection, node: int | None) -> list[Recovered]:
 
 def adopt_orphans(db: sa.Connection, node: int) -> list[Recovered]:
     """Take some groups that have no node."""
-    orphans = sa.select(rooms.c.code).where(_IS_ORPHAN, IS_HEAD).limit(ADOPT_AT_ONCE)
-    return adopt(db, node, rooms.c.code.in_(orphans.with_for_update(skip_locked=True)))
+    orphans = sa.select(rooms.c.code, rooms.c.is_tournament).where(_IS_ORPHAN, IS_HEAD).limit(ADOPT_AT_ONCE)
+    codes, pairs = [], 0
+    for code, has_results in db.execute(orphans.with_for_update(skip_locked=True)).all():
+        if not has_results or pairs < PAIRS_AT_ONCE:
+            codes.append(code)
+            pairs += tournaments.count_pairs(db, code) if has_results else 0
+    return adopt(db, node, rooms.c.code.in_(codes)) if codes else []
 
 
 def adopt(db: sa.Connection, node: int | None, heads: sa.ColumnElement[bool]) -> list[Recovered]:
@@ -98,7 +109,7 @@ def retry(db: sa.Connection, node: int | None, unreadable: set[str]) -> list[Rec
         recovered.was_set_aside = True
         recovered.gone_elsewhere = [] if node is None else _reclaim_places(db, code, recovered.head.players)
         found.append(recovered)
-    return found
+    return _with_edits(db, found)
 
 
 def _reclaim_places(db: sa.Connection, code: str, players: list[str]) -> list[str]:
@@ -124,7 +135,7 @@ def _read(db: sa.Connection, rows: Iterable[tuple[str, bytes | None]]) -> list[R
             db.execute(rooms.update().where(in_group(code)).values(node=None, set_aside=True))
             for table in seats, listings, tournament_listings, vacancies:
                 db.execute(table.delete().where(table.c.code == code))
-    return found
+    return _with_edits(db, found)
 
 
 def _decode_group(db: sa.Connection, code: str, checkpoints: dict[str, bytes]) -> Recovered:
@@ -132,4 +143,14 @@ def _decode_group(db: sa.Connection, code: str, checkpoints: dict[str, bytes]) -
     if isinstance(head, Room):
         return Recovered(head)
     games = [decode_room(checkpoint) for each, checkpoint in checkpoints.items() if each != code]
-    return Recovered(head, games, tournaments.results(db, code))
+    tournaments.apply_edits(db, head)
+    return Recovered(head, games, tournaments.scores(db, code))
+
+
+def _with_edits(db: sa.Connection, found: list[Recovered]) -> list[Recovered]:
+    by_player = {
+        player: each for each in found if isinstance(each.head, Room) for player in each.head.players
+    }
+    for player in identities.edited_among(db, list(by_player)) if by_player else ():
+        by_player[player.id].edited.append(player)
+    return found

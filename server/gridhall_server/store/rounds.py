@@ -1,6 +1,6 @@
 """Finished rounds: history and replays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 import sqlalchemy as sa
@@ -12,13 +12,12 @@ from gridhall_server.store.tables import (
     appearances,
     players,
     rounds,
-    tournament_games,
+    tournament_rounds,
     wall_ms,
 )
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
-from gridhall_shared.text import REMOVED_NAME
 
 PAGE = 20
 # A page looks at no more of a player's rounds than this, however many of them are private.
@@ -46,6 +45,7 @@ def record(db: sa.Connection, finished: list[FinishedRound]) -> None:
         summary = events.Round(
             each.id, each.game, ended, each.rated, each.outcome, each.frames, each.players, each.tournament
         )
+        summary.friendly = each.friendly
         rows.append(
             {"id": each.id, "ended": ended, "summary": encode(summary), "recipe": encode(each.journal)}
         )
@@ -56,7 +56,7 @@ def record(db: sa.Connection, finished: list[FinishedRound]) -> None:
     db.execute(_ADD_ROUND, rows)
     db.execute(_ADD_APPEARANCE, appeared)
     standings.count(db, finished, ended)
-    tournaments.record(db, finished, ended)
+    tournaments.record(db, finished)
 
 
 def history(db: sa.Connection, player: str, viewer: str, before: str | None) -> events.History:
@@ -86,18 +86,25 @@ def history(db: sa.Connection, player: str, viewer: str, before: str | None) -> 
         following = f"{searched[-1].ended}:"
     page = sa.select(rounds.c.summary).where(rounds.c.id.in_([round_id for _, round_id in visible[:PAGE]]))
     found = db.scalars(page.order_by(rounds.c.ended.desc(), rounds.c.id.desc()))
-    return events.History(player, _renamed(db, [_decode_summary(row) for row in found]), following)
+    return events.History(player, _as_of_today(db, found, viewer), following)
 
 
-def of_tournament(db: sa.Connection, code: str, offset: int, limit: int | None) -> list[events.Round]:
-    """Return some of a tournament's games, oldest first."""
+def of_tournament(
+    db: sa.Connection, code: str, first: int, count: int
+) -> tuple[list[events.Round], int | None]:
+    """Return a tournament's games from number `first` on, and the number of the one after them."""
+    listed = tournament_rounds.c
     query = (
-        sa.select(rounds.c.summary)
-        .join_from(tournament_games, rounds, tournament_games.c.round == rounds.c.id)
-        .where(tournament_games.c.tournament == code)
-        .order_by(*tournaments.IN_ORDER)
+        sa.select(listed.number, rounds.c.summary)
+        .join_from(tournament_rounds, rounds, listed.round == rounds.c.id)
+        .where(listed.tournament == code, listed.number >= first)
+        .order_by(listed.number)
     )
-    return _renamed(db, [_decode_summary(row) for row in db.scalars(query.offset(offset).limit(limit))])
+    rows = db.execute(query.limit(count + 1)).all()
+    games = _as_of_today(db, [row.summary for row in rows[:count]])
+    for each in games:
+        each.tournament = code
+    return games, rows[count].number if len(rows) > count else None
 
 
 def between(db: sa.Connection, start: int, end: int) -> Iterator[events.Round]:
@@ -108,11 +115,15 @@ def between(db: sa.Connection, start: int, end: int) -> Iterator[events.Round]:
         .order_by(rounds.c.ended)
     )
     for rows in db.scalars(query.execution_options(yield_per=READ_AT_ONCE)).partitions():
-        yield from _renamed(db, [_decode_summary(row) for row in rows])
+        yield from _as_of_today(db, rows)
 
 
-def _renamed(db: sa.Connection, found: list[events.Round]) -> list[events.Round]:
-    """Give the players today's names: the operator's, or else the tournament's, or else their own."""
+def _as_of_today(db: sa.Connection, summaries: Iterable[bytes], viewer: str = "") -> list[events.Round]:
+    """Give the players today's names: the tournament's, or else their own.
+
+    A private tournament's code lets anybody in, so only a `viewer` who played the round gets it.
+    """
+    found: list[events.Round] = [_decode_summary(row) for row in summaries]
     ids = list({entrant.player for each in found for entrant in each.players})
     today: dict[str, Player] = {}
     for start in range(0, len(ids), READ_AT_ONCE):
@@ -121,12 +132,14 @@ def _renamed(db: sa.Connection, found: list[events.Round]) -> list[events.Round]
     loaded = {code: tournaments.load(db, code) for code in {each.tournament for each in found} if code}
     for each in found:
         tournament = loaded.get(each.tournament or "")
-        for entrant in (entrant for entrant in each.players if entrant.player in today):
-            if today[entrant.player].name_fixed or not each.tournament:
-                entrant.name = today[entrant.player].name
-            elif tournament:
-                entry = tournament.entries.get(entrant.player)
-                entrant.name = entry.person.name if entry else REMOVED_NAME
+        for entrant in each.players:
+            player = today.get(entrant.player)
+            if tournament:
+                entrant.name = tournament.shown(entrant.player).name
+            elif player and (player.name_fixed or player.banned or not each.tournament):
+                entrant.name = player.shown_name
+        if not ((tournament and tournament.public) or any(viewer == one.player for one in each.players)):
+            each.tournament = None
     return found
 
 
@@ -134,7 +147,7 @@ def summary(db: sa.Connection, round_id: str) -> events.Round:
     """Return a round without its journal. Raises a Refusal."""
     if not (row := db.scalar(sa.select(rounds.c.summary).where(rounds.c.id == round_id))):
         raise Refusal("no_such_round", "That round is not kept on this server.")
-    return _renamed(db, [_decode_summary(row)])[0]
+    return _as_of_today(db, [row])[0]
 
 
 def prune(db: sa.Connection, before: int) -> bool:
@@ -148,6 +161,8 @@ def prune(db: sa.Connection, before: int) -> bool:
         column == sa.bindparam(name) for column, name in zip(appearances.primary_key, "per", strict=True)
     )
     db.execute(appearances.delete().where(*match), keys)
-    journals.delete(db, [each.id for each in old])
-    db.execute(rounds.delete().where(rounds.c.id.in_([each.id for each in old])))
+    ids = [each.id for each in old]
+    journals.delete(db, ids)
+    tournaments.forget_rounds(db, ids)
+    db.execute(rounds.delete().where(rounds.c.id.in_(ids)))
     return len(old) == PRUNE_AT_ONCE

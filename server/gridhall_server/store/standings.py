@@ -68,7 +68,7 @@ def leaderboard(db: sa.Connection, asked: requests.Leaderboard) -> events.Leader
 
 def stats(db: sa.Connection, player: str) -> events.Stats:
     """Return a player's record in each game. Raises a Refusal."""
-    name = identities.find(db, player).name
+    name = identities.find(db, player).shown_name
     columns = (standings.c[field] for field in events.GameStats.__struct_fields__)
     rows = db.execute(sa.select(*columns).where(standings.c.player == player).order_by(standings.c.game))
     return events.Stats(player, name, tag_of(player), [events.GameStats(*row) for row in rows])

@@ -161,18 +161,38 @@ tournaments = sa.Table(
     sa.Column("checkpoint", sa.LargeBinary, nullable=False),
 )
 
-# A tournament's points follow from these rows. Each is written in the same commit as its round.
-tournament_games = sa.Table(
-    "tournament_games",
+# A tournament's games, numbered from 0 in the order that they ended. A row goes when its round does.
+tournament_rounds = sa.Table(
+    "tournament_rounds",
     metadata,
-    sa.Column("round", sa.Text, primary_key=True),
-    sa.Column("tournament", sa.Text, nullable=False),
-    sa.Column("ended", sa.BigInteger, nullable=False),
-    sa.Column("first", sa.Text, nullable=False),
-    sa.Column("second", sa.Text, nullable=False),
-    # A seat, or null for a draw.
-    sa.Column("winner", sa.Integer),
-    sa.Index("ix_tournament_games_order", "tournament", "ended", "round"),
+    sa.Column("tournament", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("round", sa.Text, nullable=False, unique=True),
+    sqlite_with_rowid=False,
+)
+
+# A tournament's points follow from these rows, one for each two entrants who have met. `player` is the
+# lower id, and the results are theirs. A row changes in the same commit as the round.
+tournament_pairs = sa.Table(
+    "tournament_pairs",
+    metadata,
+    sa.Column("tournament", sa.Text, primary_key=True),
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("opponent", sa.Text, primary_key=True),
+    sa.Column("wins", sa.Integer, nullable=False),
+    sa.Column("draws", sa.Integer, nullable=False),
+    sa.Column("losses", sa.Integer, nullable=False),
+    sa.Column("last_seat", sa.Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The names that organisers have given. Each holds in that organiser's tournaments.
+given_names = sa.Table(
+    "given_names",
+    metadata,
+    sa.Column("organiser", sa.Text, primary_key=True),
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
 )
 
 standings = sa.Table(

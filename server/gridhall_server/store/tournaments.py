@@ -4,27 +4,43 @@ import sqlalchemy as sa
 
 from gridhall_server.rooms.checkpoint import Unreadable
 from gridhall_server.rooms.journal import FinishedRound
-from gridhall_server.store.tables import players, rooms, tournament_games, tournaments, wall_ms
+from gridhall_server.store import given_names, players
+from gridhall_server.store.tables import rooms, tournament_pairs, tournament_rounds, tournaments, wall_ms
 from gridhall_server.tournaments.checkpoint import decode_tournament
 from gridhall_server.tournaments.describe import describe
-from gridhall_server.tournaments.scoring import Duel, Scores
+from gridhall_server.tournaments.scoring import PairResults, Scores
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events
 
-_GAMES = tournament_games.c
-IN_ORDER = _GAMES.ended, _GAMES.round
+_PAIRS = tournament_pairs.c
+_SELECT_PAIRS = sa.select(*(_PAIRS[field] for field in PairResults._fields))
+# Only the tournament's own node writes its rows, so no other can take the same number.
+_ADD_ROUND = sa.text(
+    "INSERT INTO tournament_rounds (tournament, number, round)"
+    " SELECT :tournament, COALESCE(MAX(number) + 1, 0), :round"
+    " FROM tournament_rounds WHERE tournament = :tournament"
+).bindparams(sa.bindparam("tournament", type_=sa.Text), sa.bindparam("round", type_=sa.Text))
+_SUMS = ", ".join(
+    f"{each} = tournament_pairs.{each} + excluded.{each}" for each in ("wins", "draws", "losses")
+)
+_COUNT = sa.text(
+    "INSERT INTO tournament_pairs (tournament, player, opponent, wins, draws, losses, last_seat)"
+    " VALUES (:tournament, :player, :opponent, :wins, :draws, :losses, :last_seat)"
+    f" ON CONFLICT (tournament, player, opponent) DO UPDATE SET {_SUMS}, last_seat = excluded.last_seat"
+)
 
 
-def record(db: sa.Connection, finished: list[FinishedRound], ended: int) -> None:
-    """Keep the results of those rounds that count for a tournament. A round's id counts once."""
-    rows = [
-        {"tournament": each.tournament, "ended": ended, "round": each.id, "winner": each.outcome.winner}
-        | {"first": each.players[0].player, "second": each.players[1].player}
-        for each in finished
-        if each.tournament and not each.outcome.is_void
-    ]
-    if rows:
-        db.execute(tournament_games.insert(), rows)
+def record(db: sa.Connection, finished: list[FinishedRound]) -> None:
+    """List those rounds that are a tournament's games, and count their points."""
+    if games := [each for each in finished if each.tournament and not each.outcome.is_void]:
+        db.execute(_ADD_ROUND, [{"tournament": each.tournament, "round": each.id} for each in games])
+    if rows := [
+        PairResults.of_game(each.players[0].player, each.players[1].player, each.outcome.winner)._asdict()
+        | {"tournament": each.tournament}
+        for each in games
+        if not each.friendly
+    ]:
+        db.execute(_COUNT, rows)
 
 
 def keep_final(db: sa.Connection, code: str, checkpoint: bytes) -> None:
@@ -37,14 +53,21 @@ def is_kept(db: sa.Connection, code: str) -> bool:
     return db.scalar(sa.select(tournaments.c.code).where(tournaments.c.code == code)) is not None
 
 
-def results(db: sa.Connection, code: str) -> list[Duel]:
-    """Return a tournament's results, oldest first."""
-    query = sa.select(_GAMES.first, _GAMES.second, _GAMES.winner).where(_GAMES.tournament == code)
-    return [Duel(*row) for row in db.execute(query.order_by(*IN_ORDER))]
+def scores(db: sa.Connection, code: str, of: list[str] | None = None) -> Scores:
+    """Return a tournament's results: all of them, or those `of` some players."""
+    query = _SELECT_PAIRS.where(_PAIRS.tournament == code)
+    if of is not None:
+        query = query.where(_PAIRS.player.in_(of) | _PAIRS.opponent.in_(of))
+    return Scores(map(PairResults._make, db.execute(query).all()))
+
+
+def count_pairs(db: sa.Connection, code: str) -> int:
+    """Count the rows that `scores` would read."""
+    return db.execute(sa.select(sa.func.count()).where(_PAIRS.tournament == code)).scalar_one()
 
 
 def load(db: sa.Connection, code: str) -> Tournament | None:
-    """Return a tournament, over or not, with the names that the operator has given since."""
+    """Return a tournament, over or not, brought up to date with names and bans."""
     stored = db.scalar(sa.select(tournaments.c.checkpoint).where(tournaments.c.code == code))
     try:
         tournament = decode_tournament(
@@ -52,16 +75,21 @@ def load(db: sa.Connection, code: str) -> Tournament | None:
         )
     except Unreadable:
         return None
-    # Few players have ever been edited, and the index finds those.
-    fixed = sa.select(players.c.id, players.c.name).where(players.c.edited > 0, players.c.name_fixed)
-    for player, name in db.execute(fixed):
-        tournament.rename(player, name)
+    apply_edits(db, tournament)
     return tournament
+
+
+def apply_edits(db: sa.Connection, tournament: Tournament) -> None:
+    """Apply what its organiser and the operator have done to its players since it was saved."""
+    for player, name in given_names.find(db, tournament.organiser.id, list(tournament.entries)).items():
+        tournament.rename(player, name, alias_too=False)
+    for each in players.edited_among(db, [tournament.organiser.id, *tournament.entries]):
+        tournament.apply_edit(each.id, each.name, each.name_fixed, each.banned)
 
 
 def described(db: sa.Connection, tournament: Tournament) -> events.Tournament:
     """Return a stored tournament with its standings."""
-    return describe(tournament, Scores(results(db, tournament.code)), {}, ())
+    return describe(tournament, Scores() if tournament.table else scores(db, tournament.code), {}, ())
 
 
 def final(db: sa.Connection, code: str, player: str) -> events.Tournament | None:
@@ -73,9 +101,12 @@ def final(db: sa.Connection, code: str, player: str) -> events.Tournament | None
     return event
 
 
-def prune(db: sa.Connection, before: int) -> bool:
-    """Delete one tournament that ended before a time, and say whether there was one."""
-    if code := db.scalar(sa.select(tournaments.c.code).where(tournaments.c.ended < before).limit(1)):
-        db.execute(tournament_games.delete().where(_GAMES.tournament == code))
-        db.execute(tournaments.delete().where(tournaments.c.code == code))
-    return code is not None
+def forget(db: sa.Connection, code: str) -> None:
+    """Delete the results of a tournament that will never be finished."""
+    for table in tournament_rounds, tournament_pairs:
+        db.execute(table.delete().where(table.c.tournament == code))
+
+
+def forget_rounds(db: sa.Connection, round_ids: list[str]) -> None:
+    """Take rounds that are being deleted off their tournaments' lists. Their points stay."""
+    db.execute(tournament_rounds.delete().where(tournament_rounds.c.round.in_(round_ids)))

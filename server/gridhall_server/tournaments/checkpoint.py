@@ -3,6 +3,7 @@
 import msgspec
 
 from gridhall_server.rooms.checkpoint import check_options, reading
+from gridhall_server.rooms.room import CHECKPOINT_FORMAT
 from gridhall_server.tournaments.tournament import Tournament
 
 _PREFIX = b'{"kind":"tournament"'
@@ -17,5 +18,6 @@ def decode_tournament(checkpoint: bytes) -> Tournament:
     """Return the tournament, having checked that this release can run it. Raises Unreadable."""
     with reading(checkpoint):
         tournament = msgspec.json.decode(checkpoint, type=Tournament)
+        tournament.format = CHECKPOINT_FORMAT
         check_options(tournament.options)
     return tournament

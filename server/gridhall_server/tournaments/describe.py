@@ -2,27 +2,26 @@
 
 from collections.abc import Collection, Mapping
 
-from gridhall_server.tournaments.scoring import Scores, ranked
+from gridhall_server.tournaments.scoring import Scores
+from gridhall_server.tournaments.table import Line
 from gridhall_server.tournaments.tournament import Entry, Tournament
 from gridhall_shared import events
+
+AWAITED_SHOWN = 10
 
 
 def describe(
     tournament: Tournament, scores: Scores, rooms: Mapping[str, str], connected: Collection[str]
 ) -> events.Tournament:
     """Return the tournament with all its standings. `rooms` has the room of each entrant who is in one."""
-    entries, options = tournament.entries, tournament.options
-    standings = []
-    for rank, player in ranked(entries, scores):
-        person, score = entries[player].person, scores[player]
-        status = _status(entries[player], player in rooms, player in connected or tournament.phase == "over")
-        numbers = score.points, score.wins, score.draws, score.losses
-        standings.append(
-            events.Standing(
-                rank, player, person.name, *numbers, person.tag, person.bot, status, rooms.get(player)
-            )
-        )
-    count = sum(not entry.withdrawn for entry in entries.values())
+    table, options = tournament.table or tournament.make_table(scores), tournament.options
+    standings = [
+        _standing(tournament, line, rooms.get(line.player), line.player in connected) for line in table.lines
+    ]
+    awaited = []
+    if tournament.rounds and tournament.wait_ms is not None:
+        games_left = scores.games_left(tournament.entered, tournament.rounds)
+        awaited = [each for each in standings if each.status in ("break", "away") and games_left[each.player]]
     return events.Tournament(
         code=tournament.code,
         phase=tournament.phase,
@@ -37,16 +36,16 @@ def describe(
         rounds=tournament.rounds,
         left_ms=tournament.left_ms if tournament.minutes else None,
         ending=tournament.ending,
-        entrants=len(entries),
-        games_played=scores.games,
-        games_total=max(scores.games, tournament.rounds * count * (count - 1) // 2)
-        if tournament.rounds
-        else None,
+        entrants=len(standings),
+        games_played=table.games_played,
+        games_total=table.games_total,
         public=tournament.public,
         locked=tournament.locked,
         paused=tournament.paused,
         chat=tournament.chat,
         generated_names=tournament.generated_names,
+        waiting_for=awaited[:AWAITED_SHOWN],
+        waiting_for_count=len(awaited),
     )
 
 
@@ -58,8 +57,28 @@ def listing_of(tournament: Tournament) -> events.TournamentListing:
         tournament.name,
         "league" if tournament.rounds else "arena",
         tournament.phase,
-        len(tournament.entries),
+        len(tournament.counted),
         tournament.locked,
+    )
+
+
+def _standing(tournament: Tournament, line: Line, room: str | None, is_connected: bool) -> events.Standing:
+    entry, person = tournament.entries[line.player], tournament.shown(line.player)
+    return events.Standing(
+        line.rank,
+        line.player,
+        person.name,
+        line.points,
+        line.wins,
+        line.draws,
+        line.losses,
+        person.tag,
+        person.bot,
+        _status(entry, room is not None, is_connected or tournament.phase == "over"),
+        room,
+        line.forfeits_won,
+        line.forfeits_lost,
+        entry.break_reason,
     )
 
 

@@ -1,94 +1,123 @@
-"""Points and ranks, which follow from the results alone."""
+"""The results of a tournament's games, added up for each pair of entrants."""
 
-import itertools
+import copy
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 WIN_POINTS = 2
 DRAW_POINTS = 1
 
 
-class Duel(NamedTuple):
-    """The result of one game. `first` had seat 0, and `winner` is a seat, or None for a draw."""
-
-    first: str
-    second: str
-    winner: int | None
-
-
-@dataclass(slots=True)
-class Score:
-    """One player's results."""
+class Tally(Struct, gc=False):
+    """Some results, as one of the players sees them."""
 
     wins: int = 0
     draws: int = 0
     losses: int = 0
-    # By opponent: how often they met, the points that this player took, and this player's last seat.
-    met: Counter[str] = field(default_factory=Counter)
-    taken: Counter[str] = field(default_factory=Counter)
-    last_seat: dict[str, int] = field(default_factory=dict)
-    last_opponent: str | None = None
-    # Games in seat 0, less games in seat 1.
-    seat_balance: int = 0
 
     @property
     def points(self) -> int:
-        """The points for all games."""
+        """The points for these games."""
         return WIN_POINTS * self.wins + DRAW_POINTS * self.draws
 
     @property
     def games(self) -> int:
-        """The number of games played."""
+        """The number of games."""
         return self.wins + self.draws + self.losses
+
+    def add(self, wins: int, draws: int, losses: int) -> None:
+        """Count more results."""
+        self.wins += wins
+        self.draws += draws
+        self.losses += losses
+
+
+class PairResults(NamedTuple):
+    """Games between two entrants, as `player` sees them. `last_seat` is that player's in the latest."""
+
+    player: str
+    opponent: str
+    wins: int
+    draws: int
+    losses: int
+    last_seat: int
+
+    @classmethod
+    def of_game(cls, first: str, second: str, winner: int | None) -> "PairResults":
+        """Describe one game, in which `first` had seat 0. The lower id is always the `player`."""
+        seat = int(second < first)
+        results = int(winner == seat), int(winner is None), int(winner == 1 - seat)
+        return cls(min(first, second), max(first, second), *results, seat)
+
+
+@dataclass(slots=True)
+class Score:
+    """One player's results: in all, and against each opponent."""
+
+    total: Tally = field(default_factory=Tally)
+    against: dict[str, Tally] = field(default_factory=dict)
+    last_seat: dict[str, int] = field(default_factory=dict)
+    # These two are not stored. After a restart they begin afresh, which favours nobody.
+    last_opponent: str | None = None
+    friendlies: Counter[str] = field(default_factory=Counter)
+    # Games in seat 0, less games in seat 1.
+    seat_balance: int = 0
+
+    def met(self, opponent: str) -> int:
+        """Count the games against an opponent."""
+        return tally.games if (tally := self.against.get(opponent)) else 0
+
+    def add(self, opponent: str, wins: int, draws: int, losses: int, last_seat: int) -> None:
+        """Count games against an opponent."""
+        self.total.add(wins, draws, losses)
+        if tally := self.against.get(opponent):
+            tally.add(wins, draws, losses)
+        else:
+            self.against[opponent] = Tally(wins, draws, losses)
+        self.last_seat[opponent] = last_seat
+        # Two players change seats each time, so only an odd game leaves a difference.
+        self.seat_balance += (wins + draws + losses) % 2 * (1 - 2 * last_seat)
 
 
 class Scores(defaultdict[str, Score]):
-    """Everybody's score, by player."""
+    """Everybody's score by player, those who have been removed included."""
 
-    def __init__(self, duels: Iterable[Duel] = ()) -> None:
+    def __init__(self, results: Iterable[PairResults] = ()) -> None:
         super().__init__(Score)
         self.games = 0
-        for duel in duels:
-            self.add(duel)
+        for each in results:
+            self.add(each)
 
-    def add(self, duel: Duel) -> None:
-        """Count a result."""
-        self.games += 1
-        for seat, (player, opponent) in enumerate([(duel.first, duel.second), (duel.second, duel.first)]):
-            score = self[player]
-            score.wins += duel.winner == seat
-            score.draws += duel.winner is None
-            score.losses += duel.winner == 1 - seat
-            score.met[opponent] += 1
-            score.taken[opponent] += {seat: WIN_POINTS, None: DRAW_POINTS}.get(duel.winner, 0)
-            score.last_seat[opponent], score.last_opponent = seat, opponent
-            score.seat_balance += 1 - 2 * seat
+    def add(self, results: PairResults) -> None:
+        """Count games between two entrants."""
+        player, opponent, wins, draws, losses, last_seat = results
+        self.games += wins + draws + losses
+        self[player].add(opponent, wins, draws, losses, last_seat)
+        self[opponent].add(player, losses, draws, wins, 1 - last_seat)
 
+    def add_game(self, first: str, second: str, winner: int | None, is_friendly: bool = False) -> None:
+        """Take note of a game that has just ended. A friendly one gives no points."""
+        if not is_friendly:
+            self.add(PairResults.of_game(first, second, winner))
+        for seat, (player, opponent) in enumerate([(first, second), (second, first)]):
+            self[player].last_opponent, self[player].last_seat[opponent] = opponent, seat
+            if is_friendly:
+                self[player].friendlies[opponent] += 1
 
-def ranked(players: Iterable[str], scores: Scores) -> list[tuple[int, str]]:
-    """Order the players, each with a rank from 1. Those who are equal in everything share a rank.
+    def among(self, players: Collection[str]) -> dict[str, Tally]:
+        """Return each player's results against the rest of these players."""
+        totals = {player: copy.copy(self[player].total) for player in players}
+        for outsider in self.keys() - totals.keys():
+            for player, theirs in self[outsider].against.items():
+                if player in totals:
+                    totals[player].add(-theirs.losses, -theirs.draws, -theirs.wins)
+        return totals
 
-    Points come first, then wins, then the points taken from the others who are level, then fewer games.
-    """
-
-    def merit(player: str) -> tuple[int, int]:
-        return -scores[player].points, -scores[player].wins
-
-    order: list[tuple[int, str]] = []
-    for _, group in itertools.groupby(sorted(players, key=merit), key=merit):
-        level = dict.fromkeys(group)
-        tie_break = {
-            player: (
-                -sum(scores[player].taken[other] for other in level.keys() & scores[player].taken),
-                scores[player].games,
-            )
-            for player in level
-        }
-        for _, equals in itertools.groupby(
-            sorted(level, key=tie_break.__getitem__), key=tie_break.__getitem__
-        ):
-            rank = len(order) + 1
-            order += [(rank, player) for player in equals]
-    return order
+    def games_left(self, players: Collection[str], rounds: int) -> dict[str, int]:
+        """Count each player's games that are still to be played in a league of these players."""
+        games = rounds * (len(players) - 1)
+        return {player: games - total.games for player, total in self.among(players).items()}

@@ -1,5 +1,6 @@
 """A tournament's settings and entrants, and what its organiser can do."""
 
+import math
 from typing import Self
 
 from msgspec import Struct
@@ -9,24 +10,34 @@ from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.people import Person
 from gridhall_server.rooms.room import CHECKPOINT_FORMAT
 from gridhall_server.tournaments.names import friendly_name
+from gridhall_server.tournaments.scoring import Scores
+from gridhall_server.tournaments.table import Table, find_defaulters, make_table
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
 from gridhall_shared.rules.base import OptionDefaults
-from gridhall_shared.text import clean, counted
+from gridhall_shared.text import REMOVED_NAME, clean, counted
 
 MAX_ENTRANTS = 500
 MAX_BARRED = 500
 NAME_LENGTH = 60
+MAX_GAMES = 1_000_000
 MINUTE_MS = 60_000
 
 
 class Entry(Struct, omit_defaults=True, gc=False):
-    """An entrant. `person` is how the tournament shows them, whatever they call themselves elsewhere."""
+    """An entrant. `person` has the name that they entered with or were given, whatever it is elsewhere."""
 
     person: Person
+    # Shown in place of that name while the tournament has generated names.
+    alias: str | None = None
     on_break: bool = False
+    break_reason: events.BreakReason | None = None
     # They have left, and keep their line in the standings.
     withdrawn: bool = False
+    # They count as removed, until the ban is lifted.
+    banned: bool = False
+    # While they can't be paired: how many games the tournament had had when they went.
+    absent_since: int | None = None
 
 
 class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind"):
@@ -47,6 +58,12 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
     left_ms: int = 0
     # No more games begin, and it is over when those in play have ended.
     ending: bool = False
+    # Whether the organiser has sent `end_tournament`, as opposed to the time having run out.
+    end_asked: bool = False
+    # Set while a league has only the games of absent entrants left. At 0 it ends.
+    wait_ms: int | None = None
+    # Set when it is over.
+    table: Table | None = None
     entries: dict[str, Entry] = {}
     barred: list[str] = []
     organiser_left: bool = False
@@ -78,12 +95,37 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
     @property
     def players(self) -> list[str]:
         """The ids of those who have a place in the tournament, to which `hello` returns them."""
-        entrants = [player for player, entry in self.entries.items() if not entry.withdrawn]
+        is_apart = not (self.organiser_left or self.is_entered(self.organiser.id))
+        return [self.organiser.id, *self.entered] if is_apart else self.entered
+
+    @property
+    def entered(self) -> list[str]:
+        """The ids of those who have entered and not left."""
+        return [player for player, entry in self.entries.items() if not entry.withdrawn]
+
+    @property
+    def counted(self) -> dict[str, Entry]:
+        """The entrants whose games count."""
+        return {player: entry for player, entry in self.entries.items() if not entry.banned}
+
+    def shown(self, player: str) -> Person:
+        """Return somebody who has played here, as the tournament shows them."""
+        if not (entry := self.entries.get(player)) or entry.banned:
+            return Person(player, REMOVED_NAME)
         return (
-            entrants
-            if self.organiser_left or self.organiser.id in entrants
-            else [self.organiser.id, *entrants]
+            replace(entry.person, name=entry.alias) if self.generated_names and entry.alias else entry.person
         )
+
+    def make_table(self, scores: Scores) -> Table:
+        """Rank the entrants. Once a league is over, that includes its forfeits."""
+        if not self.rounds:
+            return make_table(self.counted, scores)
+        absent_since = {player: entry.absent_since for player, entry in self.counted.items()}
+        defaulters = find_defaulters(absent_since, scores, self.rounds) if self.phase == "over" else ()
+        table = make_table(absent_since, scores, self.rounds, defaulters)
+        to_play = sum(scores.games_left(self.entered, self.rounds).values()) // 2
+        table.games_total = table.games_played + to_play
+        return table
 
     def is_entered(self, player: str) -> bool:
         """Say whether somebody has entered and not left."""
@@ -107,15 +149,24 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             raise Refusal(
                 "room_full", f"This tournament has all its {MAX_ENTRANTS} entrants, but you can watch."
             )
+        if (self.rounds or 0) * math.comb(len(self.entries) + 1, 2) > MAX_GAMES:
+            reason = f"With one more entrant this league would have over {counted(MAX_GAMES, 'game')}"
+            raise Refusal("room_full", f"{reason}, but you can watch.")
 
-    def enter(self, person: Person) -> None:
-        """Add an entrant, or take one back."""
+    def enter(self, person: Person, is_name_fixed: bool = False) -> None:
+        """Add an entrant, or take one back. A name that the operator has fixed is never hidden."""
         if entry := self.entries.get(person.id):
-            entry.withdrawn = entry.on_break = False
+            entry.withdrawn = entry.banned = False
+            self.set_break(person.id, False)
             return
-        self.entries[person.id] = Entry(person)
+        self.entries[person.id] = Entry(person, alias=person.name if is_name_fixed else None)
         if self.generated_names:
             self._generate_name(person.id)
+
+    def set_break(self, player: str, on: bool, reason: events.BreakReason | None = None) -> None:
+        """Stop or resume pairing an entrant. There is a `reason` if they didn't ask for it."""
+        if entry := self.entries.get(player):
+            entry.on_break, entry.break_reason = on, reason
 
     def leave(self, player: str) -> None:
         """Take away somebody's place. Once it has begun, an entrant keeps their points."""
@@ -126,17 +177,35 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             self.entries[player].withdrawn = True
 
     def remove(self, player: str) -> None:
-        """Take somebody off the standings, and keep them out. Their opponents keep their points."""
+        """Take somebody off the standings, and keep them out. Their games count for nobody."""
         self.entries.pop(player, None)
         self.organiser_left |= player == self.organiser.id
         self.barred = [*self.barred[1 - MAX_BARRED :], player]
 
-    def rename(self, player: str, name: str) -> None:
-        """Show an entrant, or the organiser, under another name."""
+    def rename(self, player: str, name: str, alias_too: bool) -> None:
+        """Give an entrant, or the organiser, another name."""
         if entry := self.entries.get(player):
             entry.person = replace(entry.person, name=name)
+            entry.alias = name if alias_too else entry.alias
         if player == self.organiser.id:
             self.organiser = replace(self.organiser, name=name)
+
+    def apply_edit(self, player: str, name: str, is_name_fixed: bool, is_banned: bool) -> None:
+        """Follow what the operator has done to a player. A ban after the end hides only their name."""
+        if entry := self.entries.get(player):
+            if entry.banned and not is_banned:
+                # Their games count again, so a final table is out of date.
+                entry.banned, self.table = False, None
+            elif is_banned and self.phase != "over":
+                entry.banned = True
+        if is_banned and self.phase == "over":
+            self.rename(player, REMOVED_NAME, alias_too=True)
+        elif is_banned:
+            self.leave(player)
+        elif is_name_fixed:
+            self.rename(player, name, alias_too=True)
+        if player == self.organiser.id and (is_banned or self.organiser.name == REMOVED_NAME):
+            self.organiser = replace(self.organiser, name=REMOVED_NAME if is_banned else name)
 
     def start(self) -> None:
         """Begin pairing."""
@@ -146,27 +215,42 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             raise Refusal("not_allowed", f"A league needs 2 entrants, and has {len(self.entries)}.")
         self.phase = "running"
 
+    def end(self, break_off: bool | None) -> bool:
+        """Begin no more games, and say whether those in play are to be broken off."""
+        is_second_time, self.ending, self.end_asked = self.end_asked, True, True
+        return is_second_time if break_off is None else break_off
+
+    def finish(self, scores: Scores) -> None:
+        """Fix the final standings."""
+        self.phase, self.left_ms, self.wait_ms = "over", 0, None
+        self.table = self.make_table(scores)
+
     def configure(self, request: requests.ConfigureTournament) -> None:
-        """Change the settings that the request names. `left_ms` must be up to date."""
+        """Change the settings that the request names. The clocks must be up to date."""
         if request.add_minutes:
             self._add_minutes(request.add_minutes)
-        if request.generated_names and not self.generated_names:
-            for player in self.entries:
-                self._generate_name(player)
         for setting in "public", "locked", "paused", "chat", "generated_names":
             if (value := getattr(request, setting)) is not None:
                 setattr(self, setting, value)
+        for player in self.entries if request.generated_names else ():
+            self._generate_name(player)
 
     def _add_minutes(self, minutes: int) -> None:
-        if self.minutes is None:
-            raise Refusal("bad_options", "A league has no clock to add time to.")
-        if self.minutes + minutes > requests.MAX_MINUTES:
-            raise Refusal("bad_options", f"An arena lasts {counted(requests.MAX_MINUTES, 'minute')} at most.")
-        self.minutes += minutes
-        self.left_ms += minutes * MINUTE_MS
-        self.ending = False
+        most = counted(requests.MAX_MINUTES, "minute")
+        if self.minutes is not None:
+            if self.minutes + minutes > requests.MAX_MINUTES:
+                raise Refusal("bad_options", f"An arena lasts {most} at most.")
+            self.minutes += minutes
+            self.left_ms += minutes * MINUTE_MS
+            self.ending = self.end_asked = False
+        elif self.wait_ms is None or self.ending:
+            raise Refusal("bad_options", "Time can be added to a league only while it waits for somebody.")
+        elif self.wait_ms + minutes * MINUTE_MS > requests.MAX_MINUTES * MINUTE_MS:
+            raise Refusal("bad_options", f"A league waits {most} at most.")
+        else:
+            self.wait_ms += minutes * MINUTE_MS
 
     def _generate_name(self, player: str) -> None:
-        taken = {entry.person.name for entry in self.entries.values()}
-        entry = self.entries[player]
-        entry.person = replace(entry.person, name=friendly_name(f"{self.code}/{player}", taken))
+        if not (entry := self.entries[player]).alias:
+            taken = {other.alias or other.person.name for other in self.entries.values()}
+            entry.alias = friendly_name(f"{self.code}/{player}", taken)

@@ -70,7 +70,7 @@ class LobbyMachine(RuleBasedStateMachine):
             assert seated == [each["player"] for each in message["players"]] or not stored
             assert stored or all(each["ai"] for each in message["players"])
         elif message["type"] == "tournament":
-            query = "SELECT count(*) FROM tournament_games WHERE tournament = ?"
+            query = "SELECT count(*) FROM tournament_rounds WHERE tournament = ?"
             assert message["games_played"] <= self.disk.execute(query, [message["code"]]).fetchone()[0]
         elif message["type"] == "snapshot":
             self.check_snapshot(visitor.code, message)

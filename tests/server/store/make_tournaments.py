@@ -1,9 +1,8 @@
 """The tournaments of a fixture, and what a server says about them."""
 
-from tests.server.tournaments.lesson import FIRST_WINS, finish, games
+from tests.server.tournaments.lesson import DRAWN, FIRST_WINS, finish, games
 from tests.support.world import play
 
-DRAWN = 0, 1, 2, 4, 3, 5, 7, 6, 8
 # Long enough for a result to go from view, and the next games to begin.
 NEXT_GAMES_MS = 4000
 

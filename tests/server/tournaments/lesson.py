@@ -1,8 +1,12 @@
 """Holding a tournament in the world with a fake clock."""
 
+import csv
+import io
+
 from tests.support.world import play
 
 FIRST_WINS = 0, 3, 1, 4, 2
+DRAWN = 0, 1, 2, 4, 3, 5, 7, 6, 8
 
 
 async def gather(world, count, format="arena", game="tictactoe", bot=False, **settings):
@@ -38,6 +42,19 @@ async def finish(entrants):
     for pair in pairs:
         await play(pair, *FIRST_WINS)
     return len(pairs)
+
+
+def rows(text):
+    assert text.startswith("\ufeff") and text.endswith("\r\n")
+    return list(csv.reader(io.StringIO(text[1:], newline="")))
+
+
+async def download(player, code, table):
+    pieces, offset = [], 0
+    while offset is not None:
+        page = await player.do("export", code=code, table=table, offset=offset)
+        pieces, offset = [*pieces, page["csv"]], page["next"]
+    return "".join(pieces)
 
 
 def table(player):

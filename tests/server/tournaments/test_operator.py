@@ -1,7 +1,5 @@
 """CSV, and the operator's commands beside a tournament."""
 
-import csv
-import io
 from datetime import date, timedelta
 from unittest import mock
 
@@ -12,29 +10,16 @@ from gridhall_server.cli.export import export
 from gridhall_server.cli.options import Storage
 from gridhall_server.failure import Failure
 from gridhall_server.hosting.tournament.games import Games
-from gridhall_server.lobby import tournament_records
-from tests.server.tournaments.lesson import begin, finish, table
+from gridhall_server.store import export as csv_tables
+from tests.server.tournaments.lesson import begin, download, finish, rows, table
 
 NAMES = {"Åsa 蛇": "Åsa 蛇", '=HYPERLINK("x")': '\'=HYPERLINK("x")', "a;-1+2": "a;'-1+2", "@b, c": "'@b, c"}
-
-
-def rows(text):
-    assert text.startswith("\ufeff") and text.endswith("\r\n")
-    return list(csv.reader(io.StringIO(text[1:], newline="")))
-
-
-async def download(player, code, table):
-    pieces, offset = [], 0
-    while offset is not None:
-        page = await player.do("export", code=code, table=table, offset=offset)
-        pieces, offset = [*pieces, page["csv"]], page["next"]
-    return "".join(pieces)
 
 
 async def test_csv_keeps_accents_runs_no_formula_and_is_the_same_from_the_terminal(
     world, database, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(tournament_records, "CSV_PAGE", 1)
+    monkeypatch.setattr(csv_tables, "CSV_PAGE", 1)
     organiser, entrants = await begin(world, 4)
     code, storage = organiser.last("tournament")["code"], Storage(database=database)
     for entrant, name in zip(entrants, NAMES, strict=True):
@@ -89,7 +74,7 @@ async def test_the_operator_renames_and_bans_entrants_and_ends_a_tournament(worl
     operator.ban(entrants[3].id, storage=storage)
     await world.wait(2000)
     assert {name: line["points"] for name, line in table(organiser).items()} == {
-        "P2": 2,
+        "P2": 0,
         "Polite": 0,
         "P1": 0,
     }
@@ -140,7 +125,7 @@ async def test_entrants_whose_game_fails_stay_in_the_tournament(world, expects_t
 
 async def test_a_rename_reaches_the_game_after_a_crash_between_the_two_commits(world, database):
     organiser, entrants = await begin(world, 2)
-    with mock.patch.object(Games, "rename"):
+    with mock.patch.object(Games, "_update_names"):
         await organiser.do("rename", player=entrants[0].id, name="Polite")
     assert "Polite" not in [each["name"] for each in entrants[1].room["players"]]
     await world.start()

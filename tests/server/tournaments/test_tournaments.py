@@ -186,49 +186,6 @@ async def test_chat_is_off_until_the_organiser_turns_it_on(world):
     )
 
 
-async def test_generated_names_hide_the_typed_ones_everywhere(world):
-    organiser, entrants = await begin(world, 2, generated_names=True)
-    await entrants[0].do("profile", name="Rude")
-    await finish(entrants)
-    await organiser.do("tournament_games", code=organiser.last("tournament")["code"])
-    await entrants[1].do("history")
-    heard = str(organiser.heard + entrants[1].heard[1:])
-    assert "Rude" not in heard and "'P0'" not in heard
-
-
-async def test_a_rename_shows_in_the_game_the_records_and_open_chats_and_sticks(world):
-    organiser, (rude, other) = await begin(world, 2)
-    await finish([rude, other])
-    await other.do("replay", id=(replay := other.snapshot["replay"]))
-    await organiser.do("rename", player=rude.id, name="Polite")
-    assert other.last("renamed") == {"type": "renamed", "player": rude.id, "name": "Polite"}
-    assert (
-        other.room["players"][0]["name"]
-        == other.room["played"][0]["name"]
-        == rude.last("profile")["name"]
-        == "Polite"
-    )
-    assert (await other.do("stats", player=rude.id))["name"] == "Polite"
-    await world.back(rude)
-    await world.wait(1000)
-    assert "Polite" in table(other)
-    assert (await other.do("history"))["rounds"][0]["players"][0]["name"] == "Polite"
-    assert (await other.do("replay", id=replay))["round"]["players"][0]["name"] == "Polite"
-
-
-async def test_who_is_removed_is_gone_for_good(world):
-    organiser, (rude, other) = await begin(world, 2)
-    code = organiser.last("tournament")["code"]
-    await organiser.do("kick", player=rude.id)
-    await world.wait(600)
-    assert (rude.heard[-1], {name: line["points"] for name, line in table(other).items()}) == (
-        {"type": "left", "reason": "kicked"},
-        {"P1": 2},
-    )
-    assert await rude.refused("join", code=code) == await rude.refused("watch", code=code) == "not_allowed"
-    assert (await other.do("history"))["rounds"][0]["players"][0]["name"] == "Removed"
-
-
 async def test_it_goes_on_after_a_crash_and_downtime_runs_no_clock(world, database):
     organiser, entrants = await begin(world, 4, minutes=1)
     done, halfway = games(entrants)

@@ -1,6 +1,6 @@
 """The connections in a tournament, and sending them its standings at a bounded rate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from gridhall_server.hosting.broadcast import Broadcast
 from gridhall_server.hosting.client import Client
+from gridhall_server.rooms.people import Person
 from gridhall_server.scheduler import Scheduler
+from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 
@@ -16,6 +18,7 @@ from gridhall_shared.codec import encode
 TOP = 50
 ANNOUNCE_MS = 500
 LARGE_ANNOUNCE_MS = 1000
+MAX_SPEAKERS = 100
 
 
 class Edition:
@@ -40,6 +43,8 @@ class Announcer:
     def __init__(self, scheduler: Scheduler, describe: Callable[[], events.Tournament]) -> None:
         self.connected: dict[str, Client] = {}
         self.broadcast = Broadcast(scheduler)
+        # Those who have chatted lately, with the name that their lines have.
+        self._speakers: dict[str, str] = {}
         self._describe = describe
         self._edition: Edition | None = None
         self._is_stale = True
@@ -72,6 +77,29 @@ class Announcer:
             del self.connected[client.person.id]
         self.broadcast.members.pop(client, None)
         self.note_change()
+
+    def post(self, news: Sequence[events.Event]) -> None:
+        """Send some events to everybody."""
+        messages = [encode(each) for each in news]
+
+        def deliver(client: Client) -> None:
+            for message in messages:
+                client.channel.send(message)
+
+        if messages:
+            self.broadcast.post(deliver)
+
+    def note_speaker(self, person: Person) -> None:
+        """Take note that somebody has a line in the chat."""
+        self._speakers.pop(person.id, None)
+        self._speakers = dict([*self._speakers.items(), (person.id, person.name)][-MAX_SPEAKERS:])
+
+    def rename_speakers(self, tournament: Tournament) -> None:
+        """Have old chat shown under the names that the entrants have now."""
+        now = {each: tournament.shown(each).name for each in self._speakers if each in tournament.entries}
+        changed = {player: name for player, name in now.items() if name != self._speakers[player]}
+        self._speakers |= changed
+        self.post([events.Renamed(player, name, tournament.code) for player, name in changed.items()])
 
     def note_change(self) -> None:
         """Have everybody told soon."""

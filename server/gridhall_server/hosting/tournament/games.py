@@ -11,9 +11,10 @@ from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.runner import RoomRunner
 from gridhall_server.rooms.journal import FinishedRound
 from gridhall_server.rooms.room import Room
-from gridhall_server.tournaments.pairing import arena_rule, league_rule, pair_up
-from gridhall_server.tournaments.scoring import Duel, Scores
+from gridhall_server.tournaments.pairing import Pairing, arena_pairs, league_pairs
+from gridhall_server.tournaments.scoring import Scores
 from gridhall_shared.errors import Refusal
+from gridhall_shared.events import BreakReason
 
 if TYPE_CHECKING:
     from gridhall_server.hosting.registry import Registry
@@ -25,11 +26,11 @@ PAIRS_AT_ONCE = 2
 
 
 class Games:
-    """`free` has the entrants who wait for a game, the longest first. `room_codes` has the others' rooms."""
+    """`free` has since when each entrant waits for a game, in order. `room_codes` has the others' rooms."""
 
-    def __init__(self, owner: "TournamentRunner", registry: "Registry", results: list[Duel]) -> None:
-        self.scores = Scores(results)
-        self.free: dict[str, None] = {}
+    def __init__(self, owner: "TournamentRunner", registry: "Registry", scores: Scores) -> None:
+        self.scores = scores
+        self.free: dict[str, int] = {}
         self.room_codes: dict[str, str] = {}
         self.rooms: dict[str, RoomRunner] = {}
         # Whether anything has happened since the free entrants were last found to have no game.
@@ -39,7 +40,7 @@ class Games:
         # When each room that shows a result is closed, and what waits for a room's gate to open.
         self._closing: dict[str, int] = {}
         self._pending: list[tuple[str, Callable[[Room, int], None]]] = []
-        self._breaks_due: list[str] = []
+        self._breaks_due: dict[str, BreakReason] = {}
         # Those who have left the tournament, and whose room has yet to commit that.
         self._leaving: set[str] = set()
 
@@ -60,10 +61,6 @@ class Games:
                 self.take_out(player)
             elif client := self._owner.announcer.connected.get(player):
                 self.attach(client, update=False)
-        # The same goes for a new name.
-        for person in room.round.players if room.round else []:
-            if (entry := self._owner.tournament.entries.get(person.id)) and entry.person.name != person.name:
-                self.rename(person.id, entry.person.name)
         if room.phase == "over":
             self._closing[room.code] = self._registry.context.now() + RESULT_MS
 
@@ -82,29 +79,41 @@ class Games:
 
     def update(self, player: str) -> None:
         """Work out again whether an entrant is free."""
-        entry = self._owner.tournament.entries.get(player)
+        tournament = self._owner.tournament
+        entry, is_playing = tournament.entries.get(player), player in self.room_codes
         is_here = (
             entry and not (entry.withdrawn or entry.on_break) and player in self._owner.announcer.connected
         )
-        if is_here and player not in self.room_codes:
-            self.free.setdefault(player)
+        if is_here and not is_playing:
+            self.free.setdefault(player, self._registry.context.now())
         else:
             self.free.pop(player, None)
         self.may_pair = True
+        # Whoever goes after the last game has begun has missed none.
+        if entry and tournament.rounds and not tournament.ending:
+            is_absent = entry.withdrawn or not (is_here or is_playing)
+            if is_absent == (entry.absent_since is None):
+                entry.absent_since = self.scores.games if is_absent else None
+                self._owner.has_unsaved_details = True
 
     def update_all(self) -> None:
-        """Work out again who is free, after a change to the tournament."""
-        for player in [*self.free, *self._owner.tournament.entries]:
+        """Work out again who is free and what they are called, after a change to the tournament."""
+        tournament = self._owner.tournament
+        for player in [*self.free, *tournament.entries]:
             self.update(player)
+        for code, runner in self.rooms.items():
+            people = runner.room.round.players if runner.room.round else []
+            if any(each.name != tournament.shown(each.id).name for each in people):
+                self._pending.append((code, self._update_names))
+
+    def _update_names(self, room: Room, now: int) -> None:
+        for each in room.round.players if room.round else []:
+            room.rename(each.id, self._owner.tournament.shown(each.id).name)
 
     def _change_room(self, player: str, action: Callable[[Room, int], None]) -> None:
         """Do something to a player's room, if they have one, as soon as its gate is open."""
         if code := self.room_codes.get(player):
             self._pending.append((code, action))
-
-    def rename(self, player: str, name: str) -> None:
-        """Show an entrant under a new name in their game, if they are in one."""
-        self._change_room(player, lambda room, _: room.rename(player, name))
 
     def take_out(self, player: str) -> None:
         """Take somebody who has left the tournament out of their room. They forfeit a game in play."""
@@ -145,9 +154,9 @@ class Games:
             if runner.gate.state == "open":
                 runner.connections.remove_members()
                 runner.change(runner.room.close)
-        due, self._breaks_due = self._breaks_due, []
-        for entry in filter(None, map(self._owner.tournament.entries.get, due)):
-            entry.on_break = True
+        due, self._breaks_due = self._breaks_due, {}
+        for player, reason in due.items():
+            self._owner.tournament.set_break(player, True, reason)
         return bool(due)
 
     def pair_some(self, now: int) -> bool:
@@ -158,27 +167,29 @@ class Games:
         if not self._registry.quotas.has_space:
             return False
         if tournament.rounds:
-            rule = league_rule(self.scores, tournament.rounds)
+            possible = league_pairs(self.free, self.scores, tournament.rounds)
         else:
-            rule = arena_rule(self.scores, len(self.free), len(self.room_codes))
-        pairs = list(itertools.islice(pair_up(list(self.free), self.scores, rule), PAIRS_AT_ONCE))
+            possible = arena_pairs(self.free, self.room_codes, self.scores, now)
+        pairs = list(itertools.islice(possible, PAIRS_AT_ONCE))
         for pair in pairs:
             self._begin(pair)
-        self.may_pair = len(pairs) == PAIRS_AT_ONCE
-        return self.may_pair
+        has_more = len(pairs) == PAIRS_AT_ONCE
+        # In an arena, time alone gives any two free entrants a game.
+        self.may_pair = has_more or (not tournament.rounds and len(self.free) > 1)
+        return has_more
 
-    def _begin(self, pair: tuple[str, str]) -> None:
+    def _begin(self, pair: Pairing) -> None:
         tournament, registry = self._owner.tournament, self._registry
         options = replace(tournament.options, secret=secrets.token_hex(16))
         room = Room.open(
             secrets.token_hex(8), registry.free_code(tournament.code), options, [], registry.timing
         )
-        room.tournament, room.public = tournament.code, tournament.public
+        room.tournament, room.public, room.friendly = tournament.code, tournament.public, pair.is_friendly
         runner = registry.open(room, opener=None)
 
         def seat_both(now: int) -> None:
-            for player in pair:
-                room.join(tournament.entries[player].person, now)
+            for player in pair.first, pair.second:
+                room.join(tournament.shown(player), now)
             self.adopt(runner)
 
         runner.change(seat_both)
@@ -187,13 +198,14 @@ class Games:
     def _count(self, finished: FinishedRound) -> None:
         winner = finished.outcome.winner
         if not finished.outcome.is_void:
-            self.scores.add(Duel(finished.players[0].player, finished.players[1].player, winner))
+            first, second = finished.players
+            self.scores.add_game(first.player, second.player, winner, finished.friendly)
         if finished.outcome.reason not in ("resigned", "left"):
             # Somebody who loses or draws without a move has walked away, and would do so in every game.
             for each in finished.players:
                 is_idle = not each.bot and each.seat != winner and each.seat not in finished.moved
                 if is_idle and each.player in self._owner.announcer.connected:
-                    self._breaks_due.append(each.player)
+                    self._breaks_due[each.player] = "idle"
         for client in filter(
             None, (self._owner.announcer.connected.get(each.player) for each in finished.players)
         ):
@@ -201,7 +213,7 @@ class Games:
                 client.address.check_storage(self._registry.context.now())
             except Refusal as refusal:
                 client.refuse(refusal)
-                self._breaks_due.append(client.person.id)
+                self._breaks_due[client.person.id] = "storage"
 
 
 def _try_change(runner: RoomRunner, action: Callable[[Room, int], None]) -> bool:

@@ -13,9 +13,8 @@ from gridhall_server.scheduler import Job
 from gridhall_server.store.checkpoints import Save
 from gridhall_server.store.store import Unavailable
 from gridhall_server.tournaments.describe import describe
-from gridhall_server.tournaments.pairing import league_is_complete
-from gridhall_server.tournaments.scoring import Duel
-from gridhall_server.tournaments.tournament import Tournament
+from gridhall_server.tournaments.scoring import Scores
+from gridhall_server.tournaments.tournament import MAX_GAMES, Tournament
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 
@@ -40,16 +39,20 @@ class TournamentRunner(Job):
         self.announcer = Announcer(registry.context.scheduler, self._describe)
         self._registry = registry
         self._context = registry.context
-        self.restart(tournament, [])
+        self.restart(tournament, Scores())
         self.wall = Wall(self._context.scheduler, self)
 
-    def restart(self, tournament: Tournament, results: list[Duel]) -> None:
+    def restart(self, tournament: Tournament, scores: Scores) -> None:
         """Run `tournament` from now on. Its clock goes on from where it was saved."""
         self.tournament = tournament
         self.gate.reset("open")
-        self.games = Games(self, self._registry, results)
-        self._renames: dict[str, str] = {}
-        self._clock_read = self._clock_saved = self._last_seen = self._last_played = self._context.now()
+        self.games = Games(self, self._registry, scores)
+        self._renames: list[tuple[str, str, str]] = []
+        # Whether a clock or an absence has changed, which need not be saved at once.
+        self.has_unsaved_details = False
+        self._clock_read = self._clock_saved = self._last_seen = self._context.now()
+        if tournament.wait_ms is not None:
+            tournament.wait_ms = max(tournament.wait_ms, self._registry.timing.grace_ms)
         self.announcer.note_change()
         self._context.scheduler.wake_at(self, self._clock_read)
 
@@ -85,9 +88,9 @@ class TournamentRunner(Job):
         self._save(then)
 
     def rename(self, player: str, name: str) -> None:
-        """Give a player a new name, here and on the whole server. Call it within `change`."""
-        self.tournament.rename(player, name)
-        self._renames[player] = name
+        """Give an entrant a new name, here and in the organiser's later tournaments. Call it in `change`."""
+        self.tournament.rename(player, name, alias_too=self.tournament.generated_names)
+        self._renames.append((self.tournament.organiser.id, player, name))
 
     def attach(self, client: Client) -> None:
         """Connect somebody to the tournament, and to their game if they are in one."""
@@ -117,23 +120,20 @@ class TournamentRunner(Job):
         if self.games.tidy_up(now) | self._check_end(now):
             self._save(lambda: None)
             return
-        if (
-            self.tournament.left_ms
-            and self.tournament.phase == "running"
-            and now - self._clock_saved >= SAVE_CLOCK_MS
-        ):
+        if self.has_unsaved_details and now - self._clock_saved >= SAVE_CLOCK_MS:
             self._clock_saved = now
             self._registry.commits.save_now(self)
         self.announcer.announce_if_due(now)
         # Everybody hears that the tournament has begun before they are seated.
         if not self.announcer.is_behind and self.games.pair_some(now):
             self._context.scheduler.add_chore(self)
+        self._update_wait()
 
     def take_save(self) -> Save:
         """Return the tournament for a commit."""
         tournament, is_change = self.tournament, self.gate.begin_commit() is not None
-        save = Save(tournament.code, encode(tournament), renames=self._renames)
-        self._renames = {}
+        save = Save(tournament.code, encode(tournament), renames=tuple(self._renames))
+        self._renames, self.has_unsaved_details = [], False
         if tournament.phase == "over":
             save.checkpoint, save.final = None, save.checkpoint if self.games.scores.games else None
         elif is_change:
@@ -178,7 +178,9 @@ class TournamentRunner(Job):
 
     def _describe(self) -> events.Tournament:
         self._run_clock()
-        return describe(self.tournament, self.games.scores, self.games.room_codes, self.announcer.connected)
+        event = describe(self.tournament, self.games.scores, self.games.room_codes, self.announcer.connected)
+        event.wait_ms = self.tournament.wait_ms if self._is_wait_running() else None
+        return event
 
     def _is_open(self) -> bool:
         return self.gate.state == "open" and self._registry.holds_lease()
@@ -188,10 +190,24 @@ class TournamentRunner(Job):
         self._registry.commits.save_now(self)
 
     def _run_clock(self) -> None:
-        now = self._context.now()
-        if self.tournament.phase == "running":
-            self.tournament.left_ms = max(0, self.tournament.left_ms - (now - self._clock_read))
-        self._clock_read = now
+        tournament, now = self.tournament, self._context.now()
+        passed, self._clock_read = now - self._clock_read, now
+        if tournament.phase == "running" and tournament.left_ms:
+            tournament.left_ms, self.has_unsaved_details = max(0, tournament.left_ms - passed), True
+        if tournament.wait_ms and self._is_wait_running():
+            tournament.wait_ms, self.has_unsaved_details = max(0, tournament.wait_ms - passed), True
+
+    def _is_wait_running(self) -> bool:
+        return bool(self.games.free) and not self.tournament.paused
+
+    def _update_wait(self) -> None:
+        """When a league can begin no game, those who are absent get a grace period to come back."""
+        tournament, games = self.tournament, self.games
+        if games.rooms:
+            tournament.wait_ms = None
+        elif tournament.rounds and tournament.wait_ms is None and not games.may_pair:
+            tournament.wait_ms = self._registry.timing.grace_ms
+            self.announcer.note_change()
 
     def _check_end(self, now: int) -> bool:
         """Move the tournament towards its end if that is due, and say whether it has changed."""
@@ -200,23 +216,23 @@ class TournamentRunner(Job):
             self._last_seen = now
         if tournament.ending:
             if not self.games.room_count:
-                tournament.phase, tournament.left_ms = "over", 0
+                tournament.finish(self.games.scores)
             return tournament.phase == "over"
         is_abandoned = now - self._last_seen >= ABANDONED_MS
-        tournament.ending = is_abandoned or (tournament.phase == "running" and self._is_played_out(now))
+        tournament.ending = is_abandoned or (tournament.phase == "running" and self._is_played_out())
         return tournament.ending
 
-    def _is_played_out(self, now: int) -> bool:
+    def _is_played_out(self) -> bool:
         tournament, games = self.tournament, self.games
+        if games.scores.games >= MAX_GAMES:
+            return True
         if not tournament.rounds:
             return not tournament.left_ms
-        entrants = filter(tournament.is_entered, tournament.entries)
-        if not games.room_count and league_is_complete(entrants, games.scores, tournament.rounds):
-            return True
-        if games.room_count or games.may_pair or tournament.paused or not games.free:
-            self._last_played = now
-        # Those who are away get a grace period to come back for their games.
-        return now - self._last_played > self._registry.timing.grace_ms
+        if games.rooms:
+            return False
+        if games.may_pair:
+            return not any(games.scores.games_left(tournament.entered, tournament.rounds).values())
+        return tournament.wait_ms == 0
 
 
 def _tell_closed(client: Client) -> None:

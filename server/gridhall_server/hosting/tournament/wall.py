@@ -29,7 +29,7 @@ class Wall(Job):
         self._owner = owner
         self._followers: list[Client] = []
         self._codes: list[str] = []
-        self._shown: list[bytes | None] | None = None
+        self._shown: bytes | None = None
 
     def add(self, client: Client) -> None:
         """Send the client the wall whenever it changes. Raises a Refusal."""
@@ -54,10 +54,8 @@ class Wall(Job):
         if not self._followers:
             return
         self._scheduler.wake_at(self, now + FRAME_MS)
-        runners = self._choose()
-        if (snapshots := [runner.connections.snapshot for runner in runners]) != self._shown:
-            self._shown = snapshots
-            message = encode(events.Wall([_board(runner) for runner in runners]))
+        if (message := encode(events.Wall([_board(runner) for runner in self._choose()]))) != self._shown:
+            self._shown = message
             for client in self._followers:
                 # Somebody who plays must not lose their own game's snapshot to a newer wall.
                 (client.channel.send if client.room else client.channel.send_latest)(message)

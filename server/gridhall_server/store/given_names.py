@@ -1,0 +1,34 @@
+"""The names that organisers give their entrants. Each holds only in that organiser's tournaments."""
+
+import sqlalchemy as sa
+
+from gridhall_server.store import players
+from gridhall_server.store.tables import given_names, upsert
+from gridhall_shared.errors import Refusal
+
+MAX_GIVEN_NAMES = 10_000
+
+_GIVEN = given_names.c
+
+
+def find(db: sa.Connection, organiser: str, entrants: list[str]) -> dict[str, str]:
+    """Return the names that an organiser has given to any of these entrants, by id."""
+    query = sa.select(_GIVEN.player, _GIVEN.name).where(
+        _GIVEN.organiser == organiser, _GIVEN.player.in_(entrants)
+    )
+    return dict(db.execute(query).all())
+
+
+def check(db: sa.Connection, organiser: str, player: str) -> None:
+    """Refuse unless the organiser may give this player a name."""
+    if players.find(db, player).name_fixed:
+        raise Refusal("not_allowed", "The host of this server chose that player's name, so it stays.")
+    others = sa.select(sa.func.count()).where(_GIVEN.organiser == organiser, _GIVEN.player != player)
+    if db.execute(others).scalar_one() >= MAX_GIVEN_NAMES:
+        raise Refusal("not_allowed", f"An organiser can rename {MAX_GIVEN_NAMES:,} players at most.")
+
+
+def keep(db: sa.Connection, organiser: str, player: str, name: str) -> None:
+    """Keep a name for the organiser's other tournaments."""
+    insert = upsert(db, given_names).values(organiser=organiser, player=player, name=name)
+    db.execute(insert.on_conflict_do_update(index_elements=["organiser", "player"], set_={"name": name}))
