@@ -128,7 +128,7 @@ def check_wal(path: Path) -> None:
 
 
 def _has_foreign_pages(path: Path) -> bool:
-    """A file grows only by checkpoints, so each page that it has gained must be found in the `-wal`."""
+    """A file grows only by checkpoints, so it has the `-wal`'s first size, and more only from the `-wal`."""
     logged: set[tuple[int, int]] = set()
     first_commit: dict[int, bytes] = {}
     size = 0
@@ -138,6 +138,9 @@ def _has_foreign_pages(path: Path) -> bool:
             first_commit[number], size = page[_SCHEMA_COOKIE], size_if_commit
     if not size:
         return False
+    if 1 not in first_commit and path.stat().st_size < size * len(page):
+        # A commit that adds pages writes the first one too, so its own file had this size already.
+        return True
     with path.open("rb") as file:
         pages = iter(lambda: file.read(len(page)), b"")
         cookie = next(pages)[_SCHEMA_COOKIE]

@@ -140,6 +140,17 @@ def test_a_wal_that_would_replace_all_of_another_lobbys_players_is_refused(sqlit
         start(path)
 
 
+def test_a_wal_of_a_larger_file_is_refused_though_the_two_would_pass_sqlites_check(sqlite, tmp_path):
+    smaller = shutil.copy(sqlite, tmp_path / "smaller.db")
+    with connect(sqlite) as db:
+        add_players(db, range(200))
+        db.executescript("PRAGMA wal_checkpoint(RESTART); INSERT INTO settings VALUES ('admission', 'open')")
+        path = crash(sqlite, tmp_path / "crashed")
+    shutil.copy(smaller, path)
+    with pytest.raises(Failure, match="-wal was left"):
+        start(path)
+
+
 def test_restoring_keeps_the_crashed_lobby_whole_and_can_be_undone(crashed):
     path, backup = crashed
     before = backup.read_bytes()
