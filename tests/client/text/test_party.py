@@ -82,3 +82,17 @@ async def test_a_script_is_always_ready(server_address):
         await blue.until(lambda model: any(player.again for player in model.room.players))
         blue.send(requests.Again())
         in_order(await script, "You start.", MOVE)
+
+
+async def test_the_name_of_somebody_who_is_kicked_is_not_printed_again(server_address):
+    async with (
+        Terminal(server_address, name="Red", mode="host") as red,
+        Player(server_address, "Rude") as rude,
+    ):
+        rude.send(requests.Join(await red.code()))
+        await red.sees("Rude has joined.")
+        rude.send(requests.Chat("Boo"))
+        await red.answer("Rude says: Boo", "/kick Rude")
+        await red.answer("Somebody was removed.", "/who")
+        await red.sees("Red has a seat")
+    assert "Rude" not in red.getvalue().partition("/kick Rude")[2]

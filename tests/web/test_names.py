@@ -1,0 +1,79 @@
+"""An old name goes from open screens at once."""
+
+import asyncio
+import sys
+
+import pytest
+
+from gridhall_client.testing import serve
+from tests.support.browser import DESKTOP, link
+from tests.web.lesson import enter, organise
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def operate(server, *words):
+    command = [sys.executable, "-m", "gridhall_server", *words, "--database", server.database]
+    assert await (await asyncio.create_subprocess_exec(*command)).wait() == 0
+
+
+async def test_an_organisers_rename_and_removal_reach_the_wall_and_the_chat(server, visitors):
+    teacher, pupil = await visitors.open(DESKTOP), await visitors.open()
+    code = await organise(server, teacher, "Arena")
+    await teacher.press("Settings")
+    await teacher.choose("Chat", "On")
+    await teacher.press("Done")
+    await pupil.accept(link(server.url, f"r/{code}"), "Rude Word", "Enter")
+    troll = await enter(server, code, "Troll")
+    await teacher.press("Start")
+    await teacher.page.locator(".live").wait_for()
+    await troll.send("chat", text="Boo")
+    await teacher.press("Rude Word")
+    await teacher.page.get_by_label("New name").fill("Robin")
+    await teacher.press("Rename")
+    await teacher.misses("Rude Word")
+    await pupil.press("Chat: new messages")
+    await pupil.sees("Boo")
+    await teacher.press("Troll")
+    await teacher.press("Remove for good")
+    for tab, gone in (teacher, "Troll"), (pupil, "Troll"), (pupil, "Boo"):
+        await tab.misses(gone)
+    await teacher.press("End")
+    await teacher.press("End it")
+    await pupil.page.keyboard.press("Escape")
+    await teacher.page.locator(".projector").wait_for(state="detached")
+    await pupil.page.goto(link(server.url))
+    await pupil.sees("Rude Word")
+
+
+async def test_the_operators_rename_and_ban_reach_the_lobby_a_record_a_replay_and_a_review(visitors):
+    async with serve() as server:
+        player, record, replay, lobby = [await visitors.open(DESKTOP) for _ in range(4)]
+        host = await server.client("Rude Word")
+        await host.send("create", game="tictactoe", public=True)
+        code = (await host.expect("room"))["code"]
+        await player.accept(link(server.url, f"r/{code}"), "Otter")
+        await host.expect("snapshot")
+        await host.send("place", row=1, col=1)
+        await host.send("chat", text="Boo")
+        await host.send("resign")
+        over = await host.expect("snapshot", phase="over")
+        await player.press("Review")
+        await record.page.goto(link(server.url, f"#record/{player.latest('welcome')['player']}"))
+        await replay.page.goto(link(server.url, f"replay/{over['replay']}"))
+        await replay.press("One move back")
+        await lobby.page.goto(link(server.url))
+        tabs = player, record, replay, lobby
+        for tab in tabs:
+            await tab.sees("Rude Word")
+        await operate(server, "rename", host.welcome["player"], "Robin")
+        for tab in tabs:
+            await tab.sees("Robin")
+            await tab.misses("Rude Word")
+        await operate(server, "ban", host.welcome["player"])
+        for tab in tabs:
+            await tab.misses("Robin")
+        await player.press("Back")
+        await player.sees("You win!")
+        for gone in "Robin", "Rude Word", "Boo":
+            await player.misses(gone)
