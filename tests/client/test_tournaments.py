@@ -9,10 +9,12 @@ import pytest
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.storage.identity import claim_identity, has_seat
 from gridhall_client.testing import serve
+from gridhall_client.window.intents import Connect
 from gridhall_shared import events, requests
 from gridhall_shared.games.tictactoe import Place
 from tests.client.session.helpers import Mock, Player, moved, welcome
 from tests.client.text.helpers import Terminal, run
+from tests.client.window.live import window
 
 MOVE = "What is your move"
 
@@ -81,6 +83,25 @@ async def test_an_entrant_who_was_killed_comes_back_and_a_watcher_follows_on(ser
             teacher.send(requests.Kick(earlier.model.me.player))
             assert await red.status == 1
         assert not has_seat(server.address)
+
+
+async def test_a_window_and_a_terminal_follow_a_league_that_waits_and_ends_in_a_forfeit(server):
+    async with window(Connect(server.address, requests.CreateTournament("tictactoe", "league"))) as teacher:
+        await teacher.sees("Press Start")
+        code = teacher.model.tournament.code
+        await teacher.use("Play too")
+        async with Terminal(server.address, mode="join", room=code, name="Red") as red:
+            await red.answer("You have entered", "/break")
+            await red.sees("You are on a break.")
+            await teacher.use("Start")
+            await teacher.sees("The league is waiting for Red. It ends in")
+            await red.sees("The league is waiting for you. It ends in")
+            await teacher.use("Add 5 minutes")
+            await teacher.sees("It ends in 5:")
+            for name in "End", "End it":
+                await teacher.use(name)
+            await teacher.sees("1 won by forfeit")
+            await red.sees("Red (you): 0 points (won 0, drew 0, lost 1; 1 lost by forfeit)")
 
 
 async def test_an_entry_follows_moved(server):

@@ -87,7 +87,7 @@ async def test_huge_results_are_paged_by_next_and_a_download_outlives_the_rate_l
     await with_false_server(server, tab, answer)
     await tab.page.goto(link(server.url))
     await tab.press("Later")
-    await tab.sees("Friendly: no points")
+    await tab.sees("Friendly, no points")
     await tab.press("Games CSV")
     await tab.sees("3 rows so far")
     assert not await tab.page.locator(".toast").count()

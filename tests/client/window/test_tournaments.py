@@ -192,7 +192,7 @@ def test_games_are_fetched_by_next_and_only_as_pages_are_turned(stage):
     rounds = [played(n, "tictactoe") for n in range(22)]
     stage.sent()
     stage.tell(events.TournamentGames("T7RQ4C", 0, [replace(rounds[0], friendly=True), *rounds[1:15]], 900))
-    assert stage.read().count("Friendly: no points") == 1 and stage.sent() == []
+    assert stage.read().count("Friendly, no points") == 1 and stage.sent() == []
     stage.click("Next")
     stage.tell(events.Error("rate_limited", "Wait."))
     stage.wait(2000)

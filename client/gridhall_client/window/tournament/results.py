@@ -105,7 +105,7 @@ def _game(row: Box, played: events.Round) -> Iterator[Widget]:
     yield Panel(row, theme.WELL, radius=10)
     if played.friendly:
         note, rest = rest.cut_right(150, 8)
-        yield Label(note, "Friendly: no points", theme.NOTE, "right")
+        yield Label(note, "Friendly, no points", theme.NOTE, "right")
     yield Label(rest, words, theme.STRONG)
     yield Button(
         button.middle(100, 34), f"Replay {played.id}", Go(Replay(played.id)), icon="play", label="Replay"

@@ -77,7 +77,7 @@ export class Results {
         ),
         h(
           "section.panel.stack",
-          h("h2.caption", counted(games_played, "game")),
+          h("h2.caption", `${counted(games_played, "game")} counted`),
           games_played > 0 &&
             !this.#offsets.length &&
             button("Show their replays", () => this.#offsets.push(0), { icon: "play" }),
@@ -122,7 +122,7 @@ export class Results {
       return h(
         "li",
         { key: id },
-        h("div.grow", h("span", words), friendly && h("span.note", "Friendly: no points")),
+        h("div.grow", h("span", words), friendly && h("span.note", "Friendly, no points")),
         iconButton("play", `Replay: ${words}`, () => showReplay(id), { class: "square" }),
       );
     });
