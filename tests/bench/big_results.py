@@ -33,7 +33,8 @@ def fill(path, entrants, count):
             player.ask("join", "tournament", code=code)
         organiser.ask("start_tournament", "tournament")
         swarm.run(1)
-        players[0].ask("resign", "snapshot")
+        players[0].send("resign")
+        swarm.run(1)
     chance, people = random.Random(1), [f"{number:016x}" for number in range(entrants)]
     with contextlib.closing(sqlite3.connect(path)) as db, db:
         tournament = recovery.decode(

@@ -2,6 +2,7 @@
 
 from gridhall_shared.events.base import Colour, Number, Phase, SeatNumber
 from gridhall_shared.events.lobby import (
+    Done,
     Error,
     Listing,
     Moved,
@@ -44,13 +45,14 @@ from gridhall_shared.events.tournament import (
 RoomEvent = Room | Snapshot | Chat | Left | Late
 RecordEvent = Leaderboard | Stats | History | Replay | Review
 TournamentEvent = Tournament | Wall | TournamentGames | Export
-LobbyEvent = Welcome | Pong | Profile | Renamed | Removed | Rooms | Muted | Moved | Notice | Error
+LobbyEvent = Welcome | Pong | Profile | Renamed | Removed | Rooms | Muted | Moved | Notice | Error | Done
 Event = LobbyEvent | RoomEvent | RecordEvent | TournamentEvent
 
 __all__ = [
-    "BreakReason", "Chat", "Colour", "Entrant", "EntrantStatus", "Error", "Event", "Export", "GameStats",
-    "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "Notice", "Number", "Outcome",
-    "Phase", "Player", "Pong", "Profile", "Rank", "Removed", "Renamed", "Replay", "Review", "ReviewedMove",
-    "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats", "Tournament", "TournamentGames",
-    "TournamentListing", "TournamentPhase", "Verdict", "Wall", "WallBoard", "Watcher", "Welcome",
+    "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export",
+    "GameStats", "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "Notice", "Number",
+    "Outcome", "Phase", "Player", "Pong", "Profile", "Rank", "Removed", "Renamed", "Replay", "Review",
+    "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats", "Tournament",
+    "TournamentGames", "TournamentListing", "TournamentPhase", "Verdict", "Wall", "WallBoard", "Watcher",
+    "Welcome",
 ]  # fmt: skip

@@ -88,11 +88,18 @@ class Notice(BaseEvent):
     message: str
 
 
-class Error(BaseEvent):
-    """A request was refused, and nothing changed."""
+class Error(BaseEvent, omit_defaults=True):
+    """A request was refused, and nothing changed. `ref` is that request's, if it had one."""
 
     code: str
     message: str
+    ref: Number | None = None
+
+
+class Done(BaseEvent):
+    """The request with this `ref` has succeeded, and all that it caused for you has been sent."""
+
+    ref: Number
 
 
 class Renamed(BaseEvent):

@@ -1,11 +1,12 @@
 """What the description of a game consists of."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Options = dict[str, Any]
+Ref = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 # A move as the rules, strategies and journals write it.
 Move = int | str | tuple[int, ...]
 Board = Literal["people", "bots", "solo", "solo_bots"]
@@ -25,8 +26,10 @@ class State(Struct, tag_field="game", gc=False):
         return 2
 
 
-class BaseRequest(Struct, tag=str.lower, omit_defaults=True):
-    """A client's message, whose `type` is its class's name in lower case."""
+class BaseRequest(Struct, tag=str.lower, omit_defaults=True, kw_only=True):
+    """A client's message, whose `type` is its class's name in lower case. Its answer repeats `ref`."""
+
+    ref: Ref | None = None
 
 
 class MoveRequest(BaseRequest):

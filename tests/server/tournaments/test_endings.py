@@ -165,8 +165,8 @@ async def test_keep_days_deletes_a_tournaments_games_and_keeps_its_standings(wor
     await world.wait(3200)
     final = organiser.last("tournament")
     with world.store.database.writing() as db:
-        for table in tables.rounds, tables.tournaments:
-            db.execute(table.update().values(ended=1))
+        for each in tables.rounds, tables.tournaments:
+            db.execute(each.update().values(ended=1))
     await world.wait(60_000)
     assert (await organiser.do("tournament_games", code=final["code"]))["rounds"] == []
     assert (await organiser.do("watch", code=final["code"]))["standings"] == final["standings"]
