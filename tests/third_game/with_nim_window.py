@@ -22,8 +22,6 @@ class NimScene(RoundScene):
 
 
 class NimAdapter(GameAdapter):
-    scene = NimScene
-
     def option_rows(self, mode):
         return {"Pile": row("pile", {"Small": 5, "Large": 21})}
 
@@ -32,6 +30,7 @@ class NimAdapter(GameAdapter):
 def playable(request, monkeypatch):
     if request.param:
         monkeypatch.setitem(registry.ADAPTERS, "nim", NimAdapter)
+        monkeypatch.setitem(registry.SCENES, "nim", NimScene)
     return request.param
 
 

@@ -3,15 +3,13 @@
 import os
 from pathlib import Path
 
+from gridhall_client.window.errors import NoDisplay as NoDisplay
+
 # pygame and SDL read these as they load, so they are set before any module here imports them.
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
 os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
 os.environ.setdefault("SDL_IME_SHOW_UI", "1")
-
-
-class NoDisplay(Exception):
-    """There is no screen to open a window on."""
 
 
 def run(

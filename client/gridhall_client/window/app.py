@@ -27,7 +27,7 @@ from gridhall_client.window.menus.front import Front
 from gridhall_client.window.network import Network
 from gridhall_client.window.reactions import react
 from gridhall_client.window.scene_stack import SceneStack
-from gridhall_client.window.ui.scene import ENTER, Scene
+from gridhall_client.window.ui.scene import ENTER, Go, Scene
 from gridhall_client.window.ui.toast import Toast
 from gridhall_client.window.view import View
 from gridhall_shared import events
@@ -142,7 +142,7 @@ class App:
         for intent in wanted:
             self.redraw_at, sessions = 0, self.network.sessions
             match intent:
-                case intents.Go(scene, instead):
+                case Go(scene, instead):
                     self._stack.push(scene, instead)
                 case intents.Back():
                     self._stack.pop()

@@ -11,8 +11,9 @@ import platformdirs
 from gridhall_client.session.storage.files import write_private
 from gridhall_client.session.storage.replay_files import SUFFIX, ReplayError, open_replay, save_replay
 from gridhall_client.session.storage.settings import Settings, save_settings, settings_path
-from gridhall_client.window.intents import Go, Intent, Notify
+from gridhall_client.window.intents import Intent, Notify
 from gridhall_client.window.records.replay import Replay
+from gridhall_client.window.ui.scene import Go
 from gridhall_shared import events
 from gridhall_shared.files import data_folder
 

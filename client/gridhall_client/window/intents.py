@@ -1,39 +1,32 @@
 """What a scene can ask for. Scenes only return these; the App carries them out."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from gridhall_client.session.address import Address
 from gridhall_shared import events
 from gridhall_shared.requests import Request
 
-if TYPE_CHECKING:
-    from gridhall_client.window.ui.scene import Scene
-
 # A server elsewhere, or one that the window runs: for itself alone, or open to friends.
 Server = Address | Literal["private", "hosting"]
 
 
-@dataclass(frozen=True)
-class Go:
-    """Show a scene over this one, or `instead` of it."""
-
-    scene: "Scene"
-    instead: bool = False
+class Intent:
+    """The base of those below, and of `Go`, which is defined beside `Scene`."""
 
 
 @dataclass(frozen=True)
-class Back:
+class Back(Intent):
     """Return to the scene before."""
 
 
 @dataclass(frozen=True)
-class Quit:
+class Quit(Intent):
     """Close the window."""
 
 
 @dataclass(frozen=True)
-class Connect:
+class Connect(Intent):
     """Go to a server and make a request there. A `guest`, given by colour, takes a second seat."""
 
     server: Server
@@ -43,12 +36,12 @@ class Connect:
 
 
 @dataclass(frozen=True)
-class Disconnect:
+class Disconnect(Intent):
     """Leave the server, and stop it if we host it."""
 
 
 @dataclass(frozen=True)
-class Send:
+class Send(Intent):
     """Send a request. If `seat` is the guest's, it goes over the guest's connection."""
 
     request: Request
@@ -56,21 +49,21 @@ class Send:
 
 
 @dataclass(frozen=True)
-class Leave:
+class Leave(Intent):
     """Leave the room or tournament, whether or not the server can be told. A tournament asks first."""
 
     confirmed: bool = False
 
 
 @dataclass(frozen=True)
-class Remember:
+class Remember(Intent):
     """Change settings, and save them."""
 
     changes: dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Notify:
+class Notify(Intent):
     """Show a sentence for a few seconds, or with `until_move` at most until the board changes."""
 
     text: str
@@ -79,38 +72,34 @@ class Notify:
 
 
 @dataclass(frozen=True)
-class Sound:
+class Sound(Intent):
     """Play a tune, unless sound is off."""
 
     tune: str
 
 
 @dataclass(frozen=True)
-class Copy:
+class Copy(Intent):
     """Put text on the clipboard."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Paste:
+class Paste(Intent):
     """Type the clipboard's text into the field that has the focus."""
 
 
 @dataclass(frozen=True)
-class SaveReplay:
+class SaveReplay(Intent):
     """Write a replay to a file."""
 
     replay: events.Replay
 
 
 @dataclass(frozen=True)
-class SaveCsv:
+class SaveCsv(Intent):
     """Write a table to a file called `name`.csv."""
 
     name: str
     text: str
-
-
-_Navigation = Go | Back | Quit | Connect | Disconnect | Leave
-Intent = _Navigation | Send | Remember | Notify | Sound | Copy | Paste | SaveReplay | SaveCsv

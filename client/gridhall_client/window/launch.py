@@ -9,11 +9,12 @@ from gridhall_client.session.storage.replay_files import ReplayError, open_repla
 from gridhall_client.session.storage.settings import load_settings
 from gridhall_client.window.app import App
 from gridhall_client.window.devices.display import open_display
-from gridhall_client.window.intents import Connect, Go, Intent, Notify
+from gridhall_client.window.intents import Connect, Intent, Notify
 from gridhall_client.window.loop import Loop, clock
 from gridhall_client.window.menus.name import after_naming
 from gridhall_client.window.network import server_holding_seat
 from gridhall_client.window.records.replay import Replay
+from gridhall_client.window.ui.scene import Go
 from gridhall_shared import requests
 
 

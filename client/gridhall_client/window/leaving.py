@@ -1,9 +1,9 @@
 """The questions before closing the window or leaving a tournament, when that costs something."""
 
-from gridhall_client.window.intents import Go, Intent, Leave, Quit, Send
+from gridhall_client.window.intents import Intent, Leave, Quit, Send
 from gridhall_client.window.tournament.words import is_organiser
 from gridhall_client.window.ui.confirm import Confirm
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.view import View
 from gridhall_shared import requests
 

@@ -1,9 +1,11 @@
 """The scenes that lie on each other, and how they follow the server."""
 
 from gridhall_client.session.renaming import NameChange
+from gridhall_client.window.games.registry import SCENES
 from gridhall_client.window.intents import Connect
 from gridhall_client.window.menus.connecting import Connecting
 from gridhall_client.window.room.overview import Overview
+from gridhall_client.window.room.round import RoundScene
 from gridhall_client.window.room.scene import RoomScene
 from gridhall_client.window.sessions import Sessions
 from gridhall_client.window.tournament.scene import TournamentScene
@@ -72,7 +74,7 @@ class SceneStack:
         self._scenes, above = self._scenes[:at], self._scenes[at + 1 :]
         self._room_key, self.room = key, None
         if room:
-            self.room = view.games[room.game].scene() if snapshot else Overview()
+            self.room = SCENES.get(room.game, RoundScene)() if snapshot else Overview()
             self.room.take_over(before)
             # Only a round that begins, or another room, closes the options or whatever else is open.
             is_same_wait = old_key is not None and old_key[0] == room.code and snapshot is None

@@ -2,17 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from gridhall_client.session.address import Address
 from gridhall_client.session.discovery import Nearby
 from gridhall_client.session.model import Model
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import Box, Point, Units
+from gridhall_client.window.games.adapter import GameAdapter
 from gridhall_client.window.intents import Server
-
-if TYPE_CHECKING:
-    from gridhall_client.window.games.adapter import GameAdapter
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class View:
     now: float
     settings: Settings
     model: Model
-    games: Mapping[str, "GameAdapter"]
+    games: Mapping[str, GameAdapter]
     server: Server = "private"
     address: Address | None = None
     seats: Sequence[int] = ()
@@ -44,7 +41,7 @@ class View:
         return self.units.box
 
     @property
-    def playable(self) -> list["GameAdapter"]:
+    def playable(self) -> list[GameAdapter]:
         """The games that have an adapter of their own."""
         return [game for game in self.games.values() if game.playable]
 

@@ -9,7 +9,7 @@ import pygame
 from pygame._sdl2.video import Window
 
 from gridhall_client.session.storage.settings import Settings
-from gridhall_client.window import NoDisplay
+from gridhall_client.window.errors import NoDisplay
 from gridhall_client.window.games.snake.pictures import window_icon
 
 SIZE = (1280, 720)

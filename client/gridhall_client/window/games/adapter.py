@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Literal
 
 from gridhall_client.window.drawing import Box, Canvas, theme
-from gridhall_client.window.room.round import RoundScene
+from gridhall_client.window.intents import Intent
 from gridhall_client.window.ui.options import Row
-from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Paint, Picture, Widget
 from gridhall_shared import events
 from gridhall_shared.games.base import GameInfo, Options, State
@@ -41,7 +40,6 @@ class ReplayBoard:
 class GameAdapter:
     """A game's subclass overrides what it has. Without one, the game is listed but can't be played."""
 
-    scene: ClassVar[type[RoundScene]] = RoundScene
     replay_board: ClassVar[type[ReplayBoard]] = ReplayBoard
     # Whether a player is shown in their own colour, and so is asked for one.
     uses_colour: ClassVar[bool] = False
@@ -54,7 +52,7 @@ class GameAdapter:
 
     def __init__(self, info: GameInfo) -> None:
         self.info = info
-        self.playable = self.scene is not RoundScene
+        self.playable = type(self) is not GameAdapter
 
     def strategy(self, level: int = 1) -> str:
         """Return the AI's strategy at a level from 0, or its strongest if it has fewer levels."""
@@ -83,8 +81,8 @@ class GameAdapter:
         """Return the changes that keep a stranger from holding up a public room for ever."""
         return {}
 
-    def review(self, round_id: str, last: State, name_of: Callable[[int], str]) -> Scene | None:
-        """Return a scene that explains a finished round, if the game has one. `name_of` takes a seat."""
+    def review(self, round_id: str, last: State, name_of: Callable[[int], str]) -> Intent | None:
+        """Return what opens the review of a finished round, if there is one. `name_of` takes a seat."""
         return None
 
     def summary(self, room: events.Room) -> list[str]:

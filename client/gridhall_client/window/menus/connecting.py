@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from gridhall_client.session.address import Address
 from gridhall_client.window.drawing import Box, Canvas, theme
-from gridhall_client.window.intents import Back, Connect, Disconnect, Go, Intent
+from gridhall_client.window.intents import Back, Connect, Disconnect, Intent
 from gridhall_client.window.menus.lobby import Lobby
 from gridhall_client.window.records.history import History
 from gridhall_client.window.ui.field import Editor, Field
 from gridhall_client.window.ui.page import content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Icon, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import requests

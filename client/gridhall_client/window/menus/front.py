@@ -6,11 +6,11 @@ from dataclasses import replace
 from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.games.snake import pictures
 from gridhall_client.window.games.tictactoe import board
-from gridhall_client.window.intents import Connect, Go, Quit
+from gridhall_client.window.intents import Connect, Quit
 from gridhall_client.window.menus.introduction import Introduction
 from gridhall_client.window.menus.play import Play
 from gridhall_client.window.ui.page import toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import requests

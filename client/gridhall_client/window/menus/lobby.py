@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from gridhall_client.window.drawing import Box
-from gridhall_client.window.intents import Back, Disconnect, Go, Intent, Notify, Send
+from gridhall_client.window.intents import Back, Disconnect, Intent, Notify, Send
 from gridhall_client.window.menus.listings import Listings
 from gridhall_client.window.menus.new_game import NewGame
 from gridhall_client.window.menus.profile import Profile
@@ -13,7 +13,7 @@ from gridhall_client.window.records.leaderboards import Leaderboards
 from gridhall_client.window.tournament.new import NewTournament
 from gridhall_client.window.ui.field import Editor, Field
 from gridhall_client.window.ui.page import caption, content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

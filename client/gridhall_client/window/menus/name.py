@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import theme
-from gridhall_client.window.intents import Back, Connect, Go, Intent, Remember
+from gridhall_client.window.intents import Back, Connect, Intent, Remember
 from gridhall_client.window.menus.profile import NameField
 from gridhall_client.window.ui.page import content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Icon, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
 from gridhall_shared.text import DEFAULT_NAME

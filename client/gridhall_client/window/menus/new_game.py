@@ -7,13 +7,13 @@ from msgspec.structs import asdict
 
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.games.adapter import GameAdapter, Mode
-from gridhall_client.window.intents import Back, Connect, Go, Intent, Send
+from gridhall_client.window.intents import Back, Connect, Intent, Send
 from gridhall_client.window.menus.name import after_naming
 from gridhall_client.window.menus.profile import PICKER_HEIGHT, ColourPicker
 from gridhall_client.window.tournament.new import NewTournament
 from gridhall_client.window.ui.options import VISIBILITY, Row, option_rows, row, seats_row
 from gridhall_client.window.ui.page import content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Paragraph, Picture, Widget, choices
 from gridhall_client.window.view import View
 from gridhall_shared import requests

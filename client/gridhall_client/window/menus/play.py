@@ -9,12 +9,12 @@ from gridhall_client.window.drawing.theme import Rgb
 from gridhall_client.window.games.adapter import Mode
 from gridhall_client.window.games.snake import pictures
 from gridhall_client.window.games.tictactoe import board
-from gridhall_client.window.intents import Connect, Go, Intent
+from gridhall_client.window.intents import Connect, Intent
 from gridhall_client.window.menus.join import Join
 from gridhall_client.window.menus.new_game import NewGame
 from gridhall_client.window.menus.profile import NameField
 from gridhall_client.window.ui.page import content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Card, Icon, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 

@@ -7,11 +7,11 @@ from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.theme import Rgb
 from gridhall_client.window.games.adapter import GameAdapter
-from gridhall_client.window.intents import Go, Intent, Send
+from gridhall_client.window.intents import Intent, Send
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
 from gridhall_client.window.ui.players import entrant_name
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

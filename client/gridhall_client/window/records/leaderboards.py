@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Go, Intent, Send
+from gridhall_client.window.intents import Intent, Send
 from gridhall_client.window.menus.new_game import NewGame
 from gridhall_client.window.records.history import History
 from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Card, Label, Panel, Paragraph, Widget, choices
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame.event import Event
 
 from gridhall_client.session.replay_pages import next_page
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Go, Intent, SaveReplay, Send
+from gridhall_client.window.games.adapter import ReplayBoard
+from gridhall_client.window.intents import Intent, SaveReplay, Send
 from gridhall_client.window.ui.page import board_area, caption, heading, toolbar
 from gridhall_client.window.ui.players import colours, entrant_name, name_tag, reason_text, result_text
 from gridhall_client.window.ui.scene import Scene
@@ -17,9 +17,6 @@ from gridhall_client.window.ui.widgets import Button, Label, Panel, Paragraph, P
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
-
-if TYPE_CHECKING:
-    from gridhall_client.window.games.adapter import ReplayBoard
 
 SPEEDS = {"½×": 0.5, "1×": 1.0, "2×": 2.0, "4×": 4.0, "8×": 8.0}
 ASK_AGAIN_MS = 1000
@@ -143,7 +140,7 @@ class Replay(Scene):
         yield Label(count, f"{int(self._position)} / {self._length}", theme.NOTE, "right")
         yield from choices(speeds, "Speed", SPEEDS, self._speed, self._set_speed)
 
-    def _players(self, box: Box, replay: events.Replay, board: "ReplayBoard", view: View) -> Iterator[Widget]:
+    def _players(self, box: Box, replay: events.Replay, board: ReplayBoard, view: View) -> Iterator[Widget]:
         frame, entrants = self._frame(replay), {each.seat: each for each in replay.round.players}
 
         def name_of(seat: int) -> str:
@@ -163,7 +160,7 @@ class Replay(Scene):
             yield Paragraph(reason, reason_text(view, replay.round.game, outcome), theme.NOTE)
         if self.online:
             if review := view.games[replay.round.game].review(self._id, frame.state, name_of):
-                yield Button(save.moved(0, -52), "Review", Go(review), icon="eye")
+                yield Button(save.moved(0, -52), "Review", review, icon="eye")
             saving = None if next_page(replay) else SaveReplay(replay)
             yield Button(save, "Save as a file", saving, icon="save")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Back, Go, Intent, Leave, Send
+from gridhall_client.window.intents import Back, Intent, Leave, Send
 from gridhall_client.window.menus.profile import Profile
 from gridhall_client.window.room import people
 from gridhall_client.window.room.next_round import (
@@ -17,6 +17,7 @@ from gridhall_client.window.room.options import RoomOptions
 from gridhall_client.window.room.scene import RoomScene, room_of
 from gridhall_client.window.ui import invitation
 from gridhall_client.window.ui.page import Pager, caption, content, dialog, heading, toolbar
+from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

@@ -5,12 +5,12 @@ from functools import partial
 
 from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Back, Go, Intent, Send
+from gridhall_client.window.intents import Back, Intent, Send
 from gridhall_client.window.room.next_round import is_between_rounds
 from gridhall_client.window.room.scene import room_of
 from gridhall_client.window.ui.page import Pager, caption, dialog, toolbar
 from gridhall_client.window.ui.players import away_note, level_of, name_tag
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Button, Icon, Label, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

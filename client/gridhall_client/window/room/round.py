@@ -7,7 +7,7 @@ import pygame
 from pygame.event import Event
 
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Go, Intent, Leave, Send
+from gridhall_client.window.intents import Intent, Leave, Send
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.room.next_round import can_start_early, line_button, place_in_line
 from gridhall_client.window.room.options import RoomOptions
@@ -16,6 +16,7 @@ from gridhall_client.window.room.scene import RoomScene, room_of
 from gridhall_client.window.tournament import words
 from gridhall_client.window.tournament.scene import TournamentScene
 from gridhall_client.window.ui.page import bar, board_area, dialog, toolbar
+from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Action, Button, Label, Overlay, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

@@ -5,11 +5,11 @@ from typing import Any
 
 from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Back, Go, Intent, Send
+from gridhall_client.window.intents import Back, Intent, Send
 from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.field import Editor, Field
 from gridhall_client.window.ui.page import content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

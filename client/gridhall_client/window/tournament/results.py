@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Go, Intent, Notify, SaveCsv, Send
+from gridhall_client.window.intents import Intent, Notify, SaveCsv, Send
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.ui.page import Pager, content, heading, toolbar
 from gridhall_client.window.ui.players import entrant_name
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

@@ -6,12 +6,13 @@ from functools import partial
 from gridhall_client.session.pending import TRY_AGAIN
 from gridhall_client.session.tournament_words import FORFEITS
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Back, Copy, Go, Intent, Leave, Send
+from gridhall_client.window.intents import Back, Copy, Intent, Leave, Send
 from gridhall_client.window.room.scene import RoomScene, has_chat
 from gridhall_client.window.tournament import organiser, standings, words
 from gridhall_client.window.tournament.results import Download, Games
 from gridhall_client.window.ui import invitation
 from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
+from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from gridhall_client.session.model import tagged
 from gridhall_client.session.tournament_words import forfeits
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Go
 from gridhall_client.window.tournament.organiser import ManageEntrant
 from gridhall_client.window.tournament.words import is_organiser
 from gridhall_client.window.ui.page import Pager, caption
 from gridhall_client.window.ui.players import name_tag
+from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Card, Icon, Label, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events

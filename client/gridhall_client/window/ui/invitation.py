@@ -6,9 +6,9 @@ from functools import partial
 from gridhall_client.session.address import Address
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.qr import draw_qr
-from gridhall_client.window.intents import Copy, Go
+from gridhall_client.window.intents import Copy
 from gridhall_client.window.ui.page import caption, content, heading, toolbar
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Card, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 

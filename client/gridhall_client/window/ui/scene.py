@@ -1,6 +1,7 @@
 """What all screens share: one layout for drawing and for hit-testing, the pointer, and the focus."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 import pygame
@@ -138,6 +139,14 @@ class Scene:
 
     def _focused(self, controls: list[Control]) -> Control | None:
         return next((control for control in controls if control.name == self.focus), None)
+
+
+@dataclass(frozen=True)
+class Go(Intent):
+    """Show a scene over this one, or `instead` of it."""
+
+    scene: Scene
+    instead: bool = False
 
 
 def _usable(widgets: Iterable[Widget]) -> list[Control]:

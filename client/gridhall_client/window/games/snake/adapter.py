@@ -8,7 +8,6 @@ from gridhall_client.window.drawing import Box, Canvas
 from gridhall_client.window.games.adapter import GameAdapter, Mode, ReplayBoard
 from gridhall_client.window.games.snake import pictures
 from gridhall_client.window.games.snake.board import Glide, SnakeBoard, portrait
-from gridhall_client.window.games.snake.scene import SnakeScene
 from gridhall_client.window.games.snake.skins import skins
 from gridhall_client.window.ui.options import Row, row
 from gridhall_client.window.ui.players import colours
@@ -55,7 +54,7 @@ class SnakeReplay(ReplayBoard):
 class SnakeAdapter(GameAdapter):
     """Snake's options, pictures and words."""
 
-    scene, replay_board, uses_colour = SnakeScene, SnakeReplay, True
+    replay_board, uses_colour = SnakeReplay, True
     instructions: ClassVar = {
         "Aim": "Eat beans to grow, and speed up as you do. Walls and bodies are fatal. Head to head, "
         "the longer snake lives.",

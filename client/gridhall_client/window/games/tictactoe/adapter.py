@@ -8,9 +8,9 @@ from gridhall_client.window.drawing import Box, Canvas
 from gridhall_client.window.games.adapter import GameAdapter, Mode, ReplayBoard
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.games.tictactoe.review import Review
-from gridhall_client.window.games.tictactoe.scene import TicTacToeScene
 from gridhall_client.window.games.tictactoe.stroke_queue import StrokeQueue
 from gridhall_client.window.ui.options import Row, row
+from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Paint, Picture, Widget
 from gridhall_shared import events
 from gridhall_shared.games.base import Options, State
@@ -42,7 +42,7 @@ class TicTacToeReplay(ReplayBoard):
 class TicTacToeAdapter(GameAdapter):
     """Tic Tac Toe's options, pictures and words."""
 
-    scene, replay_board = TicTacToeScene, TicTacToeReplay
+    replay_board = TicTacToeReplay
     instructions: ClassVar = {
         "Aim": "Take turns to mark a free place. Three of your marks in a row, in any direction, win.",
         "Controls": "Click a place, type its number as on a keypad, or use the arrow keys and Enter.",
@@ -79,9 +79,9 @@ class TicTacToeAdapter(GameAdapter):
     def for_strangers(self, options: Options) -> Options:
         return {} if options.get("turn_seconds") else {"turn_seconds": 60}
 
-    def review(self, round_id: str, last: State, name_of: Callable[[int], str]) -> Review:
+    def review(self, round_id: str, last: State, name_of: Callable[[int], str]) -> Go:
         assert isinstance(last, TicTacToeState)
-        return Review(round_id, last.marks, name_of)
+        return Go(Review(round_id, last.marks, name_of))
 
     def summary(self, room: events.Room) -> list[str]:
         first, seconds = (

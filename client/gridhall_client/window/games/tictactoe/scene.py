@@ -12,7 +12,7 @@ from gridhall_client.window.drawing import Box, Canvas, Point, theme
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.games.tictactoe.review import Review
 from gridhall_client.window.games.tictactoe.stroke_queue import StrokeQueue
-from gridhall_client.window.intents import Go, Intent, Leave, Notify, Send, Sound
+from gridhall_client.window.intents import Intent, Leave, Notify, Send, Sound
 from gridhall_client.window.room.next_round import AGAIN, main_button, next_round_note
 from gridhall_client.window.room.round import RoundScene, own_seat, snapshot_of
 from gridhall_client.window.room.scene import room_of
@@ -25,7 +25,7 @@ from gridhall_client.window.ui.players import (
     reason_text,
     result_text,
 )
-from gridhall_client.window.ui.scene import ARROWS
+from gridhall_client.window.ui.scene import ARROWS, Go
 from gridhall_client.window.ui.widgets import Attention, Button, Control, Icon, Label, Meter, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
