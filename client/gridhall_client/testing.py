@@ -10,9 +10,6 @@ Messages are the plain JSON objects of docs/protocol.md. Whatever goes wrong rai
 
 import asyncio
 import json
-import os
-import re
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -22,6 +19,7 @@ from typing import Any
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
+from gridhall_client.session.child_server import LOOPBACK_ONLY, ChildServer
 from gridhall_shared.requests import PROTOCOL
 
 __all__ = ["Client", "Server", "serve"]
@@ -100,12 +98,12 @@ class Server:
         self._folder = folder
         self._log = folder / "server.log"
         self._clients: list[Client] = []
-        self._process: asyncio.subprocess.Process
+        self._child: ChildServer
 
     @property
     def pid(self) -> int:
         """The id of the server's process."""
-        return self._process.pid
+        return self._child.process.pid
 
     @property
     def log(self) -> str:
@@ -129,20 +127,16 @@ class Server:
 
     async def kill(self) -> None:
         """End the server at once, as a crash would."""
-        with suppress(ProcessLookupError):
-            self._process.kill()
-        await self._process.wait()
+        self._child.process.kill()
+        await self.stop()
 
     async def stop(self) -> int:
         """Have the server shut down cleanly, and return its exit status."""
-        if self._process.stdin:
-            self._process.stdin.close()
-        try:
-            await asyncio.wait_for(self._process.communicate(), _PROCESS_SECONDS)
-        except TimeoutError:
-            await self.kill()
-            raise AssertionError(f"The server did not stop.\n{self.log}") from None
-        return await self._process.wait()
+        has_stopped = await asyncio.to_thread(self._child.stop, _PROCESS_SECONDS)
+        status = self._child.wait()
+        if not has_stopped:
+            raise AssertionError(f"The server did not stop.\n{self.log}")
+        return status
 
     async def restart(self) -> None:
         """Start the server again on the same port and database, first stopping it if it runs."""
@@ -150,24 +144,16 @@ class Server:
         await self._start(self.url.rpartition(":")[2])
 
     async def _start(self, port: str) -> None:
-        flags = ["--host", "127.0.0.1", "--port", port, "--database", self.database, "--no-discovery"]
+        flags = [*LOOPBACK_ONLY, "--port", port, "--database", self.database, *self._flags]
         with self._log.open("ab") as log:
-            self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "gridhall_server", *flags, "--stop-with-stdin", *self._flags),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                stderr=log,
-                # The settings file of whoever runs the tests stays out of them.
-                env={"GRIDHALL_HOME": str(self._folder), **os.environ},
-            )
-        line = b""
+            self._child = ChildServer(flags, log, {"GRIDHALL_HOME": str(self._folder)})
+        url = None
         with suppress(TimeoutError):
-            if self._process.stdout:
-                line = await asyncio.wait_for(self._process.stdout.readline(), _PROCESS_SECONDS)
-        if not (address := re.search(rb"ws://\S+:\d+", line)):
+            url = await asyncio.wait_for(asyncio.to_thread(self._child.read_url), _PROCESS_SECONDS)
+        if not url:
             await self.kill()
             raise AssertionError(f"The server did not start.\n{self.log}")
-        self.url = address[0].decode()
+        self.url = url
 
     async def _close(self) -> None:
         for client in self._clients:
@@ -180,7 +166,8 @@ class Server:
 async def serve(*extra_flags: str, database: str | Path | None = None) -> AsyncIterator[Server]:
     """Run a server on a free loopback port, with discovery off and by default a temporary database.
 
-    `extra_flags` are those of `gridhall-server`. On the way out, it and its clients are closed.
+    `extra_flags` are those of `gridhall-server`; its variables are ignored.
+    On the way out, it and its clients are closed.
     """
     with TemporaryDirectory(prefix="gridhall-", ignore_cleanup_errors=True) as folder:
         server = Server(extra_flags, str(database or Path(folder, "gridhall.db")), Path(folder))

@@ -1,10 +1,6 @@
 """A server that the client starts for itself, as a child process."""
 
-import os
-import re
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -15,6 +11,7 @@ from typing import IO, Self
 import filelock
 
 from gridhall_client.session.address import Address
+from gridhall_client.session.child_server import LOOPBACK_ONLY, ChildServer
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.storage.files import write_private
 from gridhall_client.session.storage.identity import has_seat
@@ -25,8 +22,6 @@ from gridhall_shared.text import clean
 START_SECONDS = 60
 STOP_SECONDS = 6
 MAX_RESTARTS = 3
-# Any other setting in the environment is meant for a server that the user runs themselves.
-_INHERITED = ("GRIDHALL_HOME", "GRIDHALL_NO_DISCOVERY")
 _OWN = Address("127.0.0.1", alias="local")
 
 
@@ -47,8 +42,7 @@ class LocalServer:
     """Listens on loopback, or with `hosting` on the network, at the usual port if that is free.
 
     It keeps the player's record in their data folder, unless it is `temporary` or another local
-    server has that open. It watches a pipe from this process, so it stops even if we are killed.
-    If the server is killed, it is restarted on the same port with its rooms.
+    server has that open. If the server is killed, it is restarted on the same port with its rooms.
     """
 
     def __init__(
@@ -64,7 +58,8 @@ class LocalServer:
         self._rate_limits = rate_limits
         self._password = password
         self._resources = ExitStack()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: ChildServer | None = None
+        self._stopped = False
         self._outcome: Address | ConnectionFailed = ConnectionFailed(
             "The local server took too long to start."
         )
@@ -75,7 +70,7 @@ class LocalServer:
     def start(self) -> None:
         """Launch the server, without waiting for it. Later calls do nothing."""
         with self._lock:
-            if self._process or self._has_outcome.is_set():
+            if self._child or self._has_outcome.is_set():
                 return
             with self._reporting_failure():
                 port = DEFAULT_PORT if self.hosting and _is_free(DEFAULT_PORT) else 0
@@ -98,15 +93,10 @@ class LocalServer:
     def stop(self) -> None:
         """Stop the server and wait until it has gone. It can't be started again."""
         with self._lock:
-            if not self._has_outcome.is_set():
-                self._set_outcome(ConnectionFailed("The local server was stopped."))
-            if self._process and self._process.stdin:
-                self._process.stdin.close()
-                try:
-                    self._process.wait(STOP_SECONDS)
-                except subprocess.TimeoutExpired:
-                    self._process.kill()
-                    self._process.wait()
+            self._stopped = True
+            self._set_outcome(ConnectionFailed("The local server was stopped."))
+            if self._child:
+                self._child.stop(STOP_SECONDS)
             self._resources.close()
 
     def __enter__(self) -> Self:
@@ -117,31 +107,14 @@ class LocalServer:
         self.stop()
 
     def _launch(self, database: Path, port: int) -> None:
-        # -P keeps a stray random.py in the current folder from being imported.
-        command = [sys.executable, "-P", "-m", "gridhall_server", "--stop-with-stdin"]
-        command += ["--database", str(database), "--port", str(port)]
+        flags = ["--database", str(database), "--port", str(port)]
         if not self.hosting:
-            command += ["--host", "127.0.0.1", "--no-discovery"]
+            flags += LOOPBACK_ONLY
         if not self._rate_limits:
-            command.append("--no-rate-limits")
+            flags.append("--no-rate-limits")
         log = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            env=self._environment(),
-            # Ctrl-C is for the client, which needs the server a moment longer to leave its room.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        threading.Thread(
-            target=self._supervise, args=(self._process, database, port, log), daemon=True
-        ).start()
-
-    def _environment(self) -> dict[str, str]:
-        kept = {k: v for k, v in os.environ.items() if not k.startswith("GRIDHALL_") or k in _INHERITED}
-        return kept | {"PYTHONUTF8": "1"} | ({"GRIDHALL_PASSWORD": self._password} if self._password else {})
+        self._child = ChildServer(flags, log, {"GRIDHALL_PASSWORD": self._password} if self._password else {})
+        threading.Thread(target=self._supervise, args=(self._child, database, port, log), daemon=True).start()
 
     def _claim_database(self) -> Path:
         if not self.temporary:
@@ -167,35 +140,28 @@ class LocalServer:
                 write_private(_hosting_file(), (self._password or "").encode(errors="replace"))
                 self._resources.callback(forget_unless_seated)
 
-    def _supervise(
-        self, process: "subprocess.Popen[bytes]", database: Path, port: int, log: IO[bytes]
-    ) -> None:
-        """Read the port from the first line, keep the pipe empty, and restart the server after a crash."""
-        assert process.stdin and process.stdout
-        with process.stdout as output:
-            if found := re.search(rb"ws://\S+:(\d+)", output.readline()):
-                self._set_outcome(
-                    Address("127.0.0.1", int(found[1]), alias="" if self.temporary else _OWN.alias)
-                )
-            for _ in output:
-                pass
-        crashed = process.wait() != 0
+    def _supervise(self, child: ChildServer, database: Path, port: int, log: IO[bytes]) -> None:
+        """Report the server's address or why it failed to start, and restart it after a crash."""
+        if url := child.read_url():
+            port = int(url.rpartition(":")[2])
+            self._set_outcome(Address("127.0.0.1", port, alias="" if self.temporary else _OWN.alias))
+        crashed = child.wait() != 0
         with self._lock:
-            if process.stdin.closed:
+            child.stop(0)
+            if self._stopped:
                 return
-            process.stdin.close()
-            if not found and port and not self._has_outcome.is_set():
+            if not url and port and not self._has_outcome.is_set():
                 # Another program may have taken the usual port since it was found to be free.
                 with self._reporting_failure():
                     self._launch(database, 0)
-            elif not found:
+            elif not url:
                 log.seek(0)
                 reason = log.read().decode(errors="replace").strip().rpartition("\n")[2]
                 self._set_outcome(ConnectionFailed(clean(f"The local server could not start. {reason}")))
             elif crashed and self._restarts < MAX_RESTARTS:
                 self._restarts += 1
                 with suppress(OSError):
-                    self._launch(database, int(found[1]))
+                    self._launch(database, port)
 
     @contextmanager
     def _reporting_failure(self) -> Iterator[None]:

@@ -10,6 +10,7 @@ from gridhall_client.session.address import Address
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.local_server import LocalServer
 from gridhall_client.session.storage.identity import claim_identity
+from gridhall_client.testing import serve
 from gridhall_shared import requests
 from gridhall_shared.games.tictactoe import Place
 from tests.client.session.helpers import Player
@@ -62,7 +63,7 @@ async def test_if_the_server_is_killed_it_comes_back_with_the_game():
             await red.sees(".........")
             red.send(Place(1, 1))
             await red.sees("....X....")
-            server._process.kill()
+            server._child.process.kill()
             await red.link("reconnecting")
             await red.sees("....X....")
     assert not is_listening(red.session.address.port)
@@ -110,3 +111,13 @@ def test_a_port_is_free_only_if_both_families_are(monkeypatch, taken):
     monkeypatch.setattr(socket, "create_server", create_server)
     monkeypatch.setattr(socket, "has_dualstack_ipv6", lambda: True)
     assert local_server._is_free(8765) == (taken is None)
+
+
+async def test_a_test_server_ignores_the_variables_of_whoever_runs_the_tests(tmp_path, monkeypatch):
+    (config := tmp_path / "server.toml").write_text('name = "From the file"')
+    monkeypatch.setenv("GRIDHALL_CONFIG", str(config))
+    monkeypatch.setenv("GRIDHALL_PASSWORD", "sesame")
+    monkeypatch.setenv("GRIDHALL_NO_CHAT", "1")
+    async with serve() as server:
+        welcome = (await server.client("Red")).welcome
+    assert (welcome["server"], welcome["chat"]) == ("", True)
