@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from cyclopts import App, Parameter, Token
 
 from gridhall_client.session.address import Address, BadAddress, parse_address
+from gridhall_shared.files import UnreadableFile
 from gridhall_shared.games import GAMES
 from gridhall_shared.text import clean, clean_code, reverse_string
 
@@ -160,7 +161,7 @@ def text(
 
 
 @app.command
-def reverse(*words: Annotated[str, Parameter(allow_leading_hyphen=True)], password: Password = None) -> int:
+def reverse(*words: Annotated[str, Parameter(allow_leading_hyphen=True)]) -> int:
     """Print the words of a text in reverse order.
 
     Args:
@@ -217,7 +218,7 @@ def main() -> None:
             stream.reconfigure(encoding=None if keep else "utf-8", errors="replace")
     try:
         app(sys.argv[1:])
-    except (BadAddress, _Misuse) as error:
+    except (BadAddress, UnreadableFile, _Misuse) as error:
         sys.exit(_fail(str(error)))
     except BrokenPipeError:
         # Whoever read our output has gone. Python would try to flush it once more on the way out.

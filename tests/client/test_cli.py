@@ -70,9 +70,11 @@ def test_reverse_reads_lines_as_any_system_writes_them(encoding):
     assert gridhall("reverse", stdin=stdin) == (0, "\n".join([*REVERSED.values(), "", "café Zoë’s\n"]), "")
 
 
-def test_reverse_stops_at_a_line_that_is_not_utf_8():
-    _, output, errors = gridhall("reverse", stdin="a b\nZoë’s café\n".encode("cp1252"))
-    assert (output, errors) == ("b a\n", "Line 2 of the input is not UTF-8 text: save it as UTF-8.\n")
+def test_input_that_is_not_utf_8_is_a_failure():
+    advice = "Line 2 of the input is not UTF-8 text: save it as UTF-8.\n"
+    assert gridhall("reverse", stdin="a b\nZoë’s café\n".encode("cp1252")) == (1, "b a\n", advice)
+    status, _, errors = gridhall("text", "--two-players", stdin="yes\nZoë\n".encode("cp1252"))
+    assert (status, errors) == (1, advice)
 
 
 @pytest.mark.parametrize(

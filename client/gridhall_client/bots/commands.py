@@ -28,6 +28,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Words = Annotated[list[str] | None, Parameter(negative=(), json_list=False)]
 Count = Annotated[int, Parameter(validator=Number(gte=0))]
+OptionalCount = Annotated[int | None, Parameter(validator=Number(gte=0))]
 Limit = Annotated[float | None, Parameter(validator=Number(gte=0))]
 INTERRUPTED = 130
 
@@ -91,12 +92,12 @@ def bot(
     room: str | None = None,
     vs: Words = None,
     option: Words = None,
-    rounds: Annotated[int | None, Parameter(validator=Number(gte=0))] = None,
+    rounds: OptionalCount = None,
     watch: bool = False,
     name: str | None = None,
     replay: Path | None = None,
-    tick: Annotated[int | None, Parameter(validator=Number(gte=0))] = None,
-    seat: Annotated[int | None, Parameter(validator=Number(gte=0))] = None,
+    tick: OptionalCount = None,
+    seat: OptionalCount = None,
     password: Password = None,
     ca_file: CaFile = None,
 ) -> int:
@@ -153,7 +154,7 @@ def bot(
 def arena(
     *bots: str,
     game: GameName | None = None,
-    rounds: Annotated[int, Parameter(alias="--games", validator=Number(gte=1, lte=100_000))] = 20,
+    rounds: Annotated[int, Parameter(validator=Number(gte=1, lte=100_000))] = 20,
     seed: Count = 0,
     option: Words = None,
     move_ms: Annotated[int, Parameter(validator=Number(gte=1, lte=30_000))] = 1000,
@@ -161,7 +162,6 @@ def arena(
     replays: Path | None = None,
     csv: bool = False,
     json: bool = False,
-    password: Password = None,
 ) -> int:
     """Run a round robin between bots, on this computer.
 
@@ -208,7 +208,7 @@ def load(
     /,
     *,
     clients: Annotated[int, Parameter(validator=Number(gte=1, lte=50_000))] = 100,
-    seconds: Annotated[float, Parameter(alias="--duration", validator=Number(gte=1, lte=86_400))] = 10,
+    seconds: Annotated[float, Parameter(validator=Number(gte=1, lte=86_400))] = 10,
     game: GameName | Literal["both"] = "snake",
     option: Words = None,
     processes: Annotated[int, Parameter(validator=Number(gte=1, lte=60))] = 1,

@@ -5,9 +5,11 @@ import threading
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
+from gridhall_shared.files import UnreadableFile
 from gridhall_shared.text import clean
 
 if TYPE_CHECKING:
@@ -140,13 +142,14 @@ class Console:
 
     def _read_ahead(self) -> asyncio.Future[str | None]:
         """Read one line on a thread, which unlike an executor's can't hold up the exit."""
-        loop = asyncio.get_running_loop()
-        future: asyncio.Future[str | None] = loop.create_future()
+        line: Future[str | None] = Future()
+        line.set_running_or_notify_cancel()
 
         def read() -> None:
-            line = next(self._lines, None)
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(future.set_result, line)
+            try:
+                line.set_result(next(self._lines, None))
+            except UnreadableFile as error:
+                line.set_exception(error)
 
         threading.Thread(target=read, name="keyboard", daemon=True).start()
-        return future
+        return asyncio.wrap_future(line)

@@ -1,3 +1,4 @@
+import gc
 import gzip
 import json
 import tracemalloc
@@ -5,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from gridhall_client import load_replay
 from gridhall_client.session import replay_pages
 from gridhall_client.session.storage import replay_files
 from gridhall_client.session.storage.replay_files import ReplayError, open_replay, save_replay
@@ -172,3 +174,13 @@ async def test_a_server_whose_replay_cannot_be_real_is_not_believed(change):
         red.send(requests.Replay("round"))
         model = await red.until(lambda model: model.error)
     assert (model.error.code, model.replay) == ("no_such_round", None)
+
+
+@pytest.mark.parametrize("switch", [gc.enable, gc.disable])
+def test_loading_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    try:
+        load_replay(FIXTURES / "snake-1.gridhall")
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
+from gridhall_shared.files import UnreadableFile
+
 
 def settings_folder() -> Path:
     """Return the folder for what a player may edit."""
@@ -17,7 +19,7 @@ def settings_folder() -> Path:
 
 
 def input_lines() -> Iterator[str]:
-    """Yield the lines of standard input as they come. It ends, with a message, at one that can't be read."""
+    """Yield the lines of standard input as they come. Raises UnreadableFile at one that is not text."""
     # Imported here, since most commands read no pipe.
     import webencodings
 
@@ -29,8 +31,7 @@ def input_lines() -> Iterator[str]:
         _, encoding = webencodings.decode(source.peek(3), "utf-8")
         for number, line in enumerate(io.TextIOWrapper(source, encoding.name, errors="replace"), start=1):
             if "\ufffd" in line or "\0" in line:
-                print(f"Line {number} of the input is not UTF-8 text: save it as UTF-8.", file=sys.stderr)
-                return
+                raise UnreadableFile(f"Line {number} of the input is not UTF-8 text: save it as UTF-8.")
             yield line.removeprefix("\ufeff").removesuffix("\n")
 
 

@@ -1,6 +1,7 @@
 """Saving and opening `.gridhall` files.
 
 A small file can unpack to a very large one, so it is read and checked a block of frames at a time.
+`python -m tests.bench.replay_files` measures what bad files and the longest round cost.
 """
 
 import gc
@@ -27,12 +28,12 @@ VERSION = 1
 SUFFIX = ".gridhall"
 MAX_FILE_BYTES = 2**31
 BLOCK_BYTES = 2**16
-# The most JSON in which no frame begins.
+# Upper bound on the JSON between the starts of two frames.
 MAX_PIECE_BYTES = 2**20
-# The work of checking JSON is its length, and this much more for each value and each snake's path.
+# Checking JSON costs one unit of work a byte, plus this much for each value and each snake's path.
 VALUE_WORK, PATH_WORK = 9, 70
-# What a file may take for its first megabyte, and for each byte after it. The round that packs best, in
-# which two snakes chase their tails among six dead ones and 32 beans, takes about 200 for each byte.
+# The work allowed for a file's first megabyte, and for each byte after it. The real round that compresses
+# best (two snakes chasing their tails among six dead ones and 32 beans) needs about 200 a byte.
 FIRST_MEGABYTE_WORK = 220 * 2**20
 FURTHER_BYTE_WORK = 400
 
@@ -107,11 +108,13 @@ def _read_whole(text: bytes) -> events.Replay:
 def _read_packed(data: bytes) -> events.Replay:
     """Check every frame, and only then keep them. Raises ValueError."""
     # Frames hold no cycles, and looking for some would take a third of the time.
+    was_collecting = gc.isenabled()
     gc.disable()
     try:
         replay, lengths = _check_packed(data)
     finally:
-        gc.enable()
+        if was_collecting:
+            gc.enable()
     clean_text(replay)
     if lengths:
         blocks = map(_as_array, itertools.islice(_pieces(data), 1, 1 + len(lengths)))
