@@ -67,9 +67,14 @@ class Address:
         ip = _ip(self.host)
         return not ip.is_global if ip else "." not in self.host or self.host.endswith(_LOCAL_SUFFIXES)
 
+    @property
+    def page(self) -> str:
+        """The link that opens the server's lobby in a browser."""
+        return f"{self._spell('http')}/"
+
     def invite(self, code: str) -> str:
         """Return the link that opens room `code`."""
-        return f"{self._spell('http')}/r/{quote(code, safe='')}"
+        return f"{self.page}r/{quote(code, safe='')}"
 
     @property
     def _bracketed(self) -> str:

@@ -137,10 +137,6 @@ class Session:
             await self._has_updates.wait()
         return update
 
-    def poll(self) -> list[Update]:
-        """Return the updates that have arrived, without waiting."""
-        return self._backlog.take_all()
-
     async def _say_goodbye(self, leave: bool) -> None:
         if self._transport is None or self._task is None:
             return

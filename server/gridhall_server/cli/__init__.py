@@ -4,7 +4,6 @@ import io
 import logging
 import os
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 from cyclopts import App, Group, Parameter
@@ -12,12 +11,13 @@ from cyclopts.config import Env
 
 from gridhall_server.cli.options import PREFIX, Storage, checked, read_settings_file
 from gridhall_server.failure import Failure
+from gridhall_server.release import RELEASE
 from gridhall_server.settings import Limits, Settings
 from gridhall_shared.text import clean
 
 app = App(
     name="gridhall-server",
-    version=lambda: version("gridhall"),
+    version=RELEASE,
     config=[Env(PREFIX, command=False, show=False), read_settings_file],
     default_parameter=Parameter(negative=()),
     group_commands=Group("Operator commands, which work through the database", sort_key=1),

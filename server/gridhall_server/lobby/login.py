@@ -10,6 +10,7 @@ from gridhall_server.hosting.client import NOBODY, Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.renaming import show_name
 from gridhall_server.limits import TokenBucket
+from gridhall_server.release import RELEASE
 from gridhall_server.rooms.people import Person
 from gridhall_server.store import players
 from gridhall_server.store.players import Player
@@ -164,6 +165,7 @@ class Login:
                 chat=not settings.no_chat,
                 alternates=self.alternates,
                 server=settings.name,
+                release=RELEASE,
                 tournament=owner.tournament.code if owner else None,
             )
         )

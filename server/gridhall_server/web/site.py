@@ -10,6 +10,7 @@ from websockets.http11 import Request, Response
 
 from gridhall_server.limits import AddressUsage
 from gridhall_server.lobby.lobby import Lobby
+from gridhall_server.release import RELEASE
 from gridhall_server.web import addresses, qr
 from gridhall_server.web.assets import Assets
 from gridhall_server.web.invitations import NO_SUCH_ROOM, invitation
@@ -132,6 +133,7 @@ class Site:
         facts: dict[str, Any] = {
             "name": self._name,
             "address": public,
+            "release": RELEASE,
             "games": _GAMES,
             "name_length": NAME_LENGTH,
             "chat_length": CHAT_LENGTH,

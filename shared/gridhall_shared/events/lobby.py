@@ -12,7 +12,7 @@ class Welcome(BaseEvent):
 
     `tag` tells two players of one name apart. `alternates` are other nodes of the same lobby.
     `server` is the name that the host gave the server, if any. `tournament` is the code of one that you
-    are in; its `tournament` follows, and then any `room`.
+    are in; its `tournament` follows, and then any `room`. `release` is the server's version.
     """
 
     protocol: int
@@ -25,6 +25,7 @@ class Welcome(BaseEvent):
     alternates: list[str] = []
     server: str = ""
     tournament: str | None = None
+    release: str = ""
 
 
 class Pong(BaseEvent):

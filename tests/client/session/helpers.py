@@ -27,6 +27,7 @@ def welcome(**fields):
         "name": "Red",
         "token": "secret",
         "room": None,
+        "release": "0.2.0",
     } | fields
 
 

@@ -188,3 +188,11 @@ async def test_a_waiting_player_who_is_moved_unasked_says_only_hello():
         red.send(requests.Quick("tictactoe"))
         await red.until(lambda model: model.room and model.room.code == "DDDDDD")
         assert ([request["type"] for request in other.heard], red.seen(events.Left)) == (["hello"], [])
+
+
+async def test_an_older_server_must_be_upgraded_and_its_link_is_offered():
+    async with Mock(hello=[welcome(release="")]) as server:
+        link = server.address.invite("CCCCCC")
+        async with Player(parse_address(link)) as red:
+            message = (await red.link("failed")).message
+    assert "upgrade" in message and message.endswith(f"in a browser: {link}")

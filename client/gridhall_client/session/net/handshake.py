@@ -32,6 +32,10 @@ async def say_hello(
         raise refusal(answer)
     if isinstance(answer, events.Welcome) and answer.protocol != requests.PROTOCOL:
         raise refusal(events.Error("unsupported_protocol", f"It speaks protocol {answer.protocol}."))
+    if isinstance(answer, events.Welcome) and not answer.release:
+        link = address.invite(address.code) if address.code else address.page
+        advice = f"Ask its host to upgrade it. Until then, you can play there in a browser: {link}"
+        raise ConnectionFailed(f"The server runs an older Gridhall. {advice}", "unsupported_protocol")
     return answer
 
 
