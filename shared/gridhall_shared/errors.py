@@ -29,9 +29,10 @@ ErrorCode = Literal[
 
 
 class Refusal(Exception):
-    """A request was refused, and nothing changed. `message` is a sentence for a person."""
+    """A request was refused, and nothing changed. `message` and `instead` are those of the `error` event."""
 
-    def __init__(self, code: ErrorCode, message: str) -> None:
+    def __init__(self, code: ErrorCode, message: str, instead: tuple[str, ...] = ()) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.instead = instead

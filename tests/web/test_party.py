@@ -3,7 +3,6 @@
 import pytest
 from playwright.async_api import expect
 
-from gridhall_shared.text import name_key
 from tests.support.browser import DESKTOP, link
 from tests.web.helpers import in_a_game
 
@@ -27,7 +26,7 @@ async def test_a_host_sees_who_comes_starts_without_them_changes_the_game_and_ha
     await third.send("join", code=room["code"], wait=True)
     await tab.choose("Clock", "30 s")
     await tab.press("Done")
-    await tab.sees(f"#{twin.welcome['tag']} takes a seat.")
+    await tab.sees(f"#{twin.welcome['tag']} has joined.")
     await tab.sees("Lynx is in line.")
     await tab.press("I'm ready")
     await tab.sees("Waiting for Red")
@@ -78,32 +77,3 @@ async def test_a_review_marks_the_losing_move_and_says_what_was_better(server, v
     await tab.sees("This turned a draw into a loss. Bottom centre blocks a line.")
     await expect(tab.page.locator(".places span").nth(7)).to_have_class("better")
     await expect(tab.page.get_by_text("draw to loss")).to_have_count(1)
-
-
-async def test_names_look_alike_in_the_page_just_when_they_do_in_python(server, visitors):
-    tab = await visitors.open()
-    await tab.page.goto(link(server.url))
-    names = [
-        "Red",
-        "Red\u200b",
-        "RЕD",
-        "Réd",
-        "R e d",
-        "Ｒｅｄ",
-        "Rod",
-        "R0d",
-        "Ann",
-        "Arn",
-        "Am",
-        "Il",
-        "11",
-        "ß",
-        "ss",
-    ]
-    script = """async names => {
-      const { distinctNames } = await import("./static/ui/names.js");
-      const both = (...two) => distinctNames(two.map((name, at) => ({ player: at, name, tag: "T" })));
-      return names.flatMap(first => names.map(second => both(first, second).get(0).endsWith("#T")));
-    }"""
-    expected = [name_key(first) == name_key(second) for first in names for second in names]
-    assert await tab.page.evaluate(script, names) == expected

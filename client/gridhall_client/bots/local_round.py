@@ -10,6 +10,7 @@ from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games import GAMES
 from gridhall_shared.games.base import Move, Options
+from gridhall_shared.labels import add_labels
 from gridhall_shared.rules import latest_rules
 from gridhall_shared.rules.base import OptionDefaults, RealTimeGame
 
@@ -56,6 +57,7 @@ class LocalRound:
             events.Entrant(seat, f"bot{seat}", info.names[seat], "", True, info.colours[seat], *result)
             for seat, result in enumerate(self.game.results())
         ]
+        add_labels(players, frames[0].state.game)
         ended = int(time.time() * 1000)
         played = events.Round(self._id, frames[0].state.game, ended, False, outcome, len(frames), players)
         return events.Replay(played, info.options, 0, frames)

@@ -1,34 +1,15 @@
 """Everything that a client knows, built from a session's updates. Times are in milliseconds."""
 
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
 
-from gridhall_client.session.renaming import NameChange, departure, rename_in
+from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.session.replay_pages import with_page
 from gridhall_client.session.updates import LinkStatus, RoundTrip, Update
 from gridhall_shared import events
-from gridhall_shared.text import name_key
+from gridhall_shared.labels import Named
 
 CHAT_LINES = 200
-
-
-class Named(Protocol):
-    """Anything that names a player: a seat, a line of chat or a line of a leaderboard."""
-
-    player: str
-    name: str
-    tag: str
-
-
-def tagged(person: Named, others: Iterable[Named]) -> str:
-    """Return a name, with its tag if one of `others` is somebody else whose name looks like it."""
-    key = name_key(person.name)
-    is_unclear = any(other.player != person.player and name_key(other.name) == key for other in others)
-    # The server's AIs have no tag.
-    tag = person.tag or (person.seat + 1 if isinstance(person, events.Player) else "?")
-    return f"{person.name} #{tag}" if is_unclear else person.name
 
 
 @dataclass
@@ -51,10 +32,7 @@ class Model:
     previous: events.Snapshot | None = None
     clock_deadline: float | None = None
     grace_deadlines: dict[int, float] = field(default_factory=dict)
-    # By seat. A player who left stays here until the round is off the screen.
-    players: dict[int, events.Player] = field(default_factory=dict)
-    chat: deque[events.Chat] = field(default_factory=lambda: deque(maxlen=CHAT_LINES))
-    # The chat again, with a sentence between its lines wherever somebody came or went.
+    # The chat, with the room's news between its lines.
     log: deque[events.Chat | str] = field(default_factory=lambda: deque(maxlen=CHAT_LINES))
     muted: set[str] = field(default_factory=set)
     rooms: events.Rooms | None = None
@@ -90,11 +68,20 @@ class Model:
         return self.snapshot.phase if self.snapshot else "waiting"
 
     @property
-    def is_host(self) -> bool:
-        """Whether we are the host of the room."""
-        if self.room and self.room.host_player and self.me:
-            return self.room.host_player == self.me.player
-        return self.room is not None and self.room.seat == self.room.host and not self.room.tournament
+    def players(self) -> dict[int, events.Player]:
+        """Those on the board, by seat. They may have left their seats since."""
+        return {each.seat: each for each in self.room.played or self.room.players} if self.room else {}
+
+    @property
+    def place_in_line(self) -> int:
+        """Our place in the line for a seat, from 1, or 0 if we are not in it."""
+        line = [each.player for each in self.room.watchers if each.in_line] if self.room else []
+        return line.index(self.me.player) + 1 if self.me and self.me.player in line else 0
+
+    @property
+    def chat(self) -> list[events.Chat]:
+        """What people have said."""
+        return [line for line in self.log if isinstance(line, events.Chat)]
 
     @property
     def board_seat(self) -> int | None:
@@ -106,15 +93,20 @@ class Model:
     @property
     def people(self) -> list[Named]:
         """Those who have spoken in the room or are in it. Somebody may be listed more than once."""
-        return [*self.chat, *self.players.values(), *(_people_in(self.room) if self.room else ())]
+        here: list[Named] = [*self.room.players, *self.room.watchers] if self.room else []
+        return [*self.chat, *self.players.values(), *here]
+
+    def can(self, action: str) -> bool:
+        """Say whether the server lets us do this in our room now."""
+        return self.room is not None and action in self.room.can
 
     def name_of(self, seat: int) -> str:
-        """Return the `label` of the player in a seat."""
-        return self.label(self.players[seat]) if seat in self.players else f"Player {seat + 1}"
+        """Return the label of the player in a seat."""
+        return player.label if (player := self.players.get(seat)) else f"Player {seat + 1}"
 
-    def label(self, person: Named) -> str:
-        """Return a name, with its tag if it looks like that of somebody else in `people`."""
-        return tagged(person, self.people)
+    def wording(self, news: events.News) -> str:
+        """Return a piece of news as we are told it, which may be not at all."""
+        return news.own_text if self.me and news.player == self.me.player else news.text
 
     def clock_left(self, now: float) -> float | None:
         """Return the time left on the countdown or the turn clock, if one is running."""
@@ -173,7 +165,6 @@ class Model:
     def _store(self, update: Update) -> None:
         match update:
             case events.Chat():
-                self.chat.append(update)
                 self.log.append(update)
             case events.Renamed() | events.Removed():
                 self._rename(update)
@@ -198,11 +189,9 @@ class Model:
 
     def _rename(self, change: NameChange) -> None:
         silenced = change.player if isinstance(change, events.Removed) else None
-        self.chat = deque((line for line in self.chat if line.player != silenced), CHAT_LINES)
-        # The sentences about coming and going may have the old name in their text, so they go.
-        self.log = deque(self.chat, CHAT_LINES)
-        rename_in([*self.chat, *self.players.values(), self.room, self.tournament], change)
-        rename_in([self.tournament_games, self.replay], change)
+        # News may have the old name in its text, so it goes.
+        self.log = deque((line for line in self.chat if line.player != silenced), CHAT_LINES)
+        rename_in([*self.log, self.room, self.tournament, self.tournament_games, self.replay], change)
         if isinstance(change, events.Removed):
             rename_in([self.leaderboard, self.stats, self.history], change)
         elif change.tournament is None:
@@ -210,7 +199,7 @@ class Model:
 
     def _follow(self, tournament: events.Tournament, now: float) -> None:
         room, you = self.room, tournament.you
-        # No `left` comes when a game's room closes. Our line may lag behind a game that has just begun.
+        # No `left` comes when a game's room closes. Our row may be older than a game just begun.
         is_done = room and room.phase == "over" and (you is None or you.room != room.code)
         if is_done or (room and tournament.phase == "over"):
             self._forget_room()
@@ -222,16 +211,13 @@ class Model:
             self._forget_room()
         if self.room and self.room.code != room.code:
             self._forget_room()
-        elif self.room:
-            self.log += _comings_and_goings(self.room, room)
+        # A window shows who is ready beside their seat.
+        self.log += filter(None, (self.wording(news) for news in room.news if news.kind != "ready"))
         self.room, self.left = room, None
         if self.notice and self.notice.kind == "unavailable":
             self.notice = None
         if room.phase == "waiting" or (self.snapshot and not self._fits(self.snapshot)):
             self._forget_round()
-        present = {player.player for player in room.players}
-        gone = {seat: player for seat, player in self.players.items() if player.player not in present}
-        self.players = gone | {player.seat: player for player in room.played or room.players}
         self.grace_deadlines = {p.seat: now + p.grace_ms for p in room.players if p.grace_ms is not None}
         if self.snapshot and self.snapshot.seq == room.seq:
             self._set_clock(room.clock_ms, now)
@@ -240,8 +226,6 @@ class Model:
         if self.room is None or not self._fits(snapshot):
             return
         same_round = self.snapshot is not None and self.snapshot.round == snapshot.round
-        if self.snapshot and not same_round:
-            self.players = {player.seat: player for player in self.room.players}
         # After a reconnection the snapshot before is too old to animate from.
         self.previous = self.snapshot if same_round and not self._catching_up else None
         self.snapshot, self.snapshot_at, self._catching_up = snapshot, now, False
@@ -260,31 +244,11 @@ class Model:
 
     def _forget_round(self) -> None:
         self.snapshot = self.previous = self.clock_deadline = None
-        self.players, self._catching_up = {}, False
+        self._catching_up = False
 
     def _forget_room(self) -> None:
         self._forget_round()
         self.room, self.grace_deadlines = None, {}
         # A tournament's chat goes on from one game to the next.
         if self.tournament is None:
-            self.chat.clear()
             self.log.clear()
-
-
-def _comings_and_goings(before: events.Room, after: events.Room) -> list[str]:
-    """Return a sentence for each person who has come or gone, and for a new host."""
-    old: dict[str, Named] = {each.player: each for each in _people_in(before)}
-    new: dict[str, Named] = {each.player: each for each in _people_in(after)}
-    everybody = (old | new).values()
-    # Only the first watchers are named, so in a crowd a name can enter or leave the list by itself.
-    came = [new[id] for id in new if id not in old] if before.watcher_count <= len(before.watchers) else []
-    went = [old[id] for id in old if id not in new]
-    told = [f"{tagged(each, everybody)} came in." for each in came]
-    told += [departure(each.name, f"{tagged(each, everybody)} left.") for each in went]
-    if before.host_player and after.host_player != before.host_player and after.host_player in new:
-        told.append(f"{tagged(new[after.host_player or ''], everybody)} is the host now.")
-    return told
-
-
-def _people_in(room: events.Room) -> list[Named]:
-    return [*(player for player in room.players if not player.ai), *room.watchers]

@@ -17,12 +17,9 @@ def rename_in(part: object, change: NameChange) -> None:
     # A board holds no names, and a replay has many boards.
     elif isinstance(part, Struct) and not isinstance(part, events.Snapshot):
         if getattr(part, "player", None) == change.player and hasattr(part, "name"):
+            if hasattr(part, "label"):
+                part.label = part.label.replace(part.name, name, 1)
             part.name = name
         if isinstance(part, events.Tournament) and part.organiser == change.player:
             part.organiser_name = name
         rename_in(list(structs.astuple(part)), change)
-
-
-def departure(name: str, usual: str) -> str:
-    """Return the `usual` sentence about somebody who has gone, unless they were removed."""
-    return "Somebody was removed." if name == REMOVED_NAME else usual

@@ -13,7 +13,7 @@ from gridhall_shared.text import CHAT_LENGTH, NAME_LENGTH, clean, clean_name
 
 # The longest round: its start, every tick, and every player leaving.
 MAX_FRAMES = 1 + MAX_TICKS + MAX_SEATS
-_LENGTHS = {"token": 1000, "url": 500, "host": NAME_LENGTH, "tag": NAME_LENGTH, "code": 40}
+_LENGTHS = {"token": 1000, "url": 500, "host": NAME_LENGTH, "tag": NAME_LENGTH, "code": 40, "label": 40}
 
 
 def read_event(data: bytes | str) -> events.Event | None:

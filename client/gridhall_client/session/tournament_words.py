@@ -2,7 +2,6 @@
 
 import math
 
-from gridhall_client.session.model import tagged
 from gridhall_shared import events
 
 BREAKS: dict[events.BreakReason | None, str] = {
@@ -30,7 +29,7 @@ def awaited(tournament: events.Tournament) -> str:
     """Return a sentence about the absent entrants whom a league waits for."""
     me, lines = tournament.you and tournament.you.player, tournament.waiting_for
     names = ["you" for line in lines if line.player == me]
-    names += [tagged(line, [*lines, *tournament.standings]) for line in lines if line.player != me]
+    names += [line.label for line in lines if line.player != me]
     names = names[:MOST_NAMED]
     if (unnamed := tournament.waiting_for_count - len(names)) > 0:
         names.append(f"{unnamed} more")

@@ -176,7 +176,7 @@ class Client:
             case events.Notice():
                 return [update.message]
             case events.Chat():
-                return [f"{self.model.label(update)} says: {update.text}"]
+                return [f"{update.label} says: {update.text}"]
             case events.Profile():
                 return [f"You are {update.name}."]
             case events.Renamed() if self.model.me and update.player == self.model.me.player:

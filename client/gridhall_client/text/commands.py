@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from gridhall_client.session.model import Named
 from gridhall_client.text.client import Client
 from gridhall_client.text.console import BadAnswer, Console
 from gridhall_client.text.games import ADAPTERS
-from gridhall_client.text.room_news import who_is_here
+from gridhall_client.text.lists import people_lines
 from gridhall_client.text.tournament_news import standings_lines
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
+from gridhall_shared.labels import Named, tagged
 from gridhall_shared.text import name_key
 
 HELP = (
@@ -31,6 +31,7 @@ HELP = (
     "/leaderboard   shows this game's leaderboard",
     "quit           stops the game",
 )
+HOST_ACTIONS = {"/game": "change_game", "/start": "start", "/kick": "kick", "/host": "hand_over"}
 
 
 class Commands:
@@ -41,14 +42,14 @@ class Commands:
         self._client = client
         self._model = client.model
         self._actions: dict[str, Callable[[str], object]] = {
-            "/help": lambda _: console.say(*HELP),
+            "/help": lambda _: self._help(),
             "/board": lambda _: console.say(*describe()),
             "/say": self._chat,
             "/reverse": lambda text: self._chat(text and f"/reverse {text}"),
             "/mute": lambda name: self._mute(name, muted=True),
             "/unmute": lambda name: self._mute(name, muted=False),
             "/name": self._rename,
-            "/who": lambda _: console.say(*who_is_here(self._room, self._model)),
+            "/who": lambda _: console.say(*people_lines(self._room)),
             "/line": lambda _: self._send(requests.Wait()),
             "/watch": lambda _: self._send(requests.StepOut()),
             "/resign": lambda _: self._send(requests.Resign()),
@@ -86,6 +87,12 @@ class Commands:
         if not self._client.command(request):
             raise BadAnswer("That was not sent: there is no connection just now.")
 
+    def _help(self) -> None:
+        """List the commands, without those of a host that we can't use now."""
+        for line in HELP:
+            if (action := HOST_ACTIONS.get(line.split()[0])) is None or self._model.can(action):
+                self._console.say(line)
+
     def _chat(self, text: str) -> None:
         if self._model.me and not self._model.me.chat:
             raise BadAnswer("Chat is switched off on this server.")
@@ -96,7 +103,7 @@ class Commands:
     def _mute(self, name: str, *, muted: bool) -> None:
         person = self._find(name)
         self._send(requests.Mute(person.player, muted))
-        self._console.say(f"{self._model.label(person)} is {'' if muted else 'no longer '}muted.")
+        self._console.say(f"{person.label} is {'' if muted else 'no longer '}muted.")
 
     def _leaderboard(self, _: str) -> None:
         self._send(requests.Leaderboard(self._room.game, "solo" if self._room.seats == 1 else "people"))
@@ -129,12 +136,12 @@ class Commands:
         """Return the one other person here with this name, `name #tag` or `#tag`."""
         me = self._model.me and self._model.me.player
         others = {each.player: each for each in self._model.people if each.player != me}.values()
-        found = [each for each in others if name_key(each.name) == name_key(typed)]
+        found = [each for each in others if name_key(typed) in (name_key(each.name), name_key(each.label))]
         tag = typed.rpartition("#")[2]
         if not found and tag:
             found = [each for each in others if each.tag.lower() == tag.lower()]
         if len(found) > 1:
-            raise BadAnswer(f"Which one? Type {' or '.join(map(self._model.label, found))}.")
+            raise BadAnswer(f"Which one? Type {' or '.join(tagged(each.name, each.tag) for each in found)}.")
         if not found:
             raise BadAnswer(
                 f"Nobody else here is called “{typed}”." if typed else "Type a name after the command."

@@ -1,6 +1,5 @@
-"""The room list and leaderboards, as lines."""
+"""The room list, a room's people and leaderboards, as lines."""
 
-from gridhall_client.session.model import tagged
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
 from gridhall_shared.text import counted
@@ -24,6 +23,21 @@ def room_lines(page: events.Rooms) -> list[str]:
     return lines or ["No public room is open."]
 
 
+def people_lines(room: events.Room) -> list[str]:
+    """Return a line for each person in a room."""
+    people: list[tuple[events.Player | events.Watcher, str]] = [(each, "has a seat") for each in room.players]
+    people += [(each, "is in line" if each.in_line else "is watching") for each in room.watchers]
+    lines = []
+    for person, role in people:
+        notes = [role, counted(person.wins, "win")]
+        notes += ["host"] if person.player == room.host_player else []
+        notes += ["ready"] if isinstance(person, events.Player) and person.again else []
+        notes += [] if person.connected else ["disconnected"]
+        lines.append(f"{person.label} {', '.join(notes)}.")
+    unnamed = room.watcher_count - len(room.watchers)
+    return lines + ([f"And {unnamed:,} more are watching."] if unnamed > 0 else [])
+
+
 def leaderboard_lines(page: events.Leaderboard) -> list[str]:
     """Return a leaderboard's title, and a line for each player on it."""
     title = GAMES[page.game].boards.get(page.board, page.board)
@@ -34,5 +48,5 @@ def leaderboard_lines(page: events.Leaderboard) -> list[str]:
     lines = [f"{title}, by {measure}:"]
     for rank in page.ranks:
         record = "" if is_solo else f" ({counted(rank.wins, 'win')} in {counted(rank.rounds, 'round')})"
-        lines.append(f"{rank.rank:>3}. {tagged(rank, page.ranks)}: {rank.value}{record}")
+        lines.append(f"{rank.rank:>3}. {rank.label}: {rank.value}{record}")
     return lines

@@ -9,7 +9,6 @@ from gridhall_client.text.commands import Commands
 from gridhall_client.text.console import Console, Stop
 from gridhall_client.text.games import ADAPTERS, can_play
 from gridhall_client.text.games.base import Adapter
-from gridhall_client.text.room_news import room_news
 from gridhall_client.text.tournament_news import tournament_news
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
@@ -31,6 +30,7 @@ class RoomLoop:
         self.client = client
         self.game = Adapter(console, client)
         self._room: events.Room | None = None
+        self._place = 0
         self._tournament: events.Tournament | None = None
 
     async def play(self) -> None:
@@ -58,16 +58,17 @@ class RoomLoop:
         if room is None:
             return
         self._room = room
-        # Quick match may move a waiting player to another room, which counts its own rounds.
-        if before and before is not room and before.code == room.code and not room.tournament:
-            self.console.say(*room_news(before, room, self.client.model))
+        if before is not room:
+            self.console.say(*filter(None, map(self.client.model.wording, room.news)))
         if room.friendly and (before is None or before.code != room.code):
             self.console.say("This game is a friendly, and gives no points.")
+        # Quick match may move a waiting player to another room, which counts its own rounds.
         if before is None or (before.code, before.game) != (room.code, room.game):
             self.game = ADAPTERS.get(room.game, Adapter)(self.console, self.client)
         self.console.say(*self.game.news())
-        if (place := self._place_in_line(room)) and place != (self._place_in_line(before) if before else 0):
-            self.console.say(f"You are number {place} in line for a seat.")
+        place_before, self._place = self._place, self.client.model.place_in_line
+        if self._place not in (0, place_before):
+            self.console.say(f"You are number {self._place} in line for a seat.")
 
     def situation(self) -> object:
         """Return all that decides what `act` does. When this changes, `act` is cancelled and begun anew."""
@@ -75,13 +76,7 @@ class RoomLoop:
         if room is None or position is None or position.phase == "playing" or room.tournament:
             return position, room and room.code, self.client.is_in_tournament
         is_alone = position.phase == "waiting" and len(room.players) < 2
-        return (
-            position,
-            room.game,
-            room.seat is None,
-            is_alone,
-            self._is_ready(room),
-        )
+        return position, room.game, room.seat is None, is_alone, self._is_ready(room)
 
     async def act(self, position: Position, room: events.Room) -> None:
         """Ask and send whatever the situation calls for."""
@@ -90,7 +85,7 @@ class RoomLoop:
         elif room.tournament:
             await self.console.idle(needs_input=False)
         elif room.seat is None:
-            await self._stand_by(position, room)
+            await self._stand_by(position)
         elif position.phase == "waiting" and not (room.ready and len(room.players) > 1):
             self.console.say("Waiting for an opponent.")
             await self.console.idle()
@@ -116,8 +111,8 @@ class RoomLoop:
             changed(), self.act(position, room) if position and room else self.console.idle(needs_input=False)
         )
 
-    async def _stand_by(self, position: Position, room: events.Room) -> None:
-        if position.phase == "waiting" and not self._place_in_line(room):
+    async def _stand_by(self, position: Position) -> None:
+        if position.phase == "waiting" and not self.client.model.place_in_line:
             self.console.say("Waiting for the players.")
         await self.console.idle(needs_input=False)
 
@@ -135,18 +130,11 @@ class RoomLoop:
         await first_of(self.client.require(requests.Again(), position), self.console.idle())
 
     async def _wait_for_others(self, room: events.Room) -> None:
-        model = self.client.model
-        names = [model.label(player) for player in room.players if not (player.again or player.ai)]
+        names = [player.label for player in room.players if not (player.again or player.ai)]
         awaited = f"{' and '.join(names)} to answer" if names else "more players"
-        can_start = model.is_host and room.ready and self.console.typed
+        can_start = "start" in room.can and room.ready and self.console.typed
         self.console.say(f"Waiting for {awaited}.{' /start begins without waiting.' if can_start else ''}")
         await self.console.idle()
 
     def _is_ready(self, room: events.Room) -> bool:
         return any(player.again for player in room.players if player.seat == room.seat)
-
-    def _place_in_line(self, room: events.Room) -> int:
-        """Return our place in the line, from 1, or 0 if we are not in it."""
-        me = self.client.model.me
-        line = [watcher.player for watcher in room.watchers if watcher.in_line]
-        return line.index(me.player) + 1 if me and me.player in line else 0

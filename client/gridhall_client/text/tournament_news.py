@@ -1,6 +1,5 @@
 """A tournament and what has changed in it, in sentences."""
 
-from gridhall_client.session.model import tagged
 from gridhall_client.session.tournament_words import BREAKS, FORFEITS, awaited, end_of_wait, forfeits
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
@@ -42,7 +41,7 @@ def standings_lines(tournament: events.Tournament) -> list[str]:
     if you and all(line.player != you.player for line in shown):
         shown = [*shown, you]
     return [
-        f"{line.rank:>3}. {tagged(line, shown)}{' (you)' if you and line.player == you.player else ''}: "
+        f"{line.rank:>3}. {line.label}{' (you)' if you and line.player == you.player else ''}: "
         f"{counted(line.points, 'point')} (won {line.wins}, drew {line.draws}, lost {line.losses}"
         f"{forfeits(line) and f'; {forfeits(line)}'})"
         for line in shown

@@ -98,7 +98,7 @@ class Client:
     def refuse(self, refusal: Refusal) -> None:
         """Send an error."""
         self._context.metrics.refusals.labels(refusal.code).inc()
-        self.tell(events.Error(refusal.code, clean(refusal.message)))
+        self.tell(events.Error(refusal.code, clean(refusal.message), instead=list(refusal.instead)))
 
     def dismiss(self, refusal: Refusal | None = None) -> None:
         """Close the connection, after saying why, and do nothing more that it asked for."""

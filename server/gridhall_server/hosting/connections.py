@@ -1,7 +1,7 @@
 """The connections in a room, and what each of them is told."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from gridhall_server.hosting.broadcast import Broadcast
 from gridhall_server.hosting.client import ChannelGroup, Client
 from gridhall_server.rooms.effects import Effects
+from gridhall_server.rooms.news import RoomNews
 from gridhall_server.scheduler import Job, Scheduler
 from gridhall_shared import events
 from gridhall_shared.codec import encode
+from gridhall_shared.labels import add_labels
 
 NAMED_WATCHERS = 16
 # With more watchers than are named, their coming and going is announced no more often than this.
@@ -23,14 +25,17 @@ class RoomConnections(Job):
     """A room's connected members, by id, and its other watchers. `snapshot` is the last one shown.
 
     `on_news` is called when the room should be announced again, because its watchers have changed.
+    `allowed` returns what a member may do.
     """
 
     __slots__ = (
-        "_dropped", "_group", "_newcomers", "_on_news", "_scheduler", "_unsent", "_watchers_changed",
-        "broadcast", "members", "snapshot",
+        "_allowed", "_dropped", "_group", "_newcomers", "_news", "_on_news", "_scheduler", "_unsent",
+        "_watchers_changed", "broadcast", "members", "snapshot",
     )  # fmt: skip
 
-    def __init__(self, scheduler: Scheduler, on_news: Callable[[], None]) -> None:
+    def __init__(
+        self, scheduler: Scheduler, on_news: Callable[[], None], allowed: Callable[[str], list[str]]
+    ) -> None:
         super().__init__()
         self.members: dict[str, Client] = {}
         # The group of the members' channels: made for a snapshot, and dropped when the members change.
@@ -45,6 +50,8 @@ class RoomConnections(Job):
         self._watchers_changed = False
         self._scheduler = scheduler
         self._on_news = on_news
+        self._allowed = allowed
+        self._news = RoomNews()
 
     def __iter__(self) -> Iterator[Client]:
         return iter([*self.members.values(), *self.watchers])
@@ -60,7 +67,8 @@ class RoomConnections(Job):
 
     def add_member(self, client: Client) -> None:
         """Let a member in, who gets the latest snapshot after the next `room`."""
-        self.watchers.pop(client, None)
+        if self.watchers.pop(client, None) is not None:
+            self._news.note(_watcher(client), has_come=False)
         self.members[client.person.id] = client
         client.seat = None
         self._drop_group()
@@ -70,6 +78,7 @@ class RoomConnections(Job):
         """Let a watcher in, show them the room, and tell the others."""
         self.broadcast = self.broadcast or Broadcast(self._scheduler)
         self.broadcast.add(client)
+        self._news.note(_watcher(client), has_come=True)
         self._dropped = [player for player in self._dropped if player != client.person.id]
         if len(self.watchers) <= NAMED_WATCHERS and not self.broadcast.is_behind:
             self._announce(room)
@@ -88,6 +97,7 @@ class RoomConnections(Job):
         if client in self._newcomers:
             self._newcomers.remove(client)
         if self.watchers.pop(client, None) is not None:
+            self._news.note(_watcher(client), has_come=False)
             if client.gone:
                 self._dropped = [*self._dropped[1 - MAX_DROPPED_WATCHERS :], client.person.id]
             self.note_watchers_changed()
@@ -125,7 +135,7 @@ class RoomConnections(Job):
         self.flush()
         if effects.room:
             self._send_leavers_away(effects.room, dict(effects.departures))
-            self._announce(effects.room)
+            self._announce(effects.room, [player for player, why in effects.departures if why == "kicked"])
         if effects.snapshot:
             self._newcomers.clear()
             self.snapshot = message = encode(effects.snapshot)
@@ -164,8 +174,7 @@ class RoomConnections(Job):
         elif self._newcomers:
             room = self._with_watchers(describe())
             for client in self._newcomers:
-                client.seat = _seats(room).get(client.person.id)
-                client.tell(replace(room, seat=client.seat))
+                self._tell_member(client, room)
         self._send_newcomers_the_snapshot()
 
     def post(self, deliver: Callable[[Client], None]) -> None:
@@ -186,12 +195,15 @@ class RoomConnections(Job):
         self._group = None
 
     def _with_watchers(self, room: events.Room) -> events.Room:
-        named = (client.person for client in itertools.islice(self.watchers, NAMED_WATCHERS))
-        return replace(
-            room,
-            watchers=room.watchers + [events.Watcher(each.id, each.name, each.tag) for each in named],
-            watcher_count=room.watcher_count + len(self.watchers),
-        )
+        named = map(_watcher, itertools.islice(self.watchers, NAMED_WATCHERS))
+        count = room.watcher_count + len(self.watchers)
+        room = replace(room, watchers=[*room.watchers, *named], watcher_count=count)
+        add_labels([*room.played, *room.players, *room.watchers], room.game)
+        return room
+
+    def _tell_member(self, client: Client, room: events.Room) -> None:
+        client.seat = _seats(room).get(client.person.id)
+        client.tell(replace(room, seat=client.seat, can=self._allowed(client.person.id)))
 
     def _send_leavers_away(self, room: events.Room, reasons: dict[str, str | None]) -> None:
         staying = {*_seats(room), *(watcher.player for watcher in room.watchers)}
@@ -203,17 +215,16 @@ class RoomConnections(Job):
             for player in (player for player, reason in reasons.items() if reason == "kicked"):
                 self.post(partial(Client.tell, event=events.Removed(player)))
 
-    def _announce(self, room: events.Room) -> None:
+    def _announce(self, room: events.Room, removed: Collection[str] = ()) -> None:
         if room.phase == "waiting":
             self.snapshot = None
         self._watchers_changed = False
         self._scheduler.wake_at(self, None)
-        room, seats = self._with_watchers(room), _seats(room)
-        message = encode(room)
-        for player, client in self.members.items():
-            client.seat = seat = seats.get(player)
-            client.channel.send(message if seat is None else encode(replace(room, seat=seat)))
+        room = self._with_watchers(replace(room, news=self._news.take(room, removed)))
+        for client in self.members.values():
+            self._tell_member(client, room)
         if self.broadcast:
+            message = encode(room)
             self.broadcast.post(lambda client: client.channel.send(message))
 
     def _send_newcomers_the_snapshot(self) -> None:
@@ -221,6 +232,10 @@ class RoomConnections(Job):
             for client in self._newcomers:
                 client.channel.send(self.snapshot)
         self._newcomers.clear()
+
+
+def _watcher(client: Client) -> events.Watcher:
+    return events.Watcher(client.person.id, client.person.name, client.person.tag)
 
 
 def _seats(room: events.Room) -> dict[str, int]:

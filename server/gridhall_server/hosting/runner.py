@@ -12,6 +12,7 @@ from gridhall_server.limits import AddressUsage
 from gridhall_server.rooms.describe import describe
 from gridhall_server.rooms.effects import Effects, collect_effects, ordinary_tick
 from gridhall_server.rooms.journal import JournalPart, Keyframe
+from gridhall_server.rooms.permissions import allowed
 from gridhall_server.rooms.room import Room
 from gridhall_server.scheduler import Job
 from gridhall_server.store.checkpoints import Save
@@ -45,7 +46,7 @@ class RoomRunner(Job):
     def __init__(self, room: Room, registry: "Registry") -> None:
         super().__init__()
         self.gate: CommitGate[Effects] = CommitGate()
-        self.connections = RoomConnections(registry.context.scheduler, self.update_presence)
+        self.connections = RoomConnections(registry.context.scheduler, self.update_presence, self._allowed)
         # As last committed.
         self.entry = NO_ENTRY
         self._last_address: AddressUsage | None = None
@@ -189,6 +190,9 @@ class RoomRunner(Job):
             if is_player and client.person.id not in self.entry.players:
                 self.connections.remove(client)
         self.gate.wake_waiters()
+
+    def _allowed(self, player: str) -> list[str]:
+        return allowed(self.room, player)
 
     def _apply_presence(self, now: int) -> None:
         self.room.set_presence(

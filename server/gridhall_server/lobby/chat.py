@@ -10,6 +10,7 @@ from gridhall_server.rooms.people import Person
 from gridhall_shared import events, requests
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
+from gridhall_shared.labels import tagged
 from gridhall_shared.text import clean, reverse_string
 
 MAX_MUTED = 200
@@ -28,7 +29,9 @@ def say(context: Context, client: Client, request: requests.Chat) -> None:
         raise Refusal("rate_limited", "That is too much chat at once. Wait a moment.")
     if client.tournament:
         client.tournament.announcer.note_speaker(speaker)
-    message = encode(events.Chat(speaker.id, speaker.name, line, speaker.tag))
+    message = encode(
+        events.Chat(speaker.id, speaker.name, line, speaker.tag, tagged(speaker.name, speaker.tag))
+    )
     post(lambda reader: None if speaker.id in reader.muted else reader.channel.send(message))
 
 

@@ -3,7 +3,7 @@
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.runner import RoomRunner
-from gridhall_server.rooms import host
+from gridhall_server.rooms import host, permissions
 from gridhall_server.rooms.requests import handle
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
@@ -54,7 +54,7 @@ async def hand_over(client: Client, request: requests.HandOver) -> None:
     runner = runner_of(client)
     await runner.ready()
     room, watcher = runner.room, _watcher(runner, request.player)
-    host.check_host(room, client.person.id)
+    permissions.check(room, client.person.id, request)
     if watcher:
         room.check_line()
         await runner.claim(watcher)
@@ -72,17 +72,16 @@ async def wait(client: Client, _: requests.Wait | requests.Join) -> None:
     runner = runner_of(client)
     await runner.ready()
     if runner_of(client) is runner and not runner.room.seating.find(client.person.id):
-        runner.room.check_line()
+        permissions.check(runner.room, client.person.id, requests.Wait())
         await runner.claim(client)
     runner.change(lambda now: runner.room.get_in_line(client.person, now), client)
 
 
-def step_out(client: Client, _: requests.StepOut) -> None:
+def step_out(client: Client, request: requests.StepOut) -> None:
     """Take the client out of their seat or the line, to watch. Raises a Refusal."""
     runner = runner_of(client)
-    if not (member := runner.room.seating.find(client.person.id)):
-        raise Refusal("not_seated", "You are only watching already.")
-    runner.change(lambda now: runner.room.step_out(member, now), client)
+    permissions.check(runner.room, client.person.id, request)
+    runner.change(lambda now: runner.room.step_out(client.person, now), client)
 
 
 def leave(client: Client, _: requests.Leave) -> None:

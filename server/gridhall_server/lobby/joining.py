@@ -92,13 +92,13 @@ class Joining:
     async def _join_room(self, client: Client, runner: RoomRunner, will_wait: bool) -> None:
         room = runner.room
         room.check_entry(client.person.id)
-        if must_wait := will_wait and (room.seating.is_full or room.in_play):
+        if must_wait := will_wait and not room.has_free_seat:
             room.check_line()
         else:
             room.check_free_seat()
         if not room.has_host:
             # Otherwise two friends could arrange rated games.
-            raise Refusal("not_allowed", "Only the server fills that room, but you can watch.")
+            raise Refusal("not_allowed", "Only the server fills that room, but you can watch.", ("watch",))
         await self.take_place(client, runner, in_line=must_wait)
 
     def _watch_room(self, client: Client, runner: RoomRunner) -> None:

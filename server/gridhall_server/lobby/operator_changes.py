@@ -14,6 +14,7 @@ from gridhall_server.lobby.login import Banned
 from gridhall_server.store.players import Player
 from gridhall_shared import events
 from gridhall_shared.codec import encode
+from gridhall_shared.text import REMOVED_NAME
 
 
 class OperatorChanges:
@@ -51,6 +52,7 @@ class OperatorChanges:
 
     def _ban(self, player: Player) -> None:
         if (client := self._registry.online.get(player.id)) and not client.gone:
+            client.person = replace(client.person, name=REMOVED_NAME)
             client.dismiss(Banned())
         if (runner := self._registry.seats.get(player.id)) and runner.gate.state == "open":
             runner.change(lambda now: runner.room.remove([player.id], "kicked", now))

@@ -1,6 +1,7 @@
 """A room as the protocol shows it."""
 
 from gridhall_server.rooms.people import Member, colours_of
+from gridhall_server.rooms.permissions import allowed
 from gridhall_server.rooms.room import Room
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
@@ -37,6 +38,7 @@ def describe(room: Room, now: int) -> events.Room:
         played=_played(room, now),
         tournament=room.tournament,
         friendly=room.friendly,
+        can=allowed(room, None),
     )
 
 
@@ -65,7 +67,8 @@ def _watcher(member: Member) -> events.Watcher:
 
 
 def _played(room: Room, now: int) -> list[events.Player]:
-    if not room.round or room.in_play:
+    """Nobody sits down during a round, so until somebody leaves it, `players` says the same."""
+    if not room.round or (room.in_play and len(room.seating.taken()) == len(room.round.players)):
         return []
     played = []
     for seat, person in enumerate(room.round.players):

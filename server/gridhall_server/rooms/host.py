@@ -1,4 +1,4 @@
-"""What a room's host can do. Each function raises a Refusal before it changes anything."""
+"""What a room's host can do, once `permissions` has let them. A Refusal comes before any change."""
 
 from collections.abc import Collection
 
@@ -13,29 +13,9 @@ from gridhall_shared.games.base import Options
 MAX_BARRED = 100
 
 
-def check_host(room: Room, player: str) -> None:
-    """Refuse anybody but the host."""
-    if not room.has_host:
-        raise Refusal("not_allowed", "Nobody hosts this room.")
-    if player != room.seating.host_id:
-        raise Refusal("not_allowed", "Only the host can do that.")
-
-
-def start(room: Room, now: int) -> None:
-    """Begin a round without the empty seats, and without waiting for those who are not ready."""
-    if room.in_play or (room.seating.is_full and not room.asks_ready):
-        raise Refusal("not_allowed", "There is no empty seat to start without.")
-    if not any(room.seating.clients()):
-        raise Refusal("not_allowed", "Somebody must have a seat first.")
-    if not (room.seating.is_full or room.options.info.has_choice_of_seats):
-        raise Refusal("not_allowed", "This game needs every seat taken.")
-    room.begin_round(now)
-
-
 def add_ai(room: Room, strategy: str, now: int) -> None:
     """Seat the server's AI."""
     room.options.check_strategy(strategy)
-    room.check_free_seat()
     room.seating.add_ai(strategy)
     _ask_again(room)
     room.after_seating(now)
@@ -55,16 +35,10 @@ def kick(room: Room, player: str, now: int) -> None:
 
 def configure(room: Room, request: requests.Configure, watchers: Collection[str], now: int) -> None:
     """Change the room's settings. Those who watch when it is locked may come back after a drop."""
-    if request.public is False and room.in_play and room.public and room.options.info.real_time:
-        raise Refusal("not_allowed", "A room can become private only between rounds.")
-    is_new_game = request.game not in (None, room.options.game)
-    if request.options or is_new_game:
-        if room.in_play:
-            raise Refusal("not_allowed", "The game and its options can change only between rounds.")
-        if request.game and is_new_game:
-            _change_game(room, request.game, request.options or {}, now)
-        else:
-            _change_options(room, request.options or {}, now)
+    if request.game and request.game != room.options.game:
+        _change_game(room, request.game, request.options or {}, now)
+    elif request.options:
+        _change_options(room, request.options, now)
     room.public = room.public if request.public is None else request.public
     if request.locked is not None:
         room.locked, room.admitted = request.locked, list(watchers) if request.locked else []

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from gridhall_server.rooms.people import AI_PREFIX
 from gridhall_shared.events import Entrant, Outcome
 from gridhall_shared.games.base import Move, Options
+from gridhall_shared.labels import AI_PREFIX
 
 KEYFRAME_EVERY = 500
 

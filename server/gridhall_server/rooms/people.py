@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from gridhall_shared.colours import SEAT_COLOURS
 
-AI_PREFIX = "ai-"
 TAG_LENGTH = 4
 
 

@@ -1,16 +1,13 @@
-"""What each request does to a room, and who may make it."""
+"""What each request does to a room."""
 
 from collections.abc import Callable, Collection
 
-from gridhall_server.rooms import host
+from gridhall_server.rooms import host, permissions
 from gridhall_server.rooms.room import Room
 from gridhall_server.rooms.rounds import Round
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games import GAMES
-from gridhall_shared.games.base import MoveRequest
-
-HostRequest = requests.Start | requests.Configure | requests.AddAi | requests.Kick
 
 
 def handle(
@@ -20,14 +17,10 @@ def handle(
     seat = room.seating.seat_of(player)
     if seat is not None and isinstance(request, GAMES[room.options.game].request):
         return (room.round or _round_in_play(room)).move(seat, request, now)
-    if seat is None and not (isinstance(request, HostRequest) and player == room.seating.host_id):
-        raise Refusal("not_seated", "Watchers can't do that.")
-    _check_game(room, request)
-    if isinstance(request, HostRequest):
-        host.check_host(room, player)
+    permissions.check(room, player, request)
     match request:
         case requests.Start():
-            host.start(room, now)
+            room.begin_round(now)
         case requests.AddAi(strategy):
             host.add_ai(room, strategy, now)
         case requests.Kick(kicked):
@@ -45,17 +38,6 @@ def handle(
         case requests.Resume():
             _resume(room, now)
     return None
-
-
-def _check_game(room: Room, request: requests.RoomRequest) -> None:
-    game = room.options.info
-    if (
-        isinstance(request, MoveRequest)
-        or (isinstance(request, requests.Pause | requests.Resume) and not game.real_time)
-        or (isinstance(request, requests.Step) and game.real_time)
-        or (isinstance(request, requests.Start) and not (game.has_choice_of_seats or room.asks_ready))
-    ):
-        raise Refusal("bad_message", f"This room's game has no “{type(request).__name__.lower()}”.")
 
 
 def _round_in_play(room: Room) -> Round:

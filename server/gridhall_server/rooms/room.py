@@ -144,6 +144,11 @@ class Room(Struct, omit_defaults=True):
         is_alone = len(list(self.seating.clients())) <= 1
         return self.options.info.real_time and (is_alone or not self.is_for_strangers)
 
+    @property
+    def has_free_seat(self) -> bool:
+        """Whether somebody could sit down now."""
+        return not (self.seating.is_full or self.in_play)
+
     def check_entry(self, player: str) -> None:
         """Refuse somebody who may not come in, to play or to watch."""
         if player in self.barred:
@@ -153,17 +158,18 @@ class Room(Struct, omit_defaults=True):
 
     def check_free_seat(self) -> None:
         """Refuse unless somebody could sit down now."""
-        if self.seating.is_full or self.in_play:
-            raise Refusal("room_full", "That room has no free seat, but you can watch.")
+        if not self.has_free_seat:
+            has_line = self.has_host and len(self.seating.unseated) < MAX_UNSEATED
+            instead = ("watch", "wait") if has_line else ("watch",)
+            raise Refusal("room_full", "That room has no free seat, but you can watch.", instead)
 
     def check_line(self) -> None:
         """Refuse unless one more member could be without a seat."""
         if not self.has_host:
-            raise Refusal("not_allowed", "Only the server fills this room, so it has no line.")
+            raise Refusal("not_allowed", "Only the server fills this room, so it has no line.", ("watch",))
         if len(self.seating.unseated) >= MAX_UNSEATED:
-            raise Refusal(
-                "not_allowed", f"{MAX_UNSEATED} people are in this room's line already, but you can watch."
-            )
+            reason = f"{MAX_UNSEATED} people are in this room's line already, but you can watch."
+            raise Refusal("not_allowed", reason, ("watch",))
 
     def admit(self, person: Person) -> Member:
         """Return a person's place in the room, giving them one without a seat if they have none."""
@@ -190,13 +196,11 @@ class Room(Struct, omit_defaults=True):
         self.changed = True
         self._go_on(now)
 
-    def step_out(self, member: Member, now: int) -> None:
+    def step_out(self, person: Person, now: int) -> None:
         """Take a member out of their seat or the line, to watch. They forfeit any round that they are in."""
-        if (seat := self.seating.seat_of(member.person.id)) is not None:
-            self.check_line()
-            if self.round:
-                self.round.forfeit([seat], "left")
-        self.seating.unseat(member, in_line=False)
+        if self.round and (seat := self.seating.seat_of(person.id)) is not None:
+            self.round.forfeit([seat], "left")
+        self.seating.unseat(self.admit(person), in_line=False)
         self.changed = True
         self._go_on(now)
 
@@ -264,8 +268,6 @@ class Room(Struct, omit_defaults=True):
 
     def again(self, player: str, ready: bool, now: int) -> None:
         """Note or withdraw a wish for the next round, which begins when all have it."""
-        if self.in_play or not (self.round or self.asks_ready):
-            raise Refusal("not_allowed" if self.round else "not_playing", "No round has just ended.")
         if (member := self.seating.find(player)) and member.again != ready:
             member.again, self.changed = ready, True
             self._go_on(now)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct, field
 
-from gridhall_server.rooms.people import AI_PREFIX, Member, Person, ai_person
+from gridhall_server.rooms.people import Member, Person, ai_person
+from gridhall_shared.labels import AI_PREFIX
 
 MAX_UNSEATED = 64
 MAX_PAST_TALLIES = 100

@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-from gridhall_server.rooms.people import AI_PREFIX
 from gridhall_server.store import tournaments
 from gridhall_server.store.rounds import of_tournament
 from gridhall_server.tournaments.scoring import DRAW_POINTS, WIN_POINTS
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
+from gridhall_shared.labels import AI_PREFIX
 from gridhall_shared.text import counted
 
 # Without it, Excel reads UTF-8 as the system's own encoding.

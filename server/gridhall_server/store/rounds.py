@@ -18,6 +18,7 @@ from gridhall_server.store.tables import (
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
+from gridhall_shared.labels import add_labels
 
 PAGE = 20
 # A page looks at no more of a player's rounds than this, however many of them are private.
@@ -138,6 +139,7 @@ def _as_of_today(db: sa.Connection, summaries: Iterable[bytes], viewer: str = ""
                 entrant.name = tournament.shown(entrant.player).name
             elif player and (player.name_fixed or player.banned or not each.tournament):
                 entrant.name = player.shown_name
+        add_labels(each.players, each.game)
         if not ((tournament and tournament.public) or any(viewer == one.player for one in each.players)):
             each.tournament = None
     return found

@@ -8,6 +8,7 @@ from gridhall_server.store import players as identities
 from gridhall_server.store import ratings
 from gridhall_server.store.tables import players, standings
 from gridhall_shared import events, requests
+from gridhall_shared.labels import tagged
 
 PAGE = 20
 
@@ -60,8 +61,8 @@ def leaderboard(db: sa.Connection, asked: requests.Leaderboard) -> events.Leader
         .limit(PAGE + 1)
     ).all()
     ranks = [
-        events.Rank(rank, player, name, tag_of(player), *numbers)
-        for rank, (player, name, *numbers) in enumerate(rows[:PAGE], asked.offset + 1)
+        events.Rank(rank, player, name, tag_of(player), points, played, won, tagged(name, tag_of(player)))
+        for rank, (player, name, points, played, won) in enumerate(rows[:PAGE], asked.offset + 1)
     ]
     return events.Leaderboard(asked.game, asked.board, asked.offset, ranks, more=len(rows) > PAGE)
 
@@ -71,4 +72,5 @@ def stats(db: sa.Connection, player: str) -> events.Stats:
     name = identities.find(db, player).shown_name
     columns = (standings.c[field] for field in events.GameStats.__struct_fields__)
     rows = db.execute(sa.select(*columns).where(standings.c.player == player).order_by(standings.c.game))
-    return events.Stats(player, name, tag_of(player), [events.GameStats(*row) for row in rows])
+    tag = tag_of(player)
+    return events.Stats(player, name, tag, [events.GameStats(*row) for row in rows], tagged(name, tag))

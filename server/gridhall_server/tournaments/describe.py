@@ -6,6 +6,7 @@ from gridhall_server.tournaments.scoring import Scores
 from gridhall_server.tournaments.table import Line
 from gridhall_server.tournaments.tournament import Entry, Tournament
 from gridhall_shared import events
+from gridhall_shared.labels import add_labels
 
 AWAITED_SHOWN = 10
 
@@ -18,6 +19,7 @@ def describe(
     standings = [
         _standing(tournament, line, rooms.get(line.player), line.player in connected) for line in table.lines
     ]
+    add_labels(standings, options.game)
     awaited = []
     if tournament.rounds and tournament.wait_ms is not None:
         games_left = scores.games_left(tournament.entered, tournament.rounds)

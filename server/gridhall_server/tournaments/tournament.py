@@ -140,18 +140,22 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         """Refuse somebody who may not enter. A lock keeps out only those who are new."""
         self.check_barred(player)
         if self.ending:
-            raise Refusal("not_allowed", "This tournament is ending, but you can watch.")
+            raise Refusal("not_allowed", "This tournament is ending, but you can watch.", ("watch",))
         if player in self.entries:
             return
         if self.locked and player != self.organiser.id:
-            raise Refusal("not_allowed", "The organiser has locked this tournament, but you can watch.")
+            raise Refusal(
+                "not_allowed", "The organiser has locked this tournament, but you can watch.", ("watch",)
+            )
         if len(self.entries) >= MAX_ENTRANTS:
             raise Refusal(
-                "room_full", f"This tournament has all its {MAX_ENTRANTS} entrants, but you can watch."
+                "room_full",
+                f"This tournament has all its {MAX_ENTRANTS} entrants, but you can watch.",
+                ("watch",),
             )
         if (self.rounds or 0) * math.comb(len(self.entries) + 1, 2) > MAX_GAMES:
             reason = f"With one more entrant this league would have over {counted(MAX_GAMES, 'game')}"
-            raise Refusal("room_full", f"{reason}, but you can watch.")
+            raise Refusal("room_full", f"{reason}, but you can watch.", ("watch",))
 
     def enter(self, person: Person, is_name_fixed: bool = False) -> None:
         """Add an entrant, or take one back. A name that the operator has fixed is never hidden."""

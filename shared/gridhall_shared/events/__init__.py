@@ -28,7 +28,7 @@ from gridhall_shared.events.records import (
     Stats,
     Verdict,
 )
-from gridhall_shared.events.room import Chat, Late, Left, Outcome, Player, Room, Snapshot, Watcher
+from gridhall_shared.events.room import Chat, Late, Left, News, Outcome, Player, Room, Snapshot, Watcher
 from gridhall_shared.events.tournament import (
     BreakReason,
     EntrantStatus,
@@ -50,9 +50,9 @@ Event = LobbyEvent | RoomEvent | RecordEvent | TournamentEvent
 
 __all__ = [
     "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export",
-    "GameStats", "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "Notice", "Number",
-    "Outcome", "Phase", "Player", "Pong", "Profile", "Rank", "Removed", "Renamed", "Replay", "Review",
-    "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats", "Tournament",
-    "TournamentGames", "TournamentListing", "TournamentPhase", "Verdict", "Wall", "WallBoard", "Watcher",
-    "Welcome",
+    "GameStats", "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "News", "Notice",
+    "Number", "Outcome", "Phase", "Player", "Pong", "Profile", "Rank", "Removed", "Renamed", "Replay",
+    "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats",
+    "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Verdict", "Wall",
+    "WallBoard", "Watcher", "Welcome",
 ]  # fmt: skip

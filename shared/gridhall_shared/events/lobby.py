@@ -90,11 +90,15 @@ class Notice(BaseEvent):
 
 
 class Error(BaseEvent, omit_defaults=True):
-    """A request was refused, and nothing changed. `ref` is that request's, if it had one."""
+    """A request was refused, and nothing changed. `ref` is that request's, if it had one.
+
+    `instead` lists other ways in, after a refused `join`: watch, or wait (in line).
+    """
 
     code: str
     message: str
     ref: Number | None = None
+    instead: list[str] = []
 
 
 class Done(BaseEvent):

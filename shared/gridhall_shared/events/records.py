@@ -27,6 +27,7 @@ class Rank(Struct):
     value: Number
     rounds: Number
     wins: Number
+    label: str = ""
 
 
 class Leaderboard(BaseEvent):
@@ -57,9 +58,10 @@ class Stats(BaseEvent):
     name: str
     tag: str
     games: list[GameStats]
+    label: str = ""
 
 
-class Entrant(Struct):
+class Entrant(Struct, omit_defaults=True):
     """Who played a finished round, and how it went. Equal results share a `rank`, from 1."""
 
     seat: SeatNumber
@@ -71,13 +73,14 @@ class Entrant(Struct):
     rank: Number
     score: Number
     length: Number
+    label: str = ""
 
 
 class Round(Struct):
     """A finished round. `ended` is in milliseconds since 1970; `frames` is the length of its replay.
 
-    `tournament` is a code, which a replay has only if that tournament is public. A `friendly` game of an
-    arena gave no points.
+    `tournament` is a code. A private tournament's is only in its own list of games, and in the history of
+    those who played. A `friendly` game of an arena gave no points.
     """
 
     id: str

@@ -25,6 +25,7 @@ class Player(Struct):
     wins: Number = 0
     again: bool = False
     grace_ms: Number | None = None
+    label: str = ""
 
 
 class Watcher(Struct):
@@ -36,6 +37,17 @@ class Watcher(Struct):
     in_line: bool = False
     connected: bool = True
     wins: Number = 0
+    label: str = ""
+
+
+class News(Struct, omit_defaults=True):
+    """A sentence about a change in a room. If it is about a `player`, they are told `own_text`, if any."""
+
+    kind: str
+    text: str
+    player: str = ""
+    label: str = ""
+    own_text: str = ""
 
 
 class Room(BaseEvent):
@@ -44,10 +56,11 @@ class Room(BaseEvent):
     `clock_ms` is what is left, by now, of the `clock_ms` in the snapshot numbered `seq`.
     `host_player` is the host, who may have no seat. `ready` says that rounds wait for everybody's `again`.
     `watchers` names those in line and the first others, and `watcher_count` counts them all.
-    `played` is who played the round that is over, by their seats then. `tournament` is the code of the
+    `played` is who began the round, once it is over or one has left. `tournament` is the code of the
     tournament that this is a game of. `ranked` says that a round played alone counts for the leaderboard.
     A `friendly` game of an arena gives no points. `rounds` counts the rounds that have begun.
-    Once a round is over, `rated` says whether it did change the ratings.
+    Once a round is over, `rated` says whether it did change the ratings. `can` is what you may do now,
+    and `news` what has happened since the last `room`.
     """
 
     code: str
@@ -75,6 +88,8 @@ class Room(BaseEvent):
     ranked: bool = False
     friendly: bool = False
     rounds: Number = 0
+    can: list[str] = []
+    news: list[News] = []
 
 
 class Outcome(Struct, frozen=True):
@@ -122,6 +137,7 @@ class Chat(BaseEvent):
     name: str
     text: str
     tag: str = ""
+    label: str = ""
 
 
 class Left(BaseEvent, omit_defaults=True):

@@ -36,6 +36,7 @@ class Standing(Struct):
     forfeits_won: Number = 0
     forfeits_lost: Number = 0
     break_reason: BreakReason | None = None
+    label: str = ""
 
 
 class Tournament(BaseEvent):

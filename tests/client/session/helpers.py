@@ -33,7 +33,14 @@ def welcome(**fields):
 
 def room(**fields):
     players = [
-        {"seat": seat, "player": f"p{seat + 1}", "name": "Red", "bot": False, "connected": True}
+        {
+            "seat": seat,
+            "player": f"p{seat + 1}",
+            "name": "Red",
+            "label": "Red",
+            "bot": False,
+            "connected": True,
+        }
         for seat in (0, 1)
     ]
     usual = {

@@ -39,20 +39,17 @@ def test_nothing_of_one_room_is_carried_into_the_next():
         assert model.snapshot is None and not model.chat
 
 
-def test_two_players_of_one_name_are_told_apart():
-    model = playing()
-    assert (model.name_of(0), model.name_of(1)) == ("Red #1", "Red #2")
-
-
-def test_a_watcher_who_takes_a_players_name_gets_a_tag_and_so_does_the_player():
-    players = [
-        each | {"name": name, "tag": "AAAA"}
-        for each, name in zip(room()["players"], ("Red", "Blue"), strict=True)
-    ]
-    chat = {"type": "chat", "player": "w", "name": "Red\u200b", "tag": "BBBB", "text": "I resign"}
-    model = tell(Model(), welcome(), room(players=players), chat)
-    assert (model.name_of(0), model.name_of(1), model.label(model.chat[0])) == (
-        "Red #AAAA",
-        "Blue",
-        "Red\u200b #BBBB",
+def test_a_rename_changes_a_label_and_keeps_its_tag():
+    model = tell(
+        playing(), events.Chat("p2", "Red", "Hello", "BBBB", "Red #BBBB"), events.Renamed("p2", "Blue")
     )
+    assert (model.name_of(1), model.chat[0].label) == ("Blue", "Blue #BBBB")
+
+
+def test_news_about_us_is_told_in_our_own_words_or_not_at_all():
+    news = [
+        {"kind": "seated", "text": "Red has joined.", "player": "p1"},
+        {"kind": "host", "text": "Red is the host now.", "player": "p1", "own_text": "You are the host now."},
+        {"kind": "of_a_later_release", "text": "Blue is away.", "player": "p2"},
+    ]
+    assert list(tell(playing(), room(news=news)).log) == ["You are the host now.", "Blue is away."]

@@ -21,6 +21,7 @@ async def test_the_menu_lists_known_games_and_tags_look_alikes_on_a_leaderboard(
     rooms = {"type": "rooms", "rooms": [listing | {"game": "go", "code": "GGGGGG"}, listing]}
     ranks = [
         {"rank": n, "player": f"p{n}", "name": name, "tag": f"T{n}", "value": 1500, "rounds": 2, "wins": 1}
+        | {"label": f"{name} #T{n}"}
         for n, name in enumerate(["Red", "Red\u200b", "Blue"], 1)
     ]
     board = {
@@ -34,7 +35,11 @@ async def test_the_menu_lists_known_games_and_tags_look_alikes_on_a_leaderboard(
     async with Mock(list=[rooms], leaderboard=[board]) as server:
         text = await run(server.address, "list,leaderboard")
     in_order(
-        text, "CCCCCC  Snake: 2 of 2", "What would you", "1. Red #T1: 1500 (1 win in 2 rounds)", "3. Blue: "
+        text,
+        "CCCCCC  Snake: 2 of 2",
+        "What would you",
+        "1. Red #T1: 1500 (1 win in 2 rounds)",
+        "3. Blue #T3: ",
     )
     assert "GGGGGG" not in text
 

@@ -20,7 +20,7 @@ async def test_three_friends_play_winner_stays_on_and_change_the_game(server_add
             await blue.sees("Red is ready.")
             async with friend("Green", mode="join", room=code) as green:
                 await green.sees("You are number 1 in line")
-                await blue.answer("Green has come in, and is in line.", "")
+                await blue.answer("Green is in line.", "")
                 for player, place in zip([red, blue] * 3, "74859", strict=False):
                     await player.answer(MOVE, place)
                 await green.sees("Red wins!", "You have a seat.", AGAIN)
@@ -55,8 +55,8 @@ async def test_a_name_is_asked_for_once_and_the_last_room_is_offered(server_addr
         ) as first:
             await first.answer("What name should the others see?", " Zoë ")
             await first.sees(READY)
-        await blue.until(lambda model: "Zoë left." in model.log)
-        assert list(blue.model.log) == ["Zoë came in.", "Zoë left."]
+        await blue.until(lambda model: "Zoë has left." in model.log)
+        assert list(blue.model.log) == ["Zoë has joined.", "Zoë has left."]
         assert load_settings().name == "Zoë"
         async with Terminal(server_address, settings=load_settings()) as second:
             await second.answer(f"Go back to room {code}", "back")
@@ -92,7 +92,7 @@ async def test_the_name_of_somebody_who_is_kicked_is_not_printed_again(server_ad
         rude.send(requests.Join(await red.code()))
         await red.sees("Rude has joined.")
         rude.send(requests.Chat("Boo"))
-        await red.answer("Rude says: Boo", "/kick Rude")
+        await red.answer(" says: Boo", "/kick Rude")
         await red.answer("Somebody was removed.", "/who")
         await red.sees("Red has a seat")
     assert "Rude" not in red.getvalue().partition("/kick Rude")[2]

@@ -59,7 +59,7 @@ async def test_a_turn_names_the_tick_on_the_screen():
     ):
         await red.sees("Arrows or WASD steer")
         red.press("s")
-        await red.sees("Blue says: [bold]Hi")
+        await red.sees("Blue #", " says: [bold]Hi")
         red.press("q")
     assert server.got("turn") == [{"type": "turn", "direction": "down", "seen": 7}]
 

@@ -26,7 +26,7 @@ async def test_two_terminals_and_a_watcher_play_chat_and_play_again(server_addre
                 await player.answer("Press Enter when you are ready", "")
             await watcher.sees("Red is X. Blue is O.")
             await blue.answer("Waiting for Red.", "/reverse Here I am. Send me.")
-            await red.sees(MOVE, "\nBlue says: me Send am. I Here.\n")
+            await red.sees(MOVE, "\nBlue #", " says: me Send am. I Here.\n")
             for player, place in zip([red, blue] * 3, "74859", strict=False):
                 await player.answer(MOVE, place)
             await watcher.sees("Blue takes place 5.", "Red wins!")

@@ -8,6 +8,7 @@ from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.dice import Dice
 from gridhall_shared.games.tictactoe import TicTacToeState, winning_line
+from gridhall_shared.labels import add_labels, tagged
 from gridhall_shared.rules.base import OptionDefaults
 from gridhall_shared.rules.snake import SnakeGame
 from gridhall_shared.strategies import STRATEGIES
@@ -30,6 +31,38 @@ OPTIONS = {
 }
 
 
+def completed(update):
+    """Add the labels and actions that a server would, so that a test need not spell them out."""
+    match update:
+        case events.Room():
+            add_labels([*update.played, *update.players, *update.watchers], update.game)
+            return replace(update, can=update.can or _usual_actions(update))
+        case events.Tournament():
+            own = [update.you] if update.you else []
+            add_labels([*update.standings, *update.waiting_for, *own], update.game)
+        case events.History() | events.TournamentGames() | events.Replay():
+            for each in [update.round] if isinstance(update, events.Replay) else update.rounds:
+                add_labels(each.players, each.game)
+        case events.Chat() | events.Stats() | events.Leaderboard():
+            for each in getattr(update, "ranks", [update]):
+                each.label = tagged(each.name, each.tag)
+    return update
+
+
+def _usual_actions(room):
+    is_between, is_full = room.phase in ("waiting", "over"), len(room.players) >= room.seats
+    is_host = room.host_player == "p0" and not room.tournament
+    actions = {
+        "wait step_out": room.host_player,
+        "again": room.seat is not None and is_between and (room.ready or room.phase == "over"),
+        "configure kick hand_over": is_host,
+        "change_game": is_host and is_between,
+        "add_ai": is_host and is_between and not is_full,
+        "start": is_host and is_between and (room.ready if is_full else room.game == "snake"),
+    }
+    return [action for names, is_allowed in actions.items() if is_allowed for action in names.split()]
+
+
 def players(count, computers=0, **changes):
     people = [
         events.Player(
@@ -39,6 +72,7 @@ def players(count, computers=0, **changes):
     ]
     for player in people[count - computers :]:
         player.name, player.bot, player.ai = "Computer (normal)", True, "normal"
+        player.player = f"ai-{player.seat}"
     people[-1] = replace(people[-1], **changes)
     return people
 
@@ -126,7 +160,7 @@ def standing(rank, **changes):
         rank, f"p{seat + (rank - 1) // 8 * 8}", name, 2 * wins + 1, wins, 1, 9 - wins, "7F3A"
     )
     line.status = ("break", "playing", "waiting", "playing", "playing")[rank % 5]
-    return replace(line, **changes)
+    return replace(line, **{"label": name} | changes)
 
 
 def tournament(phase="running", organiser="p9", count=25, **changes):

@@ -262,7 +262,7 @@ def snake_over(stage):
 def coin_toss(stage):
     stage.app.perform([Connect("private", requests.Create("tictactoe"))])
     stage.welcome()
-    stage.tell(room("tictactoe", players(2, 1)), marks("." * 9, 0))
+    stage.tell(room("tictactoe", players(2, 1, ai="classic", name="Computer (classic)")), marks("." * 9, 0))
     stage.wait(420)
 
 

@@ -15,6 +15,7 @@ from gridhall_client.session.storage.settings import Settings
 from gridhall_client.session.updates import LinkStatus, RoundTrip
 from gridhall_client.window.drawing import Canvas
 from gridhall_shared import events
+from tests.client.window.messages import completed
 
 SCANCODES = {"w": pygame.KSCAN_W, "a": pygame.KSCAN_A, "s": pygame.KSCAN_S, "d": pygame.KSCAN_D}
 
@@ -153,7 +154,7 @@ class Stage(Player):
         return sent
 
     def tell(self, *updates):
-        self.session.waiting += updates
+        self.session.waiting += map(completed, updates)
         self.wait()
         self.wait()
 

@@ -24,10 +24,19 @@ def test_everybody_sees_whom_the_room_waits_for_and_ready_can_be_taken_back(stag
 def test_an_arrival_or_a_change_of_game_leaves_the_options_and_the_chat_as_they_are(stage):
     screens.tictactoe_over(stage)
     stage.click("Change game")
-    stage.tell(party_room("snake", players(2), seats=4), party_room("snake", players(3), seats=4))
+    news = [events.News("seated", "Lynx has joined.", "p2")]
+    stage.tell(party_room("snake", players(2), seats=4), party_room("snake", players(3), seats=4, news=news))
     assert stage.scene == "RoomOptions" and "Speed: Slow" in stage.controls
     stage.click("Done")
-    assert "No promises" in stage.read() and "Lynx came in." in stage.read()
+    assert "No promises" in stage.read() and "Lynx has joined." in stage.read()
+
+
+def test_seat_0_of_a_tournaments_game_is_not_called_the_host(stage):
+    screens.party(stage)
+    game = room("tictactoe", players(2), seat=None, host_player=None, tournament="T7RQ4C")
+    stage.tell(events.Welcome(1, "p5", "Marten", "token", "K7MXW4"), game, marks("X........", 1))
+    stage.click("Room")
+    assert "Otter" in stage.read() and "host" not in stage.read().split()
 
 
 def test_a_public_room_that_changes_to_tic_tac_toe_gets_a_clock(stage):

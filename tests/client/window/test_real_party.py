@@ -1,6 +1,7 @@
 """An evening of three windows on a real server, the links that lead to a room, and a tournament."""
 
 import asyncio
+import contextlib
 import csv
 
 from gridhall_client.session.address import Address
@@ -9,11 +10,25 @@ from gridhall_client.testing import serve
 from gridhall_client.window.intents import Connect
 from gridhall_client.window.network import server_holding_seat
 from gridhall_shared import requests
+from tests.client.session.helpers import Player
 from tests.client.window.live import window
 
 
 def address_of(server):
     return Address("127.0.0.1", int(server.url.rpartition(":")[2]))
+
+
+async def test_the_window_announces_people_beyond_the_watchers_that_are_named():
+    async with serve() as server, window(name="Ann") as ann, contextlib.AsyncExitStack() as stack:
+        ann.app.perform([Connect(address_of(server), requests.Create("tictactoe", ready=True))])
+        await ann.sees("Waiting for more players")
+        for name in [*"ABCDEFGHJKMNPQRSTU", "Latecomer"]:
+            fan = await stack.enter_async_context(Player(address_of(server), name))
+            fan.send(requests.Watch(ann.model.room.code))
+            await fan.until(lambda model: model.room)
+        await ann.sees("Latecomer is watching.")
+        fan.send(requests.Leave())
+        await ann.sees("Latecomer has left.")
 
 
 async def test_three_friends_rotate_review_and_change_the_game_on_one_code():
@@ -25,7 +40,7 @@ async def test_three_friends_rotate_review_and_change_the_game_on_one_code():
         for friend in (bo, cy):
             friend.app.perform([Connect(address, requests.Join(code, wait=True))])
             await friend.sees("Waiting for Ann")
-        await ann.sees("Cy came in.")
+        await ann.sees("Cy is in line.")
         for friend in (ann, bo):
             await friend.use("Ready")
         for free, (friend, key) in enumerate(zip((ann, bo) * 3, "748516", strict=True)):

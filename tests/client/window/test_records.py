@@ -114,7 +114,7 @@ def test_an_open_history_is_kept_current_and_names_computers_by_level(stage):
     stage.wait(10_000)
     assert stage.sent()[-1] == requests.History()
     newest = messages.played(20, "tictactoe")
-    newest.players[1].name, newest.players[1].bot = "Computer (perfect)", True
+    newest.players[1].name, newest.players[1].player = "Computer (perfect)", "ai-0001"
     stage.tell(events.History("p0", [newest, messages.played(0)], None))
     assert [name for name in stage.controls if "Replay" in name] == ["Replay r20", "Replay r0"]
     assert "against Computer (Hard)" in stage.read()

@@ -9,6 +9,8 @@ from gridhall_shared.games.tictactoe import Place
 from tests.client.window import screens
 from tests.client.window.messages import marks, players, room
 
+NORMAL = {"ai": "classic", "name": "Computer (classic)"}
+
 
 @pytest.fixture
 def game(stage):
@@ -77,7 +79,7 @@ def test_the_computers_move_comes_a_beat_after_ours(game):
     game.tell(marks("....X....", 1, seq=2), marks("O...X....", 0, seq=3))
     game.wait(700)
     assert ink(game, theme.MARK_INKS["X"]) > 0 == ink(game, theme.MARK_INKS["O"])
-    assert "Computer’s turn" in game.read()
+    assert "Computer (Normal)’s turn" in game.read()
     game.wait(500)
     assert ink(game, theme.MARK_INKS["O"]) > 0
     assert "Your turn" in game.read()
@@ -86,7 +88,8 @@ def test_the_computers_move_comes_a_beat_after_ours(game):
 @pytest.mark.parametrize("how", ["space", "5", "Board", "Let it move"])
 def test_in_step_mode_any_key_or_click_lets_the_computer_move(game, how):
     game.tell(
-        room("tictactoe", players(2, 1), {"step": True}), marks("....X....", 1, seq=2, awaits_step=True)
+        room("tictactoe", players(2, 1, **NORMAL), {"step": True}),
+        marks("....X....", 1, seq=2, awaits_step=True),
     )
     game.wait(5000)
     assert game.sent() == []
@@ -96,12 +99,14 @@ def test_in_step_mode_any_key_or_click_lets_the_computer_move(game, how):
 
 def test_the_result_and_tally_wait_for_the_pen(game):
     game.tell(marks("OO.XX.X..", 1, seq=2))
-    game.tell(room("tictactoe", players(2, 1, wins=17), phase="over"), marks("OOOXX.X..", None, seq=3))
+    game.tell(
+        room("tictactoe", players(2, 1, wins=17, **NORMAL), phase="over"), marks("OOOXX.X..", None, seq=3)
+    )
     assert "17" not in game.read()
-    assert "Computer wins" not in game.read()
+    assert "Computer (Normal) wins" not in game.read()
     game.wait(2000)
     assert "17" in game.read()
-    assert "Computer wins" in game.read()
+    assert "Computer (Normal) wins" in game.read()
     game.press("return")
     assert game.sent() == [requests.Again()]
 

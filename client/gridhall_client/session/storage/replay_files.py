@@ -22,6 +22,7 @@ from gridhall_client.session.storage.packed_frames import PackedFrames, decode_b
 from gridhall_shared import events
 from gridhall_shared.codec import UNREADABLE, encode
 from gridhall_shared.files import decode_utf8
+from gridhall_shared.labels import add_labels
 from gridhall_shared.text import clean
 
 VERSION = 1
@@ -80,9 +81,9 @@ def open_replay(path: Path) -> events.Replay:
                 raise ValueError("it is too large")
             data = file.read()
         if data.startswith(b"\x1f\x8b"):
-            return _read_packed(data)
-        replay = _read_whole(decode_utf8(data, Path(path.name)).encode())
-        clean_text(replay)
+            replay = _read_packed(data)
+        else:
+            replay = clean_text(_read_whole(decode_utf8(data, Path(path.name)).encode()))
     except _NewerVersion:
         raise ReplayError(f"{name} was saved by a newer Gridhall: update to open it.") from None
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, *UNREADABLE) as error:
@@ -92,6 +93,8 @@ def open_replay(path: Path) -> events.Replay:
         raise ReplayError(f"There is not enough memory to open {name}.") from None
     except OSError as error:
         raise ReplayError(f"{name} can't be opened: {error.strerror}.") from None
+    # Earlier releases saved no labels.
+    add_labels(replay.round.players, replay.round.game)
     return replay
 
 

@@ -10,7 +10,6 @@ from gridhall_client.window.games.adapter import GameAdapter
 from gridhall_client.window.intents import Intent, Send
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
-from gridhall_client.window.ui.players import entrant_name
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Widget
 from gridhall_client.window.view import View
@@ -45,7 +44,7 @@ class History(Scene):
     def layout(self, view: View) -> Iterator[Widget]:
         stats, page = view.model.stats, self._page
         stats = stats if stats and page and stats.player == page.player else None
-        title = "Your record" if self._player is None else f"{stats.name} #{stats.tag}" if stats else ""
+        title = "Your record" if self._player is None else stats.label if stats else ""
         yield from heading(view, title)
         top, card = content(view).middle(1000, 620).cut_top(112, 14)
         for box, game in zip(top.columns(len(view.games), 14), view.games.values(), strict=True):
@@ -101,7 +100,7 @@ def _record(box: Box, game: GameAdapter, stats: events.Stats | None) -> Iterator
 
 def _line(row: Box, played: events.Round, player: str, game: GameAdapter) -> Iterator[Widget]:
     mine = next((each for each in played.players if each.player == player), None)
-    others = ", ".join(entrant_name(each, played) for each in played.players if each is not mine)
+    others = ", ".join(each.label for each in played.players if each is not mine)
     details = [*(game.performance(mine) if mine else []), f"against {others}" if others else "alone"]
     yield Panel(row, theme.WELL, radius=10)
     result, rest = row.inset(14, 0).cut_left(100, 6)

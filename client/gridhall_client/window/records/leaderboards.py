@@ -110,7 +110,7 @@ def _line(row: Box, rank: events.Rank, is_mine: bool) -> Iterator[Widget]:
     value, rest = rest.cut_right(90, 10)
     record, name = rest.cut_right(220, 10)
     yield Label(place, str(rank.rank), theme.Style(20, "Bold", theme.MEDALS.get(rank.rank, theme.MUTED)))
-    yield Label(name, f"{rank.name} #{rank.tag}", theme.STRONG)
+    yield Label(name, rank.label, theme.STRONG)
     wins = f"{counted(rank.wins, 'win')} in {counted(rank.rounds, 'round')}"
     yield Label(record, wins, theme.SMALL, "right")
     yield Label(value, f"{rank.value:,}", theme.Style(20, "Bold"), "right")

@@ -11,7 +11,7 @@ from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.games.adapter import ReplayBoard
 from gridhall_client.window.intents import Intent, SaveReplay, Send
 from gridhall_client.window.ui.page import board_area, caption, heading, toolbar
-from gridhall_client.window.ui.players import colours, entrant_name, name_tag, reason_text, result_text
+from gridhall_client.window.ui.players import colours, name_tag, reason_text, result_text
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Paragraph, Picture, Track, Widget, choices
 from gridhall_client.window.view import View
@@ -144,7 +144,7 @@ class Replay(Scene):
         frame, entrants = self._frame(replay), {each.seat: each for each in replay.round.players}
 
         def name_of(seat: int) -> str:
-            return entrant_name(entrants[seat], replay.round) if seat in entrants else "Nobody"
+            return entrants[seat].label if seat in entrants else "Nobody"
 
         yield Panel(box)
         save, rest = box.inset(14).cut_bottom(44, 8)

@@ -9,7 +9,6 @@ from gridhall_client.window.tournament.words import what_is_next
 from gridhall_client.window.ui.widgets import Button, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
-from gridhall_shared.games import GAMES
 
 AGAIN = "Play it again"
 
@@ -17,12 +16,6 @@ AGAIN = "Play it again"
 def is_between_rounds(view: View) -> bool:
     """Whether no round is being played."""
     return view.model.phase in ("waiting", "over")
-
-
-def place_in_line(view: View) -> int | None:
-    """Return our place in the line for a seat, from 1."""
-    line, me = [each.player for each in room_of(view).watchers if each.in_line], view.model.me
-    return line.index(me.player) + 1 if me and me.player in line else None
 
 
 def main_button(box: Box, view: View, name: str = AGAIN) -> Iterator[Widget]:
@@ -45,11 +38,11 @@ def main_button(box: Box, view: View, name: str = AGAIN) -> Iterator[Widget]:
 
 
 def line_button(box: Box, view: View) -> Iterator[Widget]:
-    """Lay out a watcher's way into the line or out of it. A room without a host has no line."""
+    """Lay out a watcher's way into the line or out of it."""
     room = room_of(view)
-    if place_in_line(view):
+    if view.model.place_in_line:
         yield Button(box, "Leave the line", Send(requests.StepOut()), "quiet")
-    elif room.seat is None and room.host_player:
+    elif room.seat is None and "wait" in room.can:
         has_seat = len(room.players) < room.seats and is_between_rounds(view)
         label = "Take a seat" if has_seat else "Get in line"
         yield Button(box, "Get in line", Send(requests.Wait()), "primary", label=label)
@@ -58,11 +51,7 @@ def line_button(box: Box, view: View) -> Iterator[Widget]:
 def can_start_early(view: View) -> bool:
     """Whether we are a host who could begin the round without somebody, or with seats empty."""
     room = room_of(view)
-    if not view.model.is_host or room.quick or not is_between_rounds(view):
-        return False
-    if len(room.players) < room.seats:
-        return GAMES[room.game].has_choice_of_seats
-    return room.ready and bool(_awaited(view))
+    return "start" in room.can and (len(room.players) < room.seats or bool(_awaited(view)))
 
 
 def next_round_note(view: View) -> str:
@@ -70,14 +59,10 @@ def next_round_note(view: View) -> str:
     if room_of(view).tournament:
         tournament = view.model.tournament
         return what_is_next(tournament, view) if tournament else ""
-    room, ours, label = room_of(view), _ours(view), view.model.label
-    place, awaited = place_in_line(view), ", ".join(map(label, _awaited(view)))
-    notes = (
-        []
-        if place is None
-        else ["You are next in line." if place == 1 else f"You are number {place} in line."]
-    )
-    keen = [label(each) for each in room.players if each.again and not each.ai and each not in ours]
+    room, ours, place = room_of(view), _ours(view), view.model.place_in_line
+    notes = ["You are next in line." if place == 1 else f"You are number {place} in line."] if place else []
+    awaited = ", ".join(each.label for each in _awaited(view))
+    keen = [each.label for each in room.players if each.again and not each.ai and each not in ours]
     if awaited and (room.ready or any(player.again for player in ours)):
         notes.append(f"Waiting for {awaited}.")
     elif keen and ours and not any(player.again for player in ours):

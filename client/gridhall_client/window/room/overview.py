@@ -82,22 +82,24 @@ def _queue(view: View, room: events.Room) -> Iterator[Widget]:
 def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     yield Panel(box)
     top, grid, rules, computers, tools, last = box.inset(20, 12).stack(24, 158, 20, 34, 38, 52, gap=9)
-    hosts, is_between = view.model.is_host and not room.quick, is_between_rounds(view)
+    is_between = is_between_rounds(view)
     state = f"{len(room.players)} of {room.seats} seats taken" if view.model.live else "Reconnecting…"
     count, note = top.cut_left(160, 8)
     yield caption(count, state)
     yield Label(note, next_round_note(view) if is_between else "", theme.NOTE.tinted(theme.GOLD), "right")
     yield from people.seats(grid, view)
     summary = view.games[room.game].summary(room)
-    summary += ["public" if room.public else "private", *["locked"] * room.locked]
+    summary.append("public" if room.public else "private")
+    if room.locked:
+        summary.append("locked")
     yield Label(rules, " · ".join(summary), theme.SMALL)
-    if hosts and len(room.players) < room.seats and is_between:
+    if "add_ai" in room.can:
         yield from _computers(computers, room)
-    yield from _tools(tools, room, view, hosts)
+    yield from _tools(tools, room, view)
     main, start = last.columns(2, 8) if can_start_early(view) else (last, None)
     if room.seat is None:
         yield from line_button(main, view)
-    elif is_between and (room.ready or room.phase == "over"):
+    elif "again" in room.can:
         yield from main_button(main, view, "Ready")
     elif is_between:
         yield Label(main, "The round begins when all are seated.", theme.NOTE, "centre")
@@ -113,13 +115,13 @@ def _computers(box: Box, room: events.Room) -> Iterator[Widget]:
         yield Button(button, f"Add {level}", add, "quiet", icon="robot", label=level)
 
 
-def _tools(box: Box, room: events.Room, view: View, hosts: bool) -> Iterator[Widget]:
+def _tools(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     profile, step_out, options, lock = box.columns(4, 8)
     yield Button(profile, "Name, colour", lambda: [Go(Profile(view))])
     # Stepping out of a round in play would lose it, which Resign and Quit already offer.
-    if room.seat is not None and room.host_player and is_between_rounds(view):
+    if room.seat is not None and "step_out" in room.can and is_between_rounds(view):
         yield Button(step_out, "Just watch", Send(requests.StepOut()), icon="eye")
-    if hosts:
+    if "configure" in room.can:
         yield Button(options, "Options", Go(RoomOptions()), label="Game, options")
         toggle, label = Send(requests.Configure(locked=not room.locked)), "Locked" if room.locked else "Lock"
         yield Button(lock, "Lock", toggle, "chosen" if room.locked else "plain", icon="lock", label=label)

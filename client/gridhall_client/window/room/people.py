@@ -9,7 +9,7 @@ from gridhall_client.window.intents import Back, Intent, Send
 from gridhall_client.window.room.next_round import is_between_rounds
 from gridhall_client.window.room.scene import room_of
 from gridhall_client.window.ui.page import Pager, caption, dialog, toolbar
-from gridhall_client.window.ui.players import away_note, level_of, name_tag
+from gridhall_client.window.ui.players import away_note, name_tag
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Button, Icon, Label, Panel, Widget
 from gridhall_client.window.view import View
@@ -40,7 +40,7 @@ class Manage(Scene):
         if is_playing and room_of(view).seat is not None:
             words += " Kicking a player now takes you out of the round too."
         buttons.append(("Kick", partial(_send, requests.Kick(person.player))))
-        yield from dialog(view, view.box, _name(person, view), words, buttons)
+        yield from dialog(view, view.box, person.label, words, buttons)
         yield from toolbar(view, online=True)
 
     def rename(self, change: NameChange) -> None:
@@ -48,11 +48,8 @@ class Manage(Scene):
 
     def update(self, view: View) -> Sequence[Intent]:
         here: list[Person] = [*room_of(view).players, *room_of(view).watchers]
-        return (
-            []
-            if view.model.is_host and any(each.player == self._person.player for each in here)
-            else [Back()]
-        )
+        is_here = any(each.player == self._person.player for each in here)
+        return [] if is_here and view.model.can("kick") else [Back()]
 
 
 def seats(box: Box, view: View) -> Iterator[Widget]:
@@ -72,7 +69,7 @@ def seats(box: Box, view: View) -> Iterator[Widget]:
         wins = counted(player.wins, "win") if player.wins else ""
         note = away_note(view, seat) or " · ".join(filter(None, [_role(player, view), wins]))
         button, rest = rest.cut_right(34 * _can_manage(player, view), 4)
-        yield name_tag(rest, _name(player, view), player.bot, view.games[room.game].badge(room, seat), note)
+        yield name_tag(rest, player.label, player.bot, view.games[room.game].badge(room, seat), note)
         yield from _manage_button(button, player, view)
 
 
@@ -95,7 +92,7 @@ def watchers(box: Box, view: View, pager: Pager) -> Iterator[Widget]:
         place = ("next" if index == 0 else f"{index + 1} in line") if watcher.in_line else ""
         note = " · ".join(filter(None, [_role(watcher, view), place if watcher.connected else "away"]))
         button, name = row.cut_right(34 * _can_manage(watcher, view), 4)
-        yield name_tag(name, _name(watcher, view), False, None, note)
+        yield name_tag(name, watcher.label, False, None, note)
         yield from _manage_button(button, watcher, view)
     more = pager.first + len(shown) < len(room.watchers)
     yield from pager.layout(rest.cut_bottom(30)[0], WATCHER_ROWS, len(shown), more)
@@ -105,25 +102,16 @@ def _send(request: requests.Request) -> list[Intent]:
     return [Send(request), Back()]
 
 
-def _name(person: Person, view: View) -> str:
-    level = level_of(person, room_of(view).game) if isinstance(person, events.Player) else ""
-    return f"Computer ({level})" if level else view.model.label(person)
-
-
 def _is_us(person: Person, view: View) -> bool:
     return view.model.me is not None and person.player == view.model.me.player
 
 
 def _role(person: Person, view: View) -> str:
-    room = room_of(view)
-    # A server of release 1 names the host only by seat.
-    hosts_by_seat = isinstance(person, events.Player) and person.seat == room.host and not room.quick
-    is_host = person.player == room.host_player if room.host_player else hosts_by_seat
-    return "you" if _is_us(person, view) else "host" if is_host else ""
+    return "you" if _is_us(person, view) else "host" if person.player == room_of(view).host_player else ""
 
 
 def _can_manage(person: Person, view: View) -> bool:
-    return view.model.is_host and not room_of(view).quick and not _is_us(person, view)
+    return view.model.can("kick") and not _is_us(person, view)
 
 
 def _manage_button(box: Box, person: Person, view: View) -> Iterator[Widget]:

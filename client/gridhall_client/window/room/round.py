@@ -9,7 +9,7 @@ from pygame.event import Event
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Intent, Leave, Send
 from gridhall_client.window.records.replay import Replay
-from gridhall_client.window.room.next_round import can_start_early, line_button, place_in_line
+from gridhall_client.window.room.next_round import can_start_early, line_button
 from gridhall_client.window.room.options import RoomOptions
 from gridhall_client.window.room.overview import Overview
 from gridhall_client.window.room.scene import RoomScene, room_of
@@ -104,19 +104,24 @@ class RoundScene(RoomScene):
             for widget in line_button(rest.cut_right(130)[0], view):
                 rest = rest.cut_right(130, 6)[1]
                 yield widget
-        place = place_in_line(view)
-        role = (
-            []
-            if view.seats or snapshot.outcome
-            else [f"number {place} in line" if place else "you are watching"]
-        )
-        notes = [f"Round {snapshot.round}", *["rated" if room.rated else "not rated"] * room.quick, *role]
-        notes += ["ranked" if room.ranked else "not ranked"] * is_solo_on_a_server(view)
-        if tournament := view.model.tournament:
-            notes = [words.own_rank(tournament), words.progress(tournament, view)]
-        notes = ["Friendly, no points"] * room.friendly + notes
-        yield Label(rest.moved(0, 2), " · ".join(notes), theme.NOTE)
+        yield Label(rest.moved(0, 2), " · ".join(_notes(view)), theme.NOTE)
         yield from toolbar(view, online=True)
+
+
+def _notes(view: View) -> Iterator[str]:
+    room, snapshot, place = room_of(view), snapshot_of(view), view.model.place_in_line
+    if room.friendly:
+        yield "Friendly, no points"
+    if tournament := view.model.tournament:
+        yield from (words.own_rank(tournament), words.progress(tournament, view))
+        return
+    yield f"Round {snapshot.round}"
+    if room.quick:
+        yield "rated" if room.rated else "not rated"
+    if not (view.seats or snapshot.outcome):
+        yield f"number {place} in line" if place else "you are watching"
+    if is_solo_on_a_server(view):
+        yield "ranked" if room.ranked else "not ranked"
 
 
 def _bar_buttons(view: View) -> Iterator[tuple[float, Button]]:
@@ -130,7 +135,7 @@ def _bar_buttons(view: View) -> Iterator[tuple[float, Button]]:
         yield 156, Button(box, "Room", Go(Overview(aside=True)), "quiet", icon="people", label=label)
     if snapshot.replay:
         yield 100, Button(box, "Replay", Go(Replay(snapshot.replay)), "quiet", icon="play")
-    if snapshot.outcome and view.model.is_host and not room.quick and view.server != "private":
+    if snapshot.outcome and "change_game" in room.can and view.server != "private":
         yield 124, Button(box, "Change game", Go(RoomOptions()), "quiet")
     if can_start_early(view):
         yield 96, Button(box, "Start now", Send(requests.Start()), "quiet")
@@ -143,9 +148,8 @@ def snapshot_of(view: View) -> events.Snapshot:
 
 
 def is_solo_on_a_server(view: View) -> bool:
-    """Whether the round is played alone where there is a leaderboard, and the server says if it counts."""
-    # A server of release 1 sends neither `ranked` nor `host_player`.
-    return snapshot_of(view).state.seats == 1 and view.server != "private" and bool(room_of(view).host_player)
+    """Whether the round is played alone where there is a leaderboard."""
+    return snapshot_of(view).state.seats == 1 and view.server != "private"
 
 
 def own_seat(view: View) -> int | None:

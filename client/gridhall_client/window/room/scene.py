@@ -115,7 +115,7 @@ def _messages(box: Box, view: View) -> Iterator[Widget]:
         button, name = rows.pop().cut_right(30, 4)
         seat = next((each for each in model.players.values() if each.player == message.player), None)
         colour = theme.mix(visible(seat.colour), theme.WHITE, 0.25) if seat else theme.MUTED
-        yield Label(name, f"{message.name} #{message.tag}", theme.Style(15, "Bold", colour))
+        yield Label(name, message.label, theme.Style(15, "Bold", colour))
         if message.player not in named:
             named.add(message.player)
             mute, button = Send(requests.Mute(message.player)), button.inset(0, -2)

@@ -7,7 +7,6 @@ from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Intent, Notify, SaveCsv, Send
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.ui.page import Pager, content, heading, toolbar
-from gridhall_client.window.ui.players import entrant_name
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Widget
 from gridhall_client.window.view import View
@@ -98,7 +97,7 @@ class Games(Scene):
 
 
 def _game(row: Box, played: events.Round) -> Iterator[Widget]:
-    names = [entrant_name(each, played) for each in sorted(played.players, key=lambda each: each.rank)]
+    names = [each.label for each in sorted(played.players, key=lambda each: each.rank)]
     verb = " beat " if played.outcome.winner is not None else " drew with "
     words = f"{' and '.join(names)}: broken off" if played.outcome.is_void else verb.join(names)
     button, rest = row.inset(14, 0).cut_right(100, 14)

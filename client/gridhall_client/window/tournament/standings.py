@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from gridhall_client.session.model import tagged
 from gridhall_client.session.tournament_words import forfeits
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.tournament.organiser import ManageEntrant
@@ -59,7 +58,7 @@ def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:
         step, above = column.cut_bottom({1: 104, 2: 80}.get(line.rank, 60), 4)
         name, above = above.cut_bottom(32)
         yield Panel(step, theme.mix(theme.PANEL, medal, 0.2), medal, 10)
-        yield Label(name, tagged(line, tournament.standings), theme.HEADING, "centre")
+        yield Label(name, line.label, theme.HEADING, "centre")
         rank, points = step.middle(step.w, 54).stack(32, 22)
         yield Label(rank, str(line.rank), theme.Style(28, "Black", medal), "centre")
         yield Label(points, counted(line.points, "point"), theme.BODY, "centre")
@@ -78,4 +77,4 @@ def _line(box: Box, line: events.Standing, tournament: events.Tournament) -> Ite
         for column, count in zip(counts, (line.wins, line.draws, line.losses), strict=True):
             yield Label(column, str(count), theme.NOTE, "right")
         yield Label(points, str(line.points), theme.Style(19, "Bold"), "right")
-    yield name_tag(box, tagged(line, tournament.standings), line.bot, None, note)
+    yield name_tag(box, line.label, line.bot, None, note)

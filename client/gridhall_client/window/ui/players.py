@@ -3,13 +3,11 @@
 import math
 from collections.abc import Callable, Mapping
 
-from gridhall_client.session.model import tagged
 from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.ui.widgets import Paint, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
-from gridhall_shared.games import GAMES
 
 REASONS = {
     "time": "Time is up.",
@@ -42,27 +40,6 @@ def name_tag(
             canvas.icon(mark.cut_left(17)[0], "robot", theme.SKY, 17)
 
     return Picture(box, paint)
-
-
-def display_name(view: View, seat: int) -> str:
-    """Return a player's name, with a tag if another has the same. The server's AIs are numbered."""
-    computers = sorted(each.seat for each in view.model.players.values() if each.ai)
-    if seat not in computers:
-        return view.model.name_of(seat)
-    return "Computer" if len(computers) == 1 else f"Computer {computers.index(seat) + 1}"
-
-
-def level_of(player: events.Player | None, game: str) -> str:
-    """Return the level of one of the server's AIs, as the menus call it."""
-    return GAMES[game].strategies.get(player.ai, player.ai) if player and player.ai else ""
-
-
-def entrant_name(entrant: events.Entrant, played: events.Round) -> str:
-    """Return a name in a finished round: with a tag if it looks like another, and an AI with its level."""
-    for strategy, level in GAMES[played.game].strategies.items():
-        if entrant.bot and entrant.name == f"Computer ({strategy})":
-            return f"Computer ({level})"
-    return tagged(entrant, played.players)
 
 
 def away_note(view: View, seat: int) -> str:

@@ -1,8 +1,10 @@
 // The latest of each thing that the server said. It enforces no rule and predicts nothing.
 
-import { distinctNames, REMOVED_NAME } from "../ui/names.js";
+import { isolated } from "../ui/names.js";
 
 const CHAT_LINES = 200;
+/** What stands for somebody who was removed or banned, as in gridhall_shared/text.py. */
+const REMOVED_NAME = "Removed";
 
 /** Times are those of `performance.now()`. */
 export class Model {
@@ -23,13 +25,8 @@ export class Model {
   snapshot = null;
   snapshotAt = 0;
   /**
-   * By seat. One who left stays here while their snake or their marks are on the board.
-   * @type {Map<number, Player>}
-   */
-  players = new Map();
-  /**
    * A line with no `player` is an announcement.
-   * @type {{id: number, text: string, player?: string, name?: string, tag?: string}[]}
+   * @type {{id: number, text: string, player?: string, name?: string, label?: string}[]}
    */
   chat = [];
   /** @type {string[]} */
@@ -40,8 +37,6 @@ export class Model {
   #clockEnds = null;
   #catchingUp = false;
   #lines = 0;
-  /** @type {Map<string, string>} */
-  #names = new Map();
   /**
    * The latest update of each type. Pages keep these same objects, so a rename here reaches every screen.
    * @type {Map<string, Update>}
@@ -53,11 +48,25 @@ export class Model {
     return this.link.state === "online" && !this.#catchingUp && this.notice?.kind !== "unavailable";
   }
 
+  /** Those on the board, by seat. They may have left their seats since. */
+  get players() {
+    const players = this.room?.played.length ? this.room.played : (this.room?.players ?? []);
+    return new Map(players.map((each) => [each.seat, each]));
+  }
+
+  /** The news of the last `room`, as we are told it. Who is ready shows beside the seats. */
+  get news() {
+    return (this.room?.news ?? [])
+      .filter(({ kind }) => kind !== "ready")
+      .map(({ player, label = "", text, own_text = "" }) =>
+        player === this.me?.player ? own_text : text.replace(label, () => isolated(label)),
+      )
+      .filter(Boolean);
+  }
+
   /** Our seat on the board. Once a round is over, the seats of the room may have changed hands. */
   get seat() {
-    const played = this.room?.phase === "over" ? this.room.played : [];
-    if (!played.length) return this.room?.seat ?? null;
-    return played.find((each) => each.player === this.me?.player)?.seat ?? null;
+    return [...this.players.values()].find((each) => each.player === this.me?.player)?.seat ?? null;
   }
 
   /** Our place in the line, from 1, or 0 if we are not in it. */
@@ -73,10 +82,6 @@ export class Model {
 
   get isOrganiser() {
     return !!this.tournament && this.tournament.organiser === this.me?.player;
-  }
-
-  get isHost() {
-    return !!this.room && this.room.host_player === this.me?.player;
   }
 
   /** The milliseconds left on the countdown or the turn clock, if there is one. */
@@ -95,23 +100,15 @@ export class Model {
   }
 
   /**
-   * Return the name in a seat, with a tag if another there looks the same.
+   * Return the label of the player in a seat.
    * @param {number} seat
    */
   nameOf(seat) {
-    return this.#names.get(this.players.get(seat)?.player ?? "") ?? `Player ${seat + 1}`;
-  }
-
-  /**
-   * The same for anybody in the room.
-   * @param {{player: string, name: string}} person
-   */
-  label({ player, name }) {
-    return this.#names.get(player) ?? name;
+    return this.players.get(seat)?.label ?? `Player ${seat + 1}`;
   }
 
   /** @param {Omit<Model["chat"][number], "id">} line */
-  addLine(line) {
+  #addLine(line) {
     this.chat = [...this.chat.slice(1 - CHAT_LINES), { ...line, id: ++this.#lines }];
   }
 
@@ -159,7 +156,7 @@ export class Model {
         this.#forgetRoom();
         break;
       case "chat":
-        this.addLine(update);
+        this.#addLine(update);
         break;
       case "muted":
         this.muted = update.players;
@@ -176,10 +173,8 @@ export class Model {
   #rename(player, name) {
     // An announcement may have the old name in its text, so it goes.
     this.chat = this.chat.filter((line) => line.player);
-    const players = [...this.players.values()];
     const messages = [...this.#latest.values()].filter(({ type }) => !["welcome", "renamed"].includes(type));
-    renameIn([this.chat, players, messages], player, name);
-    if (this.room) this.#seat(this.room, players);
+    renameIn([this.chat, messages], player, name);
     // The standings are drawn again only for a new object.
     this.tournament &&= { ...this.tournament };
   }
@@ -191,9 +186,7 @@ export class Model {
     this.room = room;
     this.roomAt = performance.now();
     if (this.notice?.kind === "unavailable") this.notice = null;
-    const present = room.players.map((each) => each.player);
-    const gone = [...this.players.values()].filter((each) => !present.includes(each.player));
-    this.#seat(room, room.phase === "over" && room.played.length ? room.played : [...gone, ...room.players]);
+    for (const text of this.news) this.#addLine({ text });
     if (this.snapshot?.seq === room.seq) this.#setClock(room.clock_ms);
   }
 
@@ -201,21 +194,11 @@ export class Model {
   #show(snapshot) {
     const room = this.room;
     if (room?.game !== snapshot.state.game) return;
-    if (this.snapshot && this.snapshot.round !== snapshot.round) this.#seat(room, room.players);
     this.snapshot = snapshot;
     this.snapshotAt = performance.now();
     this.#catchingUp = false;
     // One who comes late gets the snapshot as it was first sent; the room knows the time left now.
     this.#setClock((room.seq === snapshot.seq ? room.clock_ms : null) ?? snapshot.clock_ms ?? null);
-  }
-
-  /**
-   * @param {Room} room
-   * @param {Player[]} players
-   */
-  #seat(room, players) {
-    this.players = new Map(players.map((each) => [each.seat, each]));
-    this.#names = distinctNames([...this.players.values(), ...room.players, ...room.watchers]);
   }
 
   /** @param {number | null} left */
@@ -225,7 +208,6 @@ export class Model {
 
   #forgetRound() {
     this.snapshot = this.#clockEnds = null;
-    this.players = new Map();
     this.#catchingUp = false;
   }
 
@@ -245,7 +227,10 @@ export class Model {
 function renameIn(part, player, name) {
   // A board holds no names, and a replay has many boards.
   if (!part || typeof part !== "object" || part.type === "snapshot") return;
-  if (part.player === player && "name" in part) part.name = name;
+  if (part.player === player && "name" in part) {
+    part.label &&= part.label.replace(part.name, () => name);
+    part.name = name;
+  }
   if (part.organiser === player) part.organiser_name = name;
   for (const each of Object.values(part)) renameIn(each, player, name);
 }

@@ -94,7 +94,7 @@ export class Chat {
   }
 
   /** @param {Model["chat"][number]} line */
-  #line({ id, player, name, tag, text }) {
+  #line({ id, player, name, label, text }) {
     if (!player) return h("p.note", { key: id }, text);
     const { me, muted, room } = this.#app.model;
     const colour = room?.players.find((each) => each.player === player)?.colour;
@@ -104,11 +104,7 @@ export class Chat {
     return h(
       "div.line",
       { key: id },
-      h(
-        "p",
-        h("strong", { style }, h("bdi", name), ` #${tag}`),
-        isMuted ? h("span.note", "Muted") : h("bdi", text),
-      ),
+      h("p", h("strong", { style }, h("bdi", label)), isMuted ? h("span.note", "Muted") : h("bdi", text)),
       player !== me?.player &&
         iconButton(isMuted ? "silent" : "sound", `${isMuted ? "Unmute" : "Mute"} ${name}`, toggle, {
           key: "mute",

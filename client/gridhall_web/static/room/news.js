@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { isolated, REMOVED_NAME } from "../ui/names.js";
+import { isolated } from "../ui/names.js";
 import { button, offerFocus } from "../ui/widgets.js";
 import { listed } from "../ui/words.js";
 
@@ -15,48 +15,7 @@ export function dropped(app) {
   const away = model.room?.players.find((player) => player.grace_ms !== null);
   if (!away) return "";
   app.redrawIn(500);
-  return `${isolated(model.label(away))} lost the connection, and has ${model.graceOf(away)} s to come back.`;
-}
-
-/**
- * Say who has come, gone or changed places between two states of a room.
- * @param {Model} model
- * @param {Room} before
- * @param {Room} after
- */
-export function changes(model, before, after) {
-  const [was, is] = [before, after].map(
-    ({ players, watchers }) =>
-      new Map([
-        ...watchers.map((each) => place(each, each.in_line ? "is in line" : "is watching")),
-        ...players.filter((each) => !each.ai).map((each) => place(each, "takes a seat")),
-      ]),
-  );
-  // Of a large audience only the first are named, and who those are changes as others leave.
-  const allNamed = [before, after].every((room) => room.watchers.length === room.watcher_count);
-  const news = [];
-  for (const [id, { person, words }] of is) {
-    const isNew = was.has(id) ? was.get(id)?.words !== words : allNamed || words !== "is watching";
-    if (isNew && id !== model.me?.player) news.push(`${isolated(model.label(person))} ${words}.`);
-  }
-  for (const [id, { person, words }] of was) {
-    if (!is.has(id) && (allNamed || words !== "is watching"))
-      news.push(
-        person.name === REMOVED_NAME ? "Somebody was removed." : `${isolated(model.label(person))} left.`,
-      );
-  }
-  const host = after.host_player !== before.host_player && is.get(after.host_player ?? "")?.person;
-  if (host)
-    news.push(model.isHost ? "You are the host now." : `${isolated(model.label(host))} is the host now.`);
-  return news;
-}
-
-/**
- * @param {{player: string, name: string}} person
- * @param {string} words
- */
-function place(person, words) {
-  return /** @type {const} */ ([person.player, { person, words }]);
+  return `${isolated(away.label)} lost the connection, and has ${model.graceOf(away)} s to come back.`;
 }
 
 /**
@@ -72,7 +31,7 @@ export function nextRoundNews(model) {
   const people = room.players.filter((player) => !player.ai);
   const others = people.filter((player) => player.seat !== room.seat);
   const names = (/** @type {boolean} */ again) =>
-    others.filter((player) => player.again === again).map((player) => model.label(player));
+    others.filter((player) => player.again === again).map((player) => player.label);
   const [eager, awaited] = [names(true), names(false)];
   if (room.seat === null || people.some((player) => player.seat === room.seat && player.again)) {
     return awaited.length && (room.ready || eager.length || room.seat !== null)
@@ -87,18 +46,18 @@ export function nextRoundNews(model) {
  * @param {App} app
  */
 export function nextRoundButtons(app) {
-  const { room, seat, isHost } = app.model;
-  if (!room || room.tournament || !(room.phase === "over" || (room.phase === "waiting" && room.ready)))
-    return null;
+  const { room, seat } = app.model;
+  if (!room) return null;
   const own = room.players.find((player) => player.seat === room.seat);
   const label = own?.again ? "Ready" : room.phase === "over" && seat !== null ? "Play it again" : "I'm ready";
   const look = { key: "again", class: own?.again ? "chosen" : "primary", mounted: offerFocus };
   const toggle = () => app.send({ type: "again", ready: !own?.again });
   const isHeldUp = own?.again !== false && room.players.some((player) => !player.ai && !player.again);
   return [
-    own && button(label, toggle, own.again ? { ...look, icon: "tick", "aria-pressed": true } : look),
-    isHost &&
-      room.ready &&
+    own &&
+      room.can.includes("again") &&
+      button(label, toggle, own.again ? { ...look, icon: "tick", "aria-pressed": true } : look),
+    room.can.includes("start") &&
       isHeldUp &&
       room.players.length === room.seats &&
       button("Start without waiting", () => app.send({ type: "start" }), { key: "start" }),
@@ -111,7 +70,7 @@ export function nextRoundButtons(app) {
  */
 export function lineButton(app) {
   const { room, placeInLine } = app.model;
-  if (room?.seat !== null || room.host_player === null) return null;
+  if (room?.seat !== null || !room.can.includes("wait")) return null;
   if (placeInLine) return button("Leave the line", () => app.send({ type: "step_out" }), { key: "line" });
   const isFree = room.players.length < room.seats && ["waiting", "over"].includes(room.phase);
   return button(isFree ? "Take a seat" : "Get in line", () => app.send({ type: "wait" }), {
@@ -122,13 +81,8 @@ export function lineButton(app) {
 
 /**
  * Somebody's name, with the mark of a bot.
- * @param {Model} model
- * @param {{player: string, name: string, bot?: boolean} | undefined} person
+ * @param {{label: string, bot?: boolean} | undefined} person
  */
-export function nameTag(model, person) {
-  return h(
-    "span.name",
-    h("bdi.clip", person ? model.label(person) : "Player"),
-    person?.bot && icon("robot", "bot"),
-  );
+export function nameTag(person) {
+  return h("span.name", h("bdi.clip", person?.label ?? "Player"), person?.bot && icon("robot", "bot"));
 }

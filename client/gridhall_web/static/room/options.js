@@ -16,8 +16,8 @@ export function showOptions(app) {
   /** The game whose options have been made fit for strangers. */
   let fitted = app.model.room?.public && app.model.room.game;
   function view() {
-    const { room, isHost } = app.model;
-    if (!room || !isHost) return h("p.note", "Only the host can change the options.");
+    const { room } = app.model;
+    if (!room?.can.includes("configure")) return h("p.note", "Only the host can change the options.");
     const game = gameNamed(room.game);
     const isBetween = ["waiting", "over"].includes(room.phase);
     if (isBetween && room.public && fitted !== room.game) {

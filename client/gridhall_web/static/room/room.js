@@ -7,7 +7,6 @@ import { h } from "../ui/dom.js";
 import { play } from "../ui/sound.js";
 import { button } from "../ui/widgets.js";
 import { Chat } from "./chat.js";
-import { changes } from "./news.js";
 import { Swipes } from "./swipes.js";
 import { ROOMY, tableView } from "./table.js";
 import { waitingView } from "./waiting.js";
@@ -20,8 +19,6 @@ export class RoomPage {
   #app;
   /** Which round the table is for. */
   #round = "";
-  /** @type {Room | null} */
-  #room = null;
   /**
    * A replay or a review, shown in place of the room until the next round begins.
    * @type {Page | null}
@@ -49,7 +46,7 @@ export class RoomPage {
 
   /** @param {Update} update */
   hear(update) {
-    const { room, snapshot, me } = this.#app.model;
+    const { room, snapshot, me, news } = this.#app.model;
     const round = room && snapshot && isKnown(room.game) ? `${room.game} ${snapshot.round}` : "";
     if (round !== this.#round) {
       this.#round = round;
@@ -60,14 +57,9 @@ export class RoomPage {
     this.table?.hear(update);
     if (update.type === "chat" && update.player !== me?.player) {
       play("chat");
-      this.#preview([h("strong.clip", h("bdi", this.#app.model.label(update))), h("bdi.clip", update.text)]);
+      this.#preview([h("strong.clip", h("bdi", update.label)), h("bdi.clip", update.text)]);
     }
-    if (update.type === "room") {
-      const news = this.#room && !update.tournament ? changes(this.#app.model, this.#room, update) : [];
-      for (const text of news) this.#app.model.addLine({ text });
-      if (news.length) this.#preview(h("span.clip", news.join(" ")));
-      this.#room = update;
-    }
+    if (update.type === "room" && news.length) this.#preview(h("span.clip", news.join(" ")));
     return this.#aside?.hear?.(update);
   }
 
@@ -108,7 +100,8 @@ export class RoomPage {
   }
 
   isPlayingOthers() {
-    return !!this.table?.isPlaying() && (this.#room?.players.filter((player) => !player.ai).length ?? 0) > 1;
+    const people = this.#app.model.room?.players.filter((player) => !player.ai) ?? [];
+    return !!this.table?.isPlaying() && people.length > 1;
   }
 
   /**

@@ -18,13 +18,11 @@ export function seatsPanel(app, room) {
   const { model } = app;
   const facts = [...gameNamed(room.game).summary(room), room.public ? "public" : "private"];
   const free = room.seats - room.players.length;
-  const canFill = model.isHost && free > 0 && ["waiting", "over"].includes(room.phase);
   const start = () => app.send({ type: "start" });
   const lock = () => app.send({ type: "configure", locked: !room.locked });
   const news =
     nextRoundNews(model) ||
     (free && room.phase === "waiting" ? "The round can begin when every seat is taken." : "");
-  const canStartShort = canFill && describe(room.game).most_seats > 2;
   return h(
     "section.panel.stack",
     { key: "seats" },
@@ -39,14 +37,14 @@ export function seatsPanel(app, room) {
       "div.buttons.next",
       nextRoundButtons(app),
       lineButton(app),
-      canStartShort && button("Start now", start, { icon: "play" }),
+      free > 0 && room.can.includes("start") && button("Start now", start, { icon: "play" }),
     ),
-    canFill && addComputer(app, room),
+    room.can.includes("add_ai") && addComputer(app, room),
     room.watcher_count > 0 && watchers(app, room),
     h("p.note", [...facts, room.locked && "locked"].filter(Boolean).join(" · ")),
     h(
       "div.buttons",
-      model.isHost && [
+      room.can.includes("configure") && [
         button("Game, options", () => showOptions(app), { icon: "sliders", key: "options" }),
         button("Lock", lock, {
           icon: "lock",
@@ -57,7 +55,7 @@ export function seatsPanel(app, room) {
       ],
       button("Name, colour", () => editProfile(app)),
       room.seat !== null &&
-        room.host_player !== null &&
+        room.can.includes("step_out") &&
         button("Step out", () => app.send({ type: "step_out" }), { icon: "eye" }),
     ),
   );
@@ -74,17 +72,9 @@ function seatRow(app, room, player) {
   );
   const grace = app.model.graceOf(player);
   if (grace !== null) app.redrawIn(500);
-  const level = describe(room.game).strategies.find(([strategy]) => strategy === player.ai)?.[1];
   const badge = gameNamed(room.game).badge(player.seat, colours, room.options);
   const isReady = player.again && !player.ai;
-  return row(
-    app,
-    room,
-    player,
-    badge,
-    [level, grace !== null && `away ${grace} s`, isReady && "ready"],
-    isReady,
-  );
+  return row(app, room, player, badge, [grace !== null && `away ${grace} s`, isReady && "ready"], isReady);
 }
 
 /**
@@ -106,7 +96,7 @@ function watchers(app, room) {
 /**
  * @param {App} app
  * @param {Room} room
- * @param {{player: string, name: string, wins: number, ai?: string | null}} person
+ * @param {{player: string, label: string, wins: number, ai?: string | null}} person
  * @param {Content} badge
  * @param {(string | false | undefined)[]} notes
  */
@@ -123,14 +113,16 @@ function row(app, room, person, badge, notes, isReady = false) {
     "li",
     { key: person.player, class: isReady && "ready" },
     badge,
-    h("div.grow", nameTag(model, person), h("span.note", all.filter(Boolean).join(" · "))),
-    model.isHost && !isMe && iconButton("more", `Manage ${model.label(person)}`, () => manage(app, person)),
+    h("div.grow", nameTag(person), h("span.note", all.filter(Boolean).join(" · "))),
+    room.can.includes("kick") &&
+      !isMe &&
+      iconButton("more", `Manage ${person.label}`, () => manage(app, person)),
   );
 }
 
 /**
  * @param {App} app
- * @param {{player: string, name: string, ai?: string | null}} person
+ * @param {{player: string, ai?: string | null}} person
  */
 function manage(app, person) {
   const act = (/** @type {"kick" | "hand_over"} */ type) => () => {
@@ -149,7 +141,9 @@ function manage(app, person) {
   ];
   app.show({
     get title() {
-      return app.model.label({ ...person, name: "Somebody who has gone" });
+      const { players = [], watchers = [] } = app.model.room ?? {};
+      const here = [...players, ...watchers].find((each) => each.player === person.player);
+      return here?.label ?? "Somebody who has gone";
     },
     view,
   });

@@ -77,7 +77,7 @@ export function tableView(app, page, room, snapshot) {
               "div.buttons.afterwards",
               button("Replay", () => page.showAside((back) => new ReplayPage(app, replay, back))),
               review && button("Review", () => page.showAside((back) => review(app, scene, back))),
-              app.model.isHost && button("Next game", () => showOptions(app)),
+              room.can.includes("change_game") && button("Next game", () => showOptions(app)),
             ),
         ),
         parts.pad,

@@ -3,7 +3,6 @@
 import { describe, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { distinctNames } from "../ui/names.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { listed } from "../ui/words.js";
 
@@ -120,9 +119,8 @@ function resultOf({ seat, rank }, { winner, reason }) {
  * @param {string} player
  */
 function roundRow(app, { id, game, ended, rated, friendly, outcome, players }, player) {
-  const names = distinctNames(players);
   const own = players.find((each) => each.player === player);
-  const others = players.filter((each) => each !== own).map((each) => names.get(each.player) ?? "");
+  const others = players.filter((each) => each !== own).map((each) => each.label);
   const result = own && (others.length ? resultOf(own, outcome) : `Length ${own.length}`);
   return h(
     "li",

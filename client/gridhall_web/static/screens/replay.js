@@ -4,7 +4,7 @@ import { publicLink } from "../facts.js";
 import { describe, gameNamed, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { distinctNames, isolated } from "../ui/names.js";
+import { isolated } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, headline, iconButton } from "../ui/widgets.js";
 import { listed, verdict } from "../ui/words.js";
@@ -87,11 +87,10 @@ export class ReplayPage {
   #player(round) {
     const game = gameNamed(round.game);
     this.#advance(game);
-    const names = distinctNames(round.players);
+    const names = round.players.map((each) => each.label);
     /** @type {Scene["players"]} */
     const players = [];
-    for (const each of round.players)
-      players[each.seat] = { name: names.get(each.player) ?? "", colour: each.colour };
+    for (const each of round.players) players[each.seat] = { name: each.label, colour: each.colour };
     const snapshot = this.#shown;
     const result = snapshot?.outcome && ending(round, (seat) => players[seat]?.name ?? "");
     const last = this.#frames.count - 1;
@@ -101,7 +100,7 @@ export class ReplayPage {
       this.#speed = this.#speed === 4 ? 1 : this.#speed * 2;
     };
     return [
-      result ? headline(result, [...names.values()]) : h("h2.clip", listed([...names.values()])),
+      result ? headline(result, names) : h("h2.clip", listed(names)),
       h(
         "div.board",
         snapshot && game.board({ snapshot, players, showNames: players.length > 1, speed: this.#speed }),

@@ -68,16 +68,14 @@ export function conflictDialog(app, request) {
  * @param {Received<"error">} error
  * @returns {Dialog}
  */
-export function refusalDialog(app, request, error) {
+export function refusalDialog(app, request, { message, instead = [] }) {
+  const code = "code" in request ? request.code : "";
   const view = () => [
-    h("p", error.message),
-    request.type === "join" &&
-      error.message.includes("watch") &&
-      button("Watch", () => app.enter({ type: "watch", code: request.code }), {
-        class: "primary",
-        icon: "eye",
-      }),
+    h("p", message),
+    instead.includes("wait") && button("Get in line", () => app.enter({ type: "join", code, wait: true })),
+    instead.includes("watch") &&
+      button("Watch", () => app.enter({ type: "watch", code }), { class: "primary", icon: "eye" }),
     button("Back to the lobby", () => app.show(null)),
   ];
-  return { title: "code" in request ? `Can't enter ${request.code}` : "Can't open a room", view };
+  return { title: code ? `Can't enter ${code}` : "Can't open a room", view };
 }

@@ -2,7 +2,7 @@
 
 import { publicLink } from "../facts.js";
 import { h } from "../ui/dom.js";
-import { distinctNames, isolated } from "../ui/names.js";
+import { isolated } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted, listed } from "../ui/words.js";
@@ -114,10 +114,9 @@ export class Results {
    */
   #list({ rounds, offset, next }, showReplay) {
     const rows = rounds.map(({ id, players, outcome, friendly }) => {
-      const names = distinctNames(players);
       const [first, second] = [...players]
         .sort((a, b) => a.rank - b.rank)
-        .map((each) => isolated(names.get(each.player) ?? ""));
+        .map((each) => isolated(each.label));
       const words = `${first} ${outcome.winner === null ? "drew with" : "beat"} ${second}`;
       return h(
         "li",
@@ -155,21 +154,15 @@ function ownResult(you, count) {
 function podium({ standings }) {
   const scorers = standings.filter(({ points }) => points > 0);
   if (!scorers.length) return h("p.verdict.across", "Nobody scored a point.");
-  const names = distinctNames(standings);
   const steps = scorers
     .slice(0, 3)
-    .map(({ player, rank, points }) =>
-      h(
-        "li",
-        { "data-rank": rank },
-        h("bdi", names.get(player)),
-        h("div", h("strong", rank), counted(points, "point")),
-      ),
+    .map(({ label, rank, points }) =>
+      h("li", { "data-rank": rank }, h("bdi", label), h("div", h("strong", rank), counted(points, "point"))),
     );
   const tied = scorers
     .slice(3)
     .filter(({ rank }) => rank <= 3)
-    .map(({ player }) => names.get(player) ?? "");
+    .map(({ label }) => label);
   return [
     h("ol.podium.across", { "aria-label": "Podium" }, steps),
     tied.length > 0 &&

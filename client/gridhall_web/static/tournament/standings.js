@@ -2,7 +2,6 @@
 
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { distinctNames } from "../ui/names.js";
 import { button } from "../ui/widgets.js";
 import { manageEntrant } from "./organiser.js";
 import { forfeits } from "./words.js";
@@ -31,11 +30,10 @@ export function entrants(app, tournament) {
 function list(app, { standings, you, phase, entrants: count }) {
   const lines =
     !you || standings.some((line) => line.player === you.player) ? standings : [...standings, you];
-  const names = distinctNames(lines);
   const canManage = app.model.isOrganiser && phase !== "over";
   /** @param {Standing} line */
   function name(line) {
-    const content = [h("bdi.clip", names.get(line.player)), line.bot && icon("robot", "bot")];
+    const content = [h("bdi.clip", line.label), line.bot && icon("robot", "bot")];
     return canManage
       ? button(content, () => manageEntrant(app, line), { class: "name" })
       : h("span.name", content);

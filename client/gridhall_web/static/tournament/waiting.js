@@ -1,7 +1,6 @@
 // A league that has only the games of absent entrants left.
 
 import { h } from "../ui/dom.js";
-import { distinctNames } from "../ui/names.js";
 import { listed } from "../ui/words.js";
 import { countdown } from "./words.js";
 
@@ -10,13 +9,12 @@ import { countdown } from "./words.js";
  * @param {App} app
  * @param {Tournament} tournament
  */
-export function waitNotice(app, { waiting_for, waiting_for_count, wait_ms, paused, standings, you }) {
-  const names = distinctNames([...standings, ...waiting_for]);
+export function waitNotice(app, { waiting_for, waiting_for_count, wait_ms, paused, you }) {
   const others = waiting_for.filter(({ player }) => player !== you?.player);
   const unnamed = waiting_for_count - waiting_for.length;
   const awaited = [
     ...(others.length < waiting_for.length ? ["you"] : []),
-    ...others.map(({ player }) => names.get(player) ?? ""),
+    ...others.map(({ label }) => label),
     ...(unnamed > 0 ? [`${unnamed} more`] : []),
   ];
   const time =

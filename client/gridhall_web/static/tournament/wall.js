@@ -3,7 +3,6 @@
 import { gameNamed } from "../games/index.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { distinctNames } from "../ui/names.js";
 
 export class Wall {
   /** @type {Received<"wall">["boards"]} */
@@ -33,10 +32,9 @@ export class Wall {
    */
   #board(tournament, { room, players, snapshot }, isEnlarged) {
     const game = gameNamed(tournament.game);
-    const names = distinctNames(players);
     /** @type {Scene["players"]} */
     const seats = [];
-    for (const { seat, player, colour } of players) seats[seat] = { name: names.get(player) ?? "", colour };
+    for (const { seat, label, colour } of players) seats[seat] = { name: label, colour };
     const colours = [0, 1].map((seat) => seats[seat]?.colour ?? "#000000");
     const captions = players.map(({ seat }) =>
       h(
@@ -50,7 +48,7 @@ export class Wall {
     const onclick = () => {
       this.#enlarged = isEnlarged ? "" : room;
     };
-    const label = `${isEnlarged ? "Shrink" : "Enlarge"} ${[...names.values()].join(" against ")}`;
+    const label = `${isEnlarged ? "Shrink" : "Enlarge"} ${players.map((each) => each.label).join(" against ")}`;
     return h(
       "div.live",
       { key: room, class: isEnlarged && "enlarged" },

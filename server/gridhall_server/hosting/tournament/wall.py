@@ -11,6 +11,7 @@ from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.errors import Refusal
+from gridhall_shared.labels import add_labels
 
 if TYPE_CHECKING:
     from gridhall_server.hosting.tournament.runner import TournamentRunner
@@ -79,5 +80,6 @@ def _board(runner: RoomRunner) -> events.WallBoard:
         events.Player(seat, each.id, each.name, each.bot, True, each.tag, each.colour or SEAT_COLOURS[seat])
         for seat, each in enumerate(round.players if round else [])
     ]
+    add_labels(players, runner.room.options.game)
     snapshot: Any = msgspec.Raw(runner.connections.snapshot or b"null")
     return events.WallBoard(runner.room.code, players, snapshot)

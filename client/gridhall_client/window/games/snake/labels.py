@@ -7,7 +7,6 @@ from functools import partial
 from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.games.snake.board import Glide, Grid
 from gridhall_client.window.games.snake.state import own_seats, skins_of
-from gridhall_client.window.ui.players import display_name
 from gridhall_client.window.ui.widgets import Label, Panel, Picture, Widget
 from gridhall_client.window.view import View
 
@@ -40,7 +39,7 @@ def names(grid: Grid, glide: Glide, view: View) -> Iterator[Widget]:
     board = grid.box.inset(4)
     for seat, (snake, skin) in enumerate(zip(glide.state.snakes, skins_of(view), strict=True)):
         if snake.alive and seat not in view.seats:
-            name, head = display_name(view, seat), grid.at(glide.head(seat))
+            name, head = view.model.name_of(seat), grid.at(glide.head(seat))
             width = min(WIDEST_NAME, view.units.width(name, NAME)) + 18
             x = min(max(head.centre[0] - width / 2, board.x), board.right - width)
             tag = Box(x, head.y - 28 if head.y - 28 >= board.y else head.bottom + 6, width, 22)

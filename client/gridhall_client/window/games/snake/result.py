@@ -11,7 +11,7 @@ from gridhall_client.window.intents import Intent, Leave, Send
 from gridhall_client.window.room.next_round import AGAIN, main_button
 from gridhall_client.window.room.round import own_seat, snapshot_of
 from gridhall_client.window.room.scene import room_of
-from gridhall_client.window.ui.players import display_name, name_tag, reason_text, result_text
+from gridhall_client.window.ui.players import name_tag, reason_text, result_text
 from gridhall_client.window.ui.widgets import Button, Label, Overlay, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
@@ -92,12 +92,12 @@ class ResultCard:
     def _words(self, title: Box, reason: Box, score: Box, view: View) -> Iterator[Widget]:
         outcome, state, mine = snapshot_of(view).outcome, state_of(view), own_seat(view)
         snake = state.snakes[mine] if mine is not None and mine < len(state.snakes) else None
-        heading = result_text(outcome, partial(display_name, view), mine) if outcome else "You are out"
+        heading = result_text(outcome, view.model.name_of, mine) if outcome else "You are out"
         if snake and outcome and outcome.winner is None and state.ranks()[mine or 0] > 1:
             heading = "You lose"
         won = outcome is not None and outcome.winner in view.seats
         yield Label(title, heading, theme.Style(30, "Bold", theme.MINT if won else theme.WHITE), "centre")
-        name_of = partial(display_name, view)
+        name_of = view.model.name_of
         why = f"You {cause_of_death(snake, name_of, 'your')}." if snake and not snake.alive else ""
         yield Label(reason, why or reason_text(view, "snake", outcome), theme.NOTE, "centre")
         if snake is None:
@@ -147,8 +147,8 @@ def _table(box: Box, places: list[tuple[int, int]], view: View) -> Iterator[Widg
         number, rest = row.cut_left(20, 4)
         snake, player = state.snakes[seat], model.players.get(seat)
         length, rest = rest.cut_right(84, 6)
-        note = "" if snake.alive else cause_of_death(snake, partial(display_name, view))
+        note = "" if snake.alive else cause_of_death(snake, view.model.name_of)
         yield Label(length, f"length {snake.length}", theme.Style(17, "Semibold"), "right")
         yield Label(number, str(place), theme.Style(17, "Bold", theme.GOLD if place == 1 else theme.MUTED))
         badge = partial(portrait, looks[seat], True)
-        yield name_tag(rest, display_name(view, seat), bool(player and player.bot), badge, note)
+        yield name_tag(rest, view.model.name_of(seat), bool(player and player.bot), badge, note)

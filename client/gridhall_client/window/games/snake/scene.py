@@ -18,7 +18,7 @@ from gridhall_client.window.room.next_round import AGAIN, next_round_note
 from gridhall_client.window.room.round import RoundScene, is_solo_on_a_server, snapshot_of
 from gridhall_client.window.room.scene import room_of
 from gridhall_client.window.ui.page import dialog
-from gridhall_client.window.ui.players import display_name, dropped
+from gridhall_client.window.ui.players import dropped
 from gridhall_client.window.ui.scene import ARROWS
 from gridhall_client.window.ui.widgets import Button, Kind, Label, Overlay, Picture, Widget
 from gridhall_client.window.view import View
@@ -190,7 +190,7 @@ class SnakeScene(RoundScene):
         return f"{steering}{' · Space pauses' if room_of(view).can_pause else ''} · Esc stops", False
 
     def _recent_deaths(self, view: View) -> str:
-        snakes, name_of = state_of(view).snakes, partial(display_name, view)
+        snakes, name_of = state_of(view).snakes, view.model.name_of
         seats = [seat for seat, at in self._deaths if view.now - at < DEATH_NOTICE_MS and seat < len(snakes)]
         told = [f"{name_of(seat)} {cause_of_death(snakes[seat], name_of)}." for seat in seats[-3:]]
         return "" if snapshot_of(view).outcome else " ".join(told)

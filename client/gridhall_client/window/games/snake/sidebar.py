@@ -8,7 +8,7 @@ from gridhall_client.window.games.snake.board import portrait
 from gridhall_client.window.games.snake.state import own_seats, ranking, skins_of, state_of
 from gridhall_client.window.room.scene import has_chat, room_of
 from gridhall_client.window.ui.page import caption
-from gridhall_client.window.ui.players import away_note, display_name, name_tag
+from gridhall_client.window.ui.players import away_note, name_tag
 from gridhall_client.window.ui.widgets import Attention, Button, Label, Meter, Panel, Widget
 from gridhall_client.window.view import View
 
@@ -54,7 +54,7 @@ def player_list(box: Box, view: View, best: int | None) -> Iterator[Widget]:
         player, (wins, rest) = model.players.get(seat), row.cut_right(48)
         note = away_note(view, seat) or str(snake.length)
         badge, bot = partial(portrait, skin, snake.alive), bool(player and player.bot)
-        yield name_tag(rest, display_name(view, seat), bot, badge, note, not snake.alive)
+        yield name_tag(rest, view.model.name_of(seat), bot, badge, note, not snake.alive)
         yield Label(wins, str(player.wins if player else 0), theme.Style(17, "Bold"), "right")
         if snake.alive and snake.hunger is not None and (full := room_of(view).options.get("hunger")):
             share = snake.hunger / full

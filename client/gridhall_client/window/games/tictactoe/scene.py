@@ -18,9 +18,7 @@ from gridhall_client.window.room.round import RoundScene, own_seat, snapshot_of
 from gridhall_client.window.room.scene import room_of
 from gridhall_client.window.ui.players import (
     away_note,
-    display_name,
     dropped,
-    level_of,
     name_tag,
     reason_text,
     result_text,
@@ -98,7 +96,7 @@ class TicTacToeScene(RoundScene):
         resign, leave = small.columns(2, 8)
         give_up = Send(requests.Resign(), self._seat(view)) if self.still_in(view) else None
         if self._finished and (round_id := snapshot_of(view).replay):
-            review = Review(round_id, _state(view).marks, partial(display_name, view))
+            review = Review(round_id, _state(view).marks, view.model.name_of)
             yield Button(resign, "Review", Go(review), icon="eye")
         else:
             yield Button(resign, "Resign", give_up)
@@ -170,7 +168,7 @@ class TicTacToeScene(RoundScene):
         return int(state.marks[1] == mark) if mark else state.turn
 
     def _headline(self, view: View) -> tuple[str, theme.Rgb]:
-        outcome, mover, name_of = snapshot_of(view).outcome, self._mover(view), partial(display_name, view)
+        outcome, mover, name_of = snapshot_of(view).outcome, self._mover(view), view.model.name_of
         if outcome and self._finished:
             colour = theme.MINT if outcome.winner in view.seats else theme.WHITE
             return result_text(outcome, name_of, own_seat(view)), colour
@@ -186,7 +184,7 @@ class TicTacToeScene(RoundScene):
             return reason_text(view, "tictactoe", snapshot.outcome) if self._finished else ""
         hints = []
         if len(self._strokes.free(view.now)) == 9 and mover is not None:
-            who = "you start" if mover == own_seat(view) else f"{display_name(view, mover)} starts"
+            who = "you start" if mover == own_seat(view) else f"{view.model.name_of(mover)} starts"
             tossed = snapshot.round == 1 and room_of(view).options.get("first") == "random"
             hints.append(f"Coin toss: {who}." if tossed else f"This round, {who}.")
         if self._awaits_step(view):
@@ -205,7 +203,7 @@ class TicTacToeScene(RoundScene):
         number, words = rest.cut_right(40, 4)
         top, bottom = words.rows(2)
         yield Icon(picture, mark, light, 38)
-        yield name_tag(top, display_name(view, seat), bool(player and player.bot), None)
+        yield name_tag(top, view.model.name_of(seat), bool(player and player.bot), None)
         yield Label(number.cut_top(36)[0], str(wins), theme.Style(30, "Bold"), "right")
         yield Label(number.cut_bottom(20)[0], "win" if wins == 1 else "wins", theme.SMALL, "right")
         left, full = model.clock_left(view.now), room_of(view).options.get("turn_seconds")
@@ -216,7 +214,7 @@ class TicTacToeScene(RoundScene):
             yield Meter(meter.middle(meter.w, 6), left / full / 1000, light)
         else:
             here = {each.player for each in tally.players} | {each.player for each in tally.watchers}
-            note = level_of(player, "tictactoe") or ("you" if seat == own_seat(view) else "")
+            note = "you" if seat == own_seat(view) else ""
             note = note or ("" if player and player.player in here else "left the room")
             status = "to move" if active else "" if self._finished else "waiting"
             yield Label(bottom, away_note(view, seat) or note or status, theme.SMALL)

@@ -81,7 +81,7 @@ export function roster(model, state, best) {
       portrait(colours, seat, { own: seat === model.seat, alive: snake.alive }),
       h(
         "div.grow",
-        nameTag(model, player),
+        nameTag(player),
         note && h("small.note", note),
         share !== null &&
           h("span.meter", { title: "Hunger", class: share < 0.25 && "low", style: { "--share": share } }),

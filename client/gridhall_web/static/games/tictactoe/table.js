@@ -208,7 +208,7 @@ export class TicTacToeTable {
       icon(marks[seat], marks[seat]),
       h(
         "div.grow",
-        nameTag(model, model.players.get(seat)),
+        nameTag(model.players.get(seat)),
         h("span.note.clip", note),
         left !== null && h("span.meter", { class: share < 0.25 && "low", style: { "--share": share } }),
       ),

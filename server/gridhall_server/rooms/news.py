@@ -1,0 +1,92 @@
+"""What has changed for a room's people since it was last announced, in sentences."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from gridhall_shared import events
+from gridhall_shared.games import GAMES
+from gridhall_shared.labels import AI_PREFIX, add_labels
+from gridhall_shared.text import REMOVED_NAME, counted
+
+MAX_NEWS = 12
+Person = events.Player | events.Watcher
+
+
+class RoomNews:
+    """Compares a room's members with those last announced. Other watchers are noted as they come and go."""
+
+    __slots__ = ("_came", "_last", "_went")
+
+    def __init__(self) -> None:
+        self._last: events.Room | None = None
+        self._came: dict[str, events.Watcher] = {}
+        self._went: dict[str, events.Watcher] = {}
+
+    def note(self, watcher: events.Watcher, has_come: bool) -> None:
+        """Take note of a watcher. Coming and going between two announcements is no news."""
+        noted, opposite = (self._came, self._went) if has_come else (self._went, self._came)
+        if not opposite.pop(watcher.player, None):
+            noted[watcher.player] = watcher
+
+    def take(self, room: events.Room, removed: Collection[str]) -> list[events.News]:
+        """Return the news up to `room`, which lists only members."""
+        before, came, went = self._last, [*self._came.values()], [*self._went.values()]
+        self._last, self._came, self._went = room, {}, {}
+        if not before or room.tournament:
+            return []
+        add_labels([*room.played, *room.players, *room.watchers, *came, *went], room.game)
+        before = replace(before, watchers=before.watchers + went)
+        news = list(_changes(before, replace(room, watchers=room.watchers + came), removed))
+        if len(news) > MAX_NEWS:
+            news[MAX_NEWS - 1 :] = [events.News("more", f"And {len(news) - MAX_NEWS + 1:,} more changes.")]
+        return news
+
+
+def _changes(before: events.Room, room: events.Room, removed: Collection[str]) -> Iterator[events.News]:
+    """Yield the news, with that of watchers last, since a crowd's is cut short."""
+    earlier, now = _people(before), _people(room)
+    if room.game != before.game:
+        yield events.News("game", f"The game is now {GAMES[room.game].title}.")
+    gone = [each for player, each in earlier.items() if player not in now]
+    yield from (_departure(each, removed) for each in gone if isinstance(each, events.Player))
+    if room.host_player != before.host_player and (host := now.get(room.host_player or "")):
+        yield _about(host, "host", "is the host now", "You are the host now.")
+    yield from filter(None, (_change(earlier.get(player), each, room) for player, each in now.items()))
+    yield from (_departure(each, removed) for each in gone if isinstance(each, events.Watcher))
+
+
+def _change(was: Person | None, person: Person, room: events.Room) -> events.News | None:
+    if isinstance(person, events.Watcher):
+        if isinstance(was, events.Watcher) and was.in_line == person.in_line:
+            return None
+        if person.in_line:
+            return _about(person, "in_line", "is in line")
+        return _about(person, "watching", "is watching")
+    if was is None:
+        return _about(person, "seated", "has joined")
+    if isinstance(was, events.Watcher):
+        return _about(person, "seated", "has a seat", "You have a seat.")
+    if was.connected and not person.connected:
+        grace = counted(round((person.grace_ms or 0) / 1000), "second")
+        return _about(person, "dropped", f"has lost the connection, and has {grace} to come back")
+    if person.connected and not was.connected:
+        return _about(person, "back", "is back")
+    if person.again and not was.again:
+        return _about(person, "ready", "would like to play again" if room.phase == "over" else "is ready")
+    return None
+
+
+def _departure(person: Person, removed: Collection[str]) -> events.News:
+    if person.name == REMOVED_NAME or (person.player in removed and not person.player.startswith(AI_PREFIX)):
+        return events.News("removed", "Somebody was removed.")
+    return _about(person, "left", "has left")
+
+
+def _about(person: Person, kind: str, words: str, own_text: str = "") -> events.News:
+    return events.News(kind, f"{person.label} {words}.", person.player, person.label, own_text)
+
+
+def _people(room: events.Room) -> dict[str, Person]:
+    people: list[Person] = [*room.players, *room.watchers]
+    return {each.player: each for each in people}

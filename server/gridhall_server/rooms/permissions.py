@@ -1,0 +1,74 @@
+"""Who may ask what of a room. One check both refuses a request and keeps it out of `room.can`."""
+
+from gridhall_server.rooms.room import Room
+from gridhall_shared import requests
+from gridhall_shared.errors import Refusal
+from gridhall_shared.games.base import MoveRequest
+
+HostRequest = requests.Start | requests.Configure | requests.AddAi | requests.Kick | requests.HandOver
+
+# A request that stands for each action. Its check may depend only on what causes a new `room`, not on ticks.
+ACTIONS: dict[str, requests.Request] = {
+    "again": requests.Again(),
+    "wait": requests.Wait(),
+    "step_out": requests.StepOut(),
+    "start": requests.Start(),
+    "configure": requests.Configure(),
+    "change_game": requests.Configure({"seed": None}),
+    "add_ai": requests.AddAi(""),
+    "kick": requests.Kick(""),
+    "hand_over": requests.HandOver(""),
+}
+
+
+def allowed(room: Room, player: str | None) -> list[str]:
+    """Return what a member may do now, or with None, what a watcher may."""
+    actions = []
+    for action, request in ACTIONS.items():
+        try:
+            check(room, player, request)
+        except Refusal:
+            continue
+        actions.append(action)
+    return actions
+
+
+def check(room: Room, player: str | None, request: requests.Request) -> None:
+    """Refuse a request that this player may not make now. Whom or what it names is checked later."""
+    seating, game = room.seating, room.options.info
+    is_seated, is_host = seating.seat_of(player or "") is not None, player == seating.host_id
+    needs_seat = not isinstance(request, requests.Wait | requests.StepOut | requests.HandOver)
+    if needs_seat and not (is_seated or (is_host and isinstance(request, HostRequest))):
+        raise Refusal("not_seated", "Watchers can't do that.")
+    if (
+        isinstance(request, MoveRequest)
+        or (isinstance(request, requests.Pause | requests.Resume) and not game.real_time)
+        or (isinstance(request, requests.Step) and game.real_time)
+        or (isinstance(request, requests.Start) and not (game.has_choice_of_seats or room.asks_ready))
+    ):
+        raise Refusal("bad_message", f"This room's game has no “{type(request).__name__.lower()}”.")
+    if isinstance(request, HostRequest) and not (room.has_host and is_host):
+        reason = "Only the host can do that." if room.has_host else "Nobody hosts this room."
+        raise Refusal("not_allowed", reason)
+    match request:
+        case requests.Again() if room.tournament or room.in_play or not (room.round or room.asks_ready):
+            raise Refusal("not_allowed" if room.round else "not_playing", "No round has just ended.")
+        case requests.Wait() if not seating.find(player or ""):
+            room.check_line()
+        case requests.StepOut() if is_seated:
+            room.check_line()
+        case requests.StepOut() if not seating.find(player or ""):
+            raise Refusal("not_seated", "You are only watching already.")
+        case requests.Start() if room.in_play or (seating.is_full and not room.asks_ready):
+            raise Refusal("not_allowed", "There is no empty seat to start without.")
+        case requests.Start() if not any(seating.clients()):
+            raise Refusal("not_allowed", "Somebody must have a seat first.")
+        case requests.Start() if not (seating.is_full or game.has_choice_of_seats):
+            raise Refusal("not_allowed", "This game needs every seat taken.")
+        case requests.AddAi() if not room.has_free_seat:
+            raise Refusal("room_full", "This room has no free seat.")
+        case requests.Configure() if room.in_play:
+            if request.public is False and room.public and game.real_time:
+                raise Refusal("not_allowed", "A room can become private only between rounds.")
+            if request.options or request.game not in (None, game.name):
+                raise Refusal("not_allowed", "The game and its options can change only between rounds.")
