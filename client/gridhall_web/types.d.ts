@@ -81,10 +81,13 @@ interface Dialog {
   required?: boolean;
 }
 
-/** A choice among values of some options. */
+/** A choice among values of some options. `Row` in menus.py explains each field. */
 interface OptionRow {
   title: string;
   choices: [label: string, values: Options][];
+  summary?: string;
+  swapped_by?: "seat" | "rounds";
+  watcher_title?: string;
 }
 
 /** A board to draw: in a room, in a replay or on a projector. */
@@ -131,22 +134,9 @@ type Mode = "computer" | "alone" | "room" | "tournament";
 interface Game {
   name: GameName;
   blurb: string;
-  /** Whether a player's colour shows in it. */
-  coloured: boolean;
   picture(): Content;
-  /** The options that are offered for each way to play. A way that is absent is not offered. */
-  rows: Partial<Record<Mode, OptionRow[]>>;
-  /** What to know before choosing them. */
-  notes?: Partial<Record<Mode, string>>;
-  /** Offered to a room's host, once it is open, in place of `rows.room`. */
-  changeRows?(room: Room): OptionRow[];
-  defaults(mode: Mode): Options;
-  /** What a room with these options should change when it becomes public. */
-  amongStrangers?(options: Options): Options;
   /** A page that says what could have been played better in a finished round. */
   review?(app: App, scene: Scene, back: () => void): Page;
-  /** A room's options in a few words each. */
-  summary(room: Room): string[];
   /** What stands for a seat in a list of players. */
   badge(seat: number, colours: string[], options: Options): Content;
   board(scene: Scene): Content;

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from gridhall_shared.games import GAMES
 from gridhall_shared.games.base import GameInfo, MoveRequest, State
+from gridhall_shared.menus import Row
 
 
 class NimOptions(Struct, forbid_unknown_fields=True):
@@ -30,7 +31,14 @@ class Take(MoveRequest):
 
 
 GAMES["nim"] = GameInfo(
-    name="nim", title="Nim", state=NimState, options=NimOptions, request=Take, strategies={"one": "Easy"}
+    name="nim",
+    title="Nim",
+    state=NimState,
+    options=NimOptions,
+    request=Take,
+    strategies={"one": "Easy"},
+    rows=(Row.of("Pile", "pile", {"Small": 5, "Large": 21}, summary="{pile} stones"),),
+    endings={"last_stone": "The last stone is taken."},
 )
 
 # The messages' types are built from GAMES when these are first imported.

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gridhall_server.web.facts import FACTS
 from tests.support.world import World
 
 
@@ -25,6 +26,13 @@ async def test_it_is_created_listed_played_restored_and_replayed(world):
     (played,) = (await guest.do("history"))["rounds"]
     replay = await guest.do("replay", id=played["id"])
     assert [frame["state"]["pile"] for frame in replay["snapshots"]] == [4, 2, 0]
+
+
+def test_the_browser_is_told_its_menus_and_words():
+    nim = FACTS["games"][-1]
+    assert [row["title"] for row in nim["menus"]["room"]] == ["Pile", "Room"]
+    assert nim["presets"]["room"] == {"pile": 5, "public": False}
+    assert nim["endings"] == {"last_stone": "The last stone is taken."}
 
 
 async def test_its_ai_plays(world):

@@ -6,7 +6,6 @@ from gridhall_client.window.games import registry
 from gridhall_client.window.games.adapter import GameAdapter
 from gridhall_client.window.intents import Send
 from gridhall_client.window.room.round import RoundScene, snapshot_of
-from gridhall_client.window.ui.options import row
 from gridhall_client.window.ui.widgets import Button, Label
 from gridhall_shared import events, requests
 from tests.client.window import messages, screens
@@ -22,8 +21,7 @@ class NimScene(RoundScene):
 
 
 class NimAdapter(GameAdapter):
-    def option_rows(self, mode):
-        return {"Pile": row("pile", {"Small": 5, "Large": 21})}
+    pass
 
 
 @pytest.fixture(params=[False, True], ids=["no adapter", "adapter"])
@@ -64,14 +62,15 @@ def test_history_shows_it_and_its_replay_opens(stage):
     stage.tell(
         events.Replay(played, {}, 0, [messages.snapshot(NimState(0, None), "over", (0, "last_stone"))])
     )
-    assert "Otter wins" in stage.read()
+    assert "Otter wins" in stage.read() and "The last stone is taken." in stage.read()
 
 
 def test_its_room_draws_and_plays_through_the_adapter(stage, playable):
     screens.lobby(stage)
-    stage.tell(nim_room())
+    stage.tell(nim_room(can=["configure"]))
+    assert "5 stones" in stage.read()
     stage.click("Options")
-    assert ("Pile" in stage.read()) == playable
+    assert "Pile" in stage.read()
     stage.tell(nim_room(phase="playing"), messages.snapshot(NimState(5, 0)))
     assert ("5 stones" if playable else "can't draw this game") in stage.read()
     stage.click("Take one" if playable else "Quit")

@@ -4,12 +4,6 @@ import math
 
 from gridhall_shared import events
 
-BREAKS: dict[events.BreakReason | None, str] = {
-    None: "You are on a break.",
-    "idle": "You were put on a break because you made no move in your last game.",
-    "storage": "You were put on a break because the server can store no more of your games for now.",
-}
-FORFEITS = "Whoever is absent at the end forfeits their unplayed games."
 MOST_NAMED = 3
 
 

@@ -150,10 +150,7 @@ class _OnServer:
 
     def _request(self) -> requests.Request:
         game = ADAPTERS[self._plan.game_name]
-        return self._plan.request(
-            game.options(self._plan) | (game.public_options if self._plan.public else {}),
-            typed=self._console.typed,
-        )
+        return self._plan.request(game.options(self._plan), typed=self._console.typed)
 
     def _remember_room(self, room: events.Room | events.Tournament | None) -> None:
         """Save the room for the next menu, if others can be in it."""

@@ -129,8 +129,7 @@ class Commands:
         ]
         if not games or games[0] not in ADAPTERS:
             raise BadAnswer(f"Type {' or '.join(f'/game {name}' for name in ADAPTERS)}.")
-        options = ADAPTERS[games[0]].public_options if self._room.public else None
-        self._send(requests.Configure(options or None, game=games[0]))
+        self._send(requests.Configure(game=games[0]))
 
     def _find(self, typed: str) -> Named:
         """Return the one other person here with this name, `name #tag` or `#tag`."""

@@ -1,9 +1,10 @@
 """A tournament and what has changed in it, in sentences."""
 
-from gridhall_client.session.tournament_words import BREAKS, FORFEITS, awaited, end_of_wait, forfeits
+from gridhall_client.session.tournament_words import awaited, end_of_wait, forfeits
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
 from gridhall_shared.text import counted
+from gridhall_shared.tournaments import BREAKS, FORFEITS
 
 STANDINGS_LINES = 20
 
@@ -27,7 +28,7 @@ def tournament_news(before: events.Tournament | None, now: events.Tournament) ->
             lines.append(f"You are number {you.rank} of {now.entrants}, with {counted(you.points, 'point')}.")
     if you and you.status != (was.status if was else None):
         if you.status == "break":
-            lines.append(f"{BREAKS[you.break_reason]} Type /back to play on.")
+            lines.append(f"{BREAKS[you.break_reason or 'asked']} Type /back to play on.")
         elif you.status == "waiting" and now.phase == "running" and not now.ending:
             lines.append("Waiting for your next opponent.")
     if now.waiting_for_count and _has_wait_changed(before, now):

@@ -17,7 +17,7 @@ def close_window(scene: Scene, view: View) -> list[Intent]:
         return [Quit()]
     pauses = bool(room and room.can_pause and view.seats) and view.model.phase in ("countdown", "playing")
     question = Confirm(scene, "Close Gridhall?", cost, "Close the window", Quit())
-    return [Go(question), *[Send(requests.Pause())] * pauses]
+    return [Go(question), Send(requests.Pause())] if pauses else [Go(question)]
 
 
 def leave(scene: Scene, view: View) -> Intent:

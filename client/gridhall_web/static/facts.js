@@ -3,19 +3,43 @@
 import { ROOT } from "./storage.js";
 
 /**
- * @typedef {object} Description
+ * @typedef {object} Description A game's `GameInfo`, which explains each field.
  * @property {GameName} name
  * @property {string} title
  * @property {number} most_seats
  * @property {[strategy: string, label: string][]} strategies From the easiest to the hardest.
  * @property {Received<"leaderboard">["board"][]} boards
+ * @property {boolean} uses_colour
+ * @property {Record<Mode | "change", OptionRow[]>} menus
+ * @property {Record<Mode | "phone", Options>} presets
+ * @property {Options} defaults
+ * @property {Options} public_options
+ * @property {Record<string, string>} endings
+ * @property {Record<string, string>} causes
+ * @property {Record<string, string>} merits
+ * @property {string} ranking
  */
 
 /**
- * `address` is where others reach the server, if that is not where this page came from.
- * @type {{name: string, address: string | null, games: Description[], name_length: number, chat_length: number}}
+ * @typedef {object} Facts
+ * @property {string} name
+ * @property {string | null} address Where others reach the server, if that is not where this page came from.
+ * @property {Description[]} games
+ * @property {number} name_length
+ * @property {number} chat_length
+ * @property {string[]} seat_colours
+ * @property {OptionRow} visibility
+ * @property {{rows: Record<string, OptionRow>, preset: Options, forfeits_if_ended: string}
+ *   & Record<"formats" | "scoring" | "breaks", Record<string, string>>} tournament
  */
+
+/** @type {Facts} */
 export const facts = JSON.parse(document.body.dataset.facts ?? "");
+
+/** @param {GameName} name */
+export function describe(name) {
+  return /** @type {Description} */ (facts.games.find((game) => game.name === name));
+}
 
 /**
  * Return a link for other people.

@@ -52,6 +52,8 @@ class Joining:
             ais = request.ai or []
             room = self.new_room(request.game, request.options or {}, ais)
             room.public, room.asks_ready = request.public, request.ready
+            if room.public:
+                room.options = room.options.made_public(request.options)
             self._registry.quotas.check_room(client.address)
             self._registry.quotas.check_ais(client.address, len(ais))
             await self.reserve_and_open(client, room)

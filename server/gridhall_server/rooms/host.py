@@ -35,11 +35,14 @@ def kick(room: Room, player: str, now: int) -> None:
 
 def configure(room: Room, request: requests.Configure, watchers: Collection[str], now: int) -> None:
     """Change the room's settings. Those who watch when it is locked may come back after a drop."""
+    listed_game = room.options.game if room.public else None
     if request.game and request.game != room.options.game:
         _change_game(room, request.game, request.options or {}, now)
     elif request.options:
         _change_options(room, request.options, now)
     room.public = room.public if request.public is None else request.public
+    if room.public and room.options.game != listed_game:
+        room.options = room.options.made_public(request.options)
     if request.locked is not None:
         room.locked, room.admitted = request.locked, list(watchers) if request.locked else []
     room.changed = True

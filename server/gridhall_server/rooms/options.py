@@ -60,6 +60,11 @@ class RoomOptions(Struct, frozen=True):
         seed = read_options({"seed": asked.pop("seed", self.chosen_seed)}, _Seed).seed
         return type(self)(self.game, asked, self.defaults, self.secret, seed)
 
+    def made_public(self, chosen: Options | None) -> Self:
+        """Switch on what a public room needs, such as a turn clock, except what has just been `chosen`."""
+        needed = {name: value for name, value in self.info.public_options.items() if not self.asked.get(name)}
+        return self.changed(needed | (chosen or {}))
+
     def for_game(self, game: str, asked: Options) -> Self:
         """Return options for another game, with the same seed."""
         return type(self)(game, asked, self.defaults, self.secret, self.chosen_seed)

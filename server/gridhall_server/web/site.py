@@ -13,27 +13,18 @@ from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.release import RELEASE
 from gridhall_server.web import addresses, qr
 from gridhall_server.web.assets import Assets
+from gridhall_server.web.facts import FACTS
 from gridhall_server.web.invitations import NO_SUCH_ROOM, invitation
 from gridhall_server.web.responses import ASK_AGAIN, KEEP, POLICY, header, plain, send, uncached
 from gridhall_shared.errors import Refusal
 from gridhall_shared.events import Listing
 from gridhall_shared.games import GAMES
-from gridhall_shared.text import CHAT_LENGTH, CODE_ALPHABET, NAME_LENGTH, clean_code
+from gridhall_shared.text import CODE_ALPHABET, clean_code
 
 SUMMARY = "Snake and Tic Tac Toe in your browser, with friends near and far or against the computer."
 ROOMS_SHOWN = 20
 _PAGE = re.compile(r"(?P<prefix>.*)/(?P<kind>r|replay)/(?P<name>[^/]+)(?P<slash>/?)")
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{1,12}}")
-_GAMES = [
-    {
-        "name": game.name,
-        "title": game.title,
-        "most_seats": game.seats[-1],
-        "strategies": list(game.strategies.items()),
-        "boards": list(game.boards),
-    }
-    for game in GAMES.values()
-]
 
 
 class Caller(NamedTuple):
@@ -130,14 +121,7 @@ class Site:
     ) -> Response:
         public = self._public_address(request, caller)
         own = addresses.as_requested(request, prefix, caller.via_proxy)
-        facts: dict[str, Any] = {
-            "name": self._name,
-            "address": public,
-            "release": RELEASE,
-            "games": _GAMES,
-            "name_length": NAME_LENGTH,
-            "chat_length": CHAT_LENGTH,
-        }
+        facts = FACTS | {"name": self._name, "address": public, "release": RELEASE}
         page = await caller.usage.work.call(
             lambda: self._assets.page(values | {"facts": facts, "address": public or own})
         )

@@ -1,15 +1,27 @@
 """What the description of a game consists of."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
-Options = dict[str, Any]
+from gridhall_shared.menus import VISIBILITY, Mode, Row
+from gridhall_shared.menus import Options as Options
+
 Ref = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 # A move as the rules, strategies and journals write it.
 Move = int | str | tuple[int, ...]
 Board = Literal["people", "bots", "solo", "solo_bots"]
+
+# The words for what can happen in any game. A game's `endings` and `causes` add to them.
+ENDINGS = {
+    "time": "Time is up.",
+    "resigned": "By resignation.",
+    "timeout": "The clock ran out.",
+    "left": "A player left.",
+}
+CAUSES = {"resigned": "resigned", "timeout": "ran out of time", "left": "left"}
 
 
 class State(Struct, tag_field="game", gc=False):
@@ -24,6 +36,10 @@ class State(Struct, tag_field="game", gc=False):
     def seats(self) -> int:
         """The number of seats in the round."""
         return 2
+
+    def ranks(self) -> list[int]:
+        """Rank the seats from 1 by what the board shows, apart from who has won."""
+        return [1] * self.seats
 
 
 class BaseRequest(Struct, tag=str.lower, omit_defaults=True, kw_only=True):
@@ -66,6 +82,45 @@ class GameInfo:
     seats: range = range(2, 3)
     # Whether ticks drive the game. Otherwise the players take turns.
     real_time: bool = False
+    # Whether a player is shown in their own colour, and so is asked for one.
+    uses_colour: bool = False
+    rows: tuple[Row, ...] = ()
+    # What a menu starts with, where that is not the options' default. `phone` is added to `computer`.
+    presets: dict[Mode | Literal["phone"], Options] = field(default_factory=dict)
+    # What the server gives a public room, so that a stranger can't hold it up for ever.
+    public_options: Options = field(default_factory=dict)
+    # A sentence for each `reason` of an outcome.
+    endings: dict[str, str] = field(default_factory=ENDINGS.copy)
+    # Why a player is out, to follow their name. `{own}` is "your" or the like, and `{rival}` a name.
+    causes: dict[str, str] = field(default_factory=CAUSES.copy)
+    # What a good move does, for each `why` of a review.
+    merits: dict[str, str] = field(default_factory=dict)
+    # Which rounds played alone count for the leaderboard.
+    ranking: str = ""
+
+    def menu(self, mode: Mode) -> list[Row]:
+        """Return the rows that are offered. `level`, `opponents` and `public` are not options of the game."""
+        rows = [row for row in self.rows if mode in row.modes]
+        if self.has_choice_of_seats and mode in ("room", "change"):
+            rows.insert(0, Row.of("Players", "seats", range(2, self.seats.stop)))
+        if self.has_choice_of_seats and mode == "computer":
+            rows.insert(0, Row.of("Opponents", "opponents", range(1, self.seats[-1])))
+        if mode == "computer":
+            levels = {label: level for level, label in enumerate(self.strategies.values())}
+            rows.insert(0, Row.of("Difficulty", "level", levels))
+        return [*rows, VISIBILITY] if mode == "room" else rows
+
+    def preset(self, mode: Mode) -> Options:
+        """Return what a menu starts with. It leaves out `public_options`, which the server fills in."""
+        usual = {"level": min(1, len(self.strategies) - 1), "opponents": 1, "public": False} | self.defaults
+        offered = {name for row in self.menu(mode) for _, values in row.choices for name in values}
+        options = {name: usual[name] for name in sorted(offered - self.public_options.keys())}
+        return options | self.presets.get(mode, {}) | ({"seats": 1} if mode == "alone" else {})
+
+    @property
+    def defaults(self) -> Options:
+        """The options of a private room for which none were chosen."""
+        return asdict(self.options())
 
     @property
     def has_choice_of_seats(self) -> bool:

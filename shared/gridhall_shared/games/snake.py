@@ -1,10 +1,12 @@
 """Snake as everybody sees it: options, the board and a snake's cells."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from gridhall_shared.games.base import GameInfo, MoveRequest, State
+from gridhall_shared.games.base import CAUSES, ENDINGS, GameInfo, MoveRequest, State
+from gridhall_shared.menus import Mode, Row
 
 Direction = Literal["up", "down", "left", "right"]
 Cell = tuple[int, int]
@@ -65,6 +67,11 @@ class SnakeBody(Struct, omit_defaults=True, gc=False):
         """Return the segments from head to tail, doubled ones repeated."""
         return trace(self.head, self.path)
 
+    def fate(self, name_of: Callable[[int], str] | None = None, own: str = "their") -> str:
+        """Say how a dead snake died, in words that follow its player's name. `name_of` takes a seat."""
+        rival = name_of(self.hit) if name_of and self.hit is not None else "another snake"
+        return GAME.causes.get(self.cause or "", "died").format(own=own, rival=rival)
+
 
 class SnakeState(State, tag="snake"):
     """A board, with (0, 0) at the top left. `snakes` is by seat."""
@@ -118,6 +125,18 @@ class Turn(MoveRequest):
         return self.seen
 
 
+_SMALL = {"width": 20, "height": 16}
+_BOARDS = [
+    ("Small", _SMALL),
+    ("Medium", {"width": 32, "height": 24}),
+    ("Large", {"width": 48, "height": 36}),
+    ("Huge", {"width": 64, "height": 48}),
+]
+_SPEEDS = {"Gentle": 3, "Slow": 5, "Normal": 8, "Fast": 12}
+_HUNGER = {"200 moves": 200, "100 moves": 100}
+# The other menus are kept short.
+_LONG_MENUS: tuple[Mode, ...] = ("alone", "together", "change")
+
 GAME = GameInfo(
     name="snake",
     title="Snake",
@@ -127,6 +146,29 @@ GAME = GameInfo(
     strategies={"easy": "Easy", "normal": "Normal", "hard": "Hard"},
     seats=range(1, MAX_SEATS + 1),
     real_time=True,
+    uses_colour=True,
+    rows=(
+        Row.of("Speed", "tick_rate", _SPEEDS, summary="{tick_rate} moves a second"),
+        Row("Board", _BOARDS, summary="{width}×{height}"),
+        Row.of("Pace", "speed_up", {"Speeds up": True, "Steady": False}, summary="speeds up"),
+        Row.of("Beans", "beans", (1, 2, 4, 8, 16), modes=_LONG_MENUS),
+        Row.of("Hunger", "hunger", {"Off": 0} | _HUNGER, modes=_LONG_MENUS, summary="hunger"),
+        Row.of("Hunger", "hunger", _HUNGER | {"50 moves": 50}, modes=("tournament",)),
+        Row.of("Late turns", "late_turns", {"Count": True, "Don't count": False}, modes=("change",)),
+    ),
+    # On a phone, which many entrants use, the cells of a larger board are hard to see.
+    presets={"alone": {"beans": 1}, "tournament": _SMALL | {"hunger": 200}, "phone": _SMALL},
+    endings=ENDINGS | {"last_alive": "The last snake alive.", "filled": "The board is full!"},
+    causes={
+        **CAUSES,
+        "wall": "hit the wall",
+        "self": "hit {own} own body",
+        "snake": "ran into {rival}",
+        "head": "hit {rival} head-on",
+        "hunger": "starved",
+    },
+    ranking="For the leaderboard, play on the medium board with one bean, speeding up from the server's "
+    "usual speed or a faster one.",
 )
 
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from gridhall_shared.games.base import GameInfo, MoveRequest, State
+from gridhall_shared.games.base import ENDINGS, GameInfo, MoveRequest, State
+from gridhall_shared.menus import OWN_ROOMS, Row
 
 Mark = Literal["X", "O"]
 Index = Annotated[int, Meta(ge=0, le=8)]
@@ -45,6 +46,12 @@ class Place(MoveRequest):
         return self.row, self.col
 
 
+_MARKS = {"X": "X", "O": "O"}
+_STARTERS = _MARKS | {"Coin toss": "random"}
+_CLOCKS = {"Off": 0, "10 s": 10, "30 s": 30, "60 s": 60}
+_STEPS = {"Moves by itself": False, "Step by step": True}
+_COIN_TOSS = {"first": "random"}
+
 GAME = GameInfo(
     name="tictactoe",
     title="Tic Tac Toe",
@@ -52,6 +59,31 @@ GAME = GameInfo(
     options=TicTacToeOptions,
     request=Place,
     strategies={"random": "Easy", "classic": "Normal", "perfect": "Hard"},
+    rows=(
+        # `mark` is that of seat 0, and `first` is for round 1.
+        Row.of("Your mark", "mark", _MARKS, modes=OWN_ROOMS, swapped_by="seat", watcher_title="First seat"),
+        Row.of(
+            "Who starts",
+            "first",
+            _STARTERS,
+            modes=OWN_ROOMS,
+            swapped_by="rounds",
+            summary="Who starts: {choice}",
+        ),
+        Row.of("Clock", "turn_seconds", _CLOCKS, modes=OWN_ROOMS, summary="{turn_seconds} seconds a move"),
+        Row.of("Clock", "turn_seconds", {f"{n} s": n for n in (5, 10, 20, 30, 60)}, modes=("tournament",)),
+        Row.of("Computer", "step", _STEPS, modes=("computer", "change")),
+    ),
+    presets={"computer": _COIN_TOSS, "room": _COIN_TOSS, "tournament": {"turn_seconds": 20}},
+    public_options={"turn_seconds": 60},
+    endings=ENDINGS | {"line": "Three in a row.", "draw": "The board is full."},
+    merits={
+        "win": "completes a line",
+        "block": "blocks a line",
+        "fork": "makes a fork, two threats at once",
+        "block_fork": "stops a fork",
+        "threat": "makes a threat that must be answered",
+    },
 )
 
 

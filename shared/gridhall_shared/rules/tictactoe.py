@@ -12,6 +12,7 @@ from gridhall_shared.events import Outcome
 from gridhall_shared.games.base import Move, Options
 from gridhall_shared.games.tictactoe import (
     FREE,
+    GAME,
     Mark,
     TicTacToeOptions,
     TicTacToeState,
@@ -21,7 +22,7 @@ from gridhall_shared.games.tictactoe import (
 )
 from gridhall_shared.rules.base import OptionDefaults, ResolvedOptions, Result, read_options
 
-QUICK_OPTIONS: Options = {"first": "random", "turn_seconds": 60}
+QUICK_OPTIONS: Options = {"first": "random"} | GAME.public_options
 TOURNAMENT_OPTIONS: Options = {"turn_seconds": 20}
 
 

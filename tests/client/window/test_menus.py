@@ -66,7 +66,7 @@ def test_the_choices_for_tic_tac_toe_reach_the_server(stage):
     for name in ("Difficulty: Hard", "Your mark: O", "Computer: Step by step", "Start"):
         stage.click(name)
     stage.welcome()
-    options = {"mark": "O", "first": "random", "step": True, "turn_seconds": 0}
+    options = {"mark": "O", "first": "random", "step": True}
     assert stage.sent() == [requests.Create("tictactoe", options, ["perfect"])]
 
 
@@ -196,11 +196,14 @@ def test_arrows_lead_from_the_colour_box_to_the_other_game(colour):
         assert stage.app.scene.focus == "Game: Tic Tac Toe"
 
 
-def test_a_public_room_of_tic_tac_toe_asks_for_a_clock(stage):
+@pytest.mark.parametrize(("clicks", "shown", "sent"), [([], "60 s", None), (["Clock: Off"], "Off", 0)])
+def test_a_public_room_shows_the_servers_clock_and_sends_only_a_chosen_one(stage, clicks, shown, sent):
     screens.lobby(stage)
-    for name in ("New room", "Game: Tic Tac Toe", "Room: Public", "Start"):
+    for name in ("New room", "Game: Tic Tac Toe", "Room: Public", *clicks):
         stage.click(name)
-    assert stage.sent()[-1].options["turn_seconds"] == 60
+    assert stage.controls[f"Clock: {shown}"].kind == "chosen"
+    stage.click("Start")
+    assert stage.sent()[-1].options.get("turn_seconds") == sent
 
 
 def test_the_front_screen_offers_the_last_room_only_while_it_is_open(stage):

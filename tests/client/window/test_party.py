@@ -39,13 +39,6 @@ def test_seat_0_of_a_tournaments_game_is_not_called_the_host(stage):
     assert "Otter" in stage.read() and "host" not in stage.read().split()
 
 
-def test_a_public_room_that_changes_to_tic_tac_toe_gets_a_clock(stage):
-    screens.options(stage)
-    stage.click("Game: Tic Tac Toe")
-    stage.tell(party_room("tictactoe", players(2), public=True))
-    assert stage.sent()[-1] == requests.Configure({"turn_seconds": 60})
-
-
 def test_the_loser_sees_their_result_and_their_place_in_line_and_enter_does_not_cost_it(stage):
     screens.rotation(stage)
     assert "Heron wins You are next in line. Waiting for Lynx, Heron." in stage.read()

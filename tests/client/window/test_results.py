@@ -63,7 +63,7 @@ def test_a_host_in_the_second_seat_gets_the_mark_and_the_start_that_they_choose(
     seated = messages.players(2)
     seated[0].player, seated[1].player = "p1", "p0"
     stage.tell(messages.party_room("tictactoe", seated, seat=1, host=1, rounds=1, options={"first": "X"}))
-    assert "O starts" in stage.read()
+    assert "Who starts: O" in stage.read()
     stage.click("Options")
     stage.sent()
     stage.click("Your mark: X")

@@ -69,7 +69,8 @@ def test_quick_match_offers_the_computer(stage):
     screens.quick_match(stage)
     stage.sent()
     stage.press("return")
-    assert stage.sent() == [requests.Leave(), requests.Create("snake", None, ["normal"])]
+    options = {"width": 32, "height": 24, "tick_rate": 8, "speed_up": True}
+    assert stage.sent() == [requests.Leave(), requests.Create("snake", options, ["normal"])]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_quick_match_offers_the_computer(stage):
         (["Manage p1", "Kick"], requests.Kick("p1")),
         (["Manage p1", "Make host"], requests.HandOver("p1")),
         (["Options", "Game: Tic Tac Toe"], requests.Configure(game="tictactoe")),
-        (["Options", "Slow links: No allowance"], requests.Configure({"late_turns": False})),
+        (["Options", "Late turns: Don't count"], requests.Configure({"late_turns": False})),
         (["Just watch"], requests.StepOut()),
         (["Lock"], requests.Configure(locked=True)),
         (["Start now"], requests.Start()),

@@ -42,7 +42,7 @@ def test_a_tournament_can_be_hosted_from_this_computer(stage):
         stage.click(name)
     stage.welcome()
     assert stage.session.server.hosting
-    assert (stage.sent()[0].minutes, stage.sent()) == (10, [])
+    assert (stage.sent()[0].minutes, stage.sent()) == (15, [])
 
 
 @pytest.mark.parametrize(

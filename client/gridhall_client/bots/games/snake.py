@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 from gridhall_client.bots.games.base import UNKNOWN_ROUND, Adapter, BadMove, RoundInfo, View, plain
 from gridhall_shared.events import Outcome
-from gridhall_shared.games.base import Options
+from gridhall_shared.games.base import CAUSES, Options
 from gridhall_shared.games.snake import (
     MAX_TICKS,
     OPPOSITE,
@@ -28,13 +28,6 @@ from gridhall_shared.text import counted
 
 _DIRECTIONS = '"up", "down", "left" or "right"'
 _BY_NAME: dict[str, Direction] = {direction: direction for direction in STEPS}
-_DEATHS = {
-    "wall": "hit a wall",
-    "self": "ran into itself",
-    "snake": "ran into another snake",
-    "head": "met a head-to-head",
-    "hunger": "starved",
-}
 
 
 @dataclass(frozen=True)
@@ -230,7 +223,9 @@ class SnakeAdapter(Adapter[SnakeState]):
 
     def ending(self, state: SnakeState, seat: int) -> list[str]:
         me = state.snakes[seat]
-        return [_DEATHS.get(me.cause or "", ""), f"length {me.length}", counted(me.score, "move")]
+        # The round's own ending already tells of a player who gave up.
+        fate = "" if me.alive or me.cause in CAUSES else me.fate(own="its")
+        return [fate, f"length {me.length}", counted(me.score, "move")]
 
 
 def _infer_fatal_move(view: SnakeView, after: SnakeState) -> Direction:

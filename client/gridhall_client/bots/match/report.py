@@ -6,15 +6,10 @@ from collections.abc import Callable
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.session.updates import LinkStatus, Update
 from gridhall_shared import events
+from gridhall_shared.games import GAMES
 from gridhall_shared.text import clean, counted
 
-_REASONS = {
-    "filled": "filled the board",
-    "time": "time ran out",
-    "resigned": "by resignation",
-    "timeout": "on time",
-    "left": "a player left",
-}
+_RESULTS = {"won": "won", "lost": "lost", "draw": "drew", "void": "broken off"}
 
 
 class MatchReport:
@@ -80,10 +75,11 @@ class MatchReport:
     def round_over(self, snapshot: events.Snapshot, seat: int) -> None:
         """Tell how a round ended for the bot."""
         state, outcome = snapshot.state, snapshot.outcome or events.Outcome(None, "")
-        result = "drew" if outcome.winner is None else "won" if outcome.winner == seat else "lost"
+        result = _RESULTS[outcome.result_of(seat, state.ranks()[seat])]
         if outcome.winner is None and state.seats == 1:
             result = "lost"
-        details = [_REASONS.get(outcome.reason), *ADAPTERS[state.game].ending(state, seat)]
+        reason = GAMES[state.game].endings.get(outcome.reason, "").rstrip(".!").lower()
+        details = [reason, *ADAPTERS[state.game].ending(state, seat)]
         if late := self.late - self._late_before:
             details.append(counted(late, "late turn"))
         if self._is_thinking:

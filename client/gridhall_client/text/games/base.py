@@ -1,7 +1,5 @@
 """What a game provides, so that the terminal can play it."""
 
-from typing import ClassVar
-
 from gridhall_client.text.client import Client, Position
 from gridhall_client.text.console import Console
 from gridhall_client.text.plan import Plan
@@ -16,8 +14,6 @@ class Adapter:
     needs_screen = False
     # How long `play` goes on after its round has ended.
     linger_seconds = 0.0
-    # What a room with strangers needs besides.
-    public_options: ClassVar[Options] = {}
 
     def __init__(self, console: Console, client: Client) -> None:
         self.console = console

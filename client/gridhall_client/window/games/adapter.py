@@ -1,18 +1,13 @@
 """What the window needs to know of a game."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.intents import Intent
-from gridhall_client.window.ui.options import Row
 from gridhall_client.window.ui.widgets import Paint, Picture, Widget
 from gridhall_shared import events
-from gridhall_shared.games.base import GameInfo, Options, State
-
-# How a room is being set up. `host` starts a server for friends, `create` opens a room on the server
-# that we are at, `change` alters the room that we are in, and `tournament` is for a tournament's rooms.
-Mode = Literal["computer", "alone", "together", "host", "create", "tournament"]
+from gridhall_shared.games.base import GameInfo, State
 
 
 class ReplayBoard:
@@ -41,22 +36,12 @@ class GameAdapter:
     """A game's subclass overrides what it has. Without one, the game is listed but can't be played."""
 
     replay_board: ClassVar[type[ReplayBoard]] = ReplayBoard
-    # Whether a player is shown in their own colour, and so is asked for one.
-    uses_colour: ClassVar[bool] = False
     # How to play, by topic.
     instructions: ClassVar[dict[str, str]] = {}
-    # Which rounds played alone count for the leaderboard.
-    ranking: ClassVar[str] = ""
-    # Sentences for the game's own reasons that a round ends.
-    reasons: ClassVar[dict[str, str]] = {}
 
     def __init__(self, info: GameInfo) -> None:
         self.info = info
         self.playable = type(self) is not GameAdapter
-
-    def strategy(self, level: int = 1) -> str:
-        """Return the AI's strategy at a level from 0, or its strongest if it has fewer levels."""
-        return list(self.info.strategies)[: level + 1][-1]
 
     def picture(self, canvas: Canvas, box: Box) -> None:
         """Draw a board that stands for the game in menus."""
@@ -65,29 +50,9 @@ class GameAdapter:
         """Lay out the pictures above the instructions."""
         return [Picture(box, self.picture)]
 
-    def option_rows(self, mode: Mode) -> dict[str, Row]:
-        """Return the game's options that are offered, by title."""
-        return {}
-
-    def change_rows(self, room: events.Room) -> dict[str, Row]:
-        """Return the options that are offered to the host of an open room, for its next round."""
-        return self.option_rows("create")
-
-    def defaults(self, mode: Mode) -> Options:
-        """Return the options where we differ from the server's defaults."""
-        return {}
-
-    def for_strangers(self, options: Options) -> Options:
-        """Return the changes that keep a stranger from holding up a public room for ever."""
-        return {}
-
     def review(self, round_id: str, last: State, name_of: Callable[[int], str]) -> Intent | None:
         """Return what opens the review of a finished round, if there is one. `name_of` takes a seat."""
         return None
-
-    def summary(self, room: events.Room) -> list[str]:
-        """Return a few words on each of a room's main options."""
-        return []
 
     def badge(self, room: events.Room, seat: int) -> Paint | None:
         """Return the small picture beside a seated player's name."""

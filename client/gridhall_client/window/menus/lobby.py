@@ -76,7 +76,7 @@ class Lobby(Scene):
         yield Field(code, "Code", partial(self._enter, SIT), self._code, "Room or tournament code")
         yield Button(join, "Join", partial(self._enter, SIT))
         yield Button(watch, "Watch", partial(self._enter, requests.Watch), icon="eye")
-        yield Button(new, "New room", lambda: [Go(NewGame("create", view, online=True))], icon="plus")
+        yield Button(new, "New room", lambda: [Go(NewGame("room", view, online=True))], icon="plus")
         yield Button(
             tournament, "New tournament", lambda: [Go(NewTournament(view, hosting=False))], icon="cup"
         )

@@ -35,12 +35,12 @@ class AskName(Scene):
         yield Label(title, "What is your name?", theme.TITLE, "centre")
         why = "The others see it beside your moves and messages. You can change it later."
         yield Paragraph(words, why, theme.NOTE, "centre")
-        yield self._name.widget(field.middle(340, 54), self._go_on)
-        yield Button(button.middle(340, 54), "Continue", self._go_on, "primary")
+        yield self._name.widget(field.middle(340, 54), self._continue)
+        yield Button(button.middle(340, 54), "Continue", self._continue, "primary")
         yield from toolbar(view)
 
     def update(self, view: View) -> Sequence[Intent]:
         return self._name.update(view.settings)
 
-    def _go_on(self) -> list[Intent]:
+    def _continue(self) -> list[Intent]:
         return [Remember({"name_asked": True}), Back(), self._connect]

@@ -1,31 +1,26 @@
 """The choices before a game: which one, its options, and the player's colour."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-from msgspec.structs import asdict
 
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.games.adapter import GameAdapter, Mode
+from gridhall_client.window.games.adapter import GameAdapter
 from gridhall_client.window.intents import Back, Connect, Intent, Send
 from gridhall_client.window.menus.name import after_naming
 from gridhall_client.window.menus.profile import PICKER_HEIGHT, ColourPicker
 from gridhall_client.window.tournament.new import NewTournament
-from gridhall_client.window.ui.options import VISIBILITY, Row, option_rows, row, seats_row
+from gridhall_client.window.ui.options import create_request, option_rows
 from gridhall_client.window.ui.page import content, heading, toolbar
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Paragraph, Picture, Widget, choices
 from gridhall_client.window.view import View
-from gridhall_shared import requests
 from gridhall_shared.colours import SEAT_COLOURS
-from gridhall_shared.games.base import Options
+from gridhall_shared.menus import Mode
 
 TITLES: dict[Mode, str] = {
     "computer": "Against the computer",
     "alone": "Snake alone",
     "together": "Two at this keyboard",
-    "host": "Host for friends",
-    "create": "New room",
+    "room": "New room",
 }
 
 
@@ -36,47 +31,39 @@ class NewGame(Scene):
         super().__init__()
         self.online = online
         self._mode, self._settings = mode, view.settings
+        # A room for friends needs a server, so without one we start our own.
+        self._hosting = mode == "room" and not online
         games = [game for game in view.playable if mode != "alone" or 1 in game.info.seats]
         self._games = {game.info.title: game for game in games}
         self._pickers = [ColourPicker(view.settings.colour), ColourPicker("", SEAT_COLOURS[1])]
         self._picking = 0
-        # `level`, `opponents` and `public` are not a game's options, but are chosen in the same way.
-        shared: dict[str, Any] = {"level": 1, "opponents": 1, "public": False}
-        self._chosen = {game: shared | asdict(game.info.options()) | game.defaults(mode) for game in games}
+        self._chosen = {game: game.info.preset(mode) for game in games}
         self._choose(games[0])
 
     def layout(self, view: View) -> Iterator[Widget]:
-        yield from heading(view, TITLES[self._mode])
+        yield from heading(view, "Host for friends" if self._hosting else TITLES[self._mode])
         cards, start = content(view).middle(1140, 580).stack(496, 64, gap=20)
         right, left = cards.cut_right(min(460, cards.w * 0.42), 20)
         yield Panel(left)
         games, rest = left.inset(24).cut_top(56, 24)
         if len(self._games) == 1:
-            words = self._game.ranking if self.online else self._game.instructions.get("Aim", "")
+            words = self._game.info.ranking if self.online else self._game.instructions.get("Aim", "")
             yield Paragraph(games, words, theme.Style(17))
         else:
             yield from choices(games, "Game", self._games, self._game, self._choose)
-        yield from option_rows(rest.lines(48, 24), self._rows(), self._chosen[self._game], self._change)
+        info, chosen = self._game.info, self._chosen[self._game]
+        shown = info.defaults | (info.public_options if chosen.get("public") else {}) | chosen
+        yield from option_rows(rest, info.menu(self._mode), shown, chosen.update, gap=24)
         yield Panel(right)
-        yield from (self._colours if self._game.uses_colour else self._how_to_play)(right.inset(24))
-        label = "Open the room" if self._mode in ("host", "create") else "Start"
+        yield from (self._colours if self._game.info.uses_colour else self._how_to_play)(right.inset(24))
+        label = "Open the room" if self._mode == "room" else "Start"
         yield Button(start.middle(340, 64), "Start", self._start, "primary", icon="play", label=label)
-        if self._mode == "host":
+        if self._hosting:
             instead = Go(NewTournament(view, hosting=True), instead=True)
             yield Button(
                 start.cut_right(230)[0].inset(0, 8), "A tournament instead", instead, "quiet", icon="cup"
             )
         yield from toolbar(view, self.online)
-
-    def _rows(self) -> dict[str, Row]:
-        info, rows = self._game.info, self._game.option_rows(self._mode)
-        if self._mode in ("host", "create"):
-            return seats_row(info) | rows | VISIBILITY
-        if self._mode != "computer":
-            return rows
-        levels = {"Difficulty": row("level", {label: n for n, label in enumerate(info.strategies.values())})}
-        counts = {str(seats - 1): seats - 1 for seats in info.seats if seats > 1}
-        return levels | ({"Opponents": row("opponents", counts)} if len(counts) > 1 else {}) | rows
 
     def _colours(self, box: Box) -> Iterator[Widget]:
         top, picker = box.stack(56, PICKER_HEIGHT, gap=18)
@@ -94,11 +81,7 @@ class NewGame(Scene):
         yield Paragraph(words, self._game.instructions.get("Controls", ""), theme.NOTE, "centre")
 
     def _choose(self, game: GameAdapter) -> None:
-        self._game, self.focus = game, "Colour" if game.uses_colour else "Start"
-
-    def _change(self, options: Options) -> None:
-        chosen = self._chosen[self._game]
-        chosen |= options | (self._game.for_strangers(chosen) if options.get("public") else {})
+        self._game, self.focus = game, "Colour" if game.info.uses_colour else "Start"
 
     def update(self, view: View) -> Sequence[Intent]:
         self._settings = view.settings
@@ -109,21 +92,13 @@ class NewGame(Scene):
 
     def _start(self) -> list[Intent]:
         mine, guests = self._pickers
-        if self._game.uses_colour and (refusal := mine.refusal() or guests.refusal()):
+        if self._game.info.uses_colour and (refusal := mine.refusal() or guests.refusal()):
             return refusal
-        remembered, create = [] if mine.problem else mine.remember(), self._request()
+        remembered = [] if mine.problem else mine.remember()
+        create = create_request(self._game.info, self._mode, self._chosen[self._game])
         if self.online:
             return [*remembered, Send(create), Back()]
-        if self._mode == "host":
+        if self._hosting:
             return [*remembered, after_naming(Connect("hosting", create), self._settings)]
         guest = guests.colour if self._mode == "together" else None
         return [*remembered, Connect("private", create, guest=guest)]
-
-    def _request(self) -> requests.Create:
-        info, chosen = self._game.info, self._chosen[self._game]
-        offered = (name for labels in self._rows().values() for name in next(iter(labels.values())))
-        options = {name: chosen[name] for name in offered} | ({"seats": 1} if self._mode == "alone" else {})
-        level, opponents = options.pop("level", None), options.pop("opponents", 1)
-        ai = None if level is None else [self._game.strategy(level)] * opponents
-        public = bool(options.pop("public", False))
-        return requests.Create(info.name, options, ai, public, ready=self._mode in ("host", "create"))

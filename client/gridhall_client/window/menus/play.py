@@ -6,7 +6,6 @@ from functools import partial
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.theme import Rgb
-from gridhall_client.window.games.adapter import Mode
 from gridhall_client.window.games.snake import pictures
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.intents import Connect, Intent
@@ -17,6 +16,7 @@ from gridhall_client.window.ui.page import content, heading, toolbar
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Card, Icon, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
+from gridhall_shared.menus import Mode
 
 HERE: list[tuple[Mode, str, str]] = [
     ("computer", "Against the computer", "Snake or Tic Tac Toe, from easy to hard."),
@@ -65,7 +65,7 @@ def _set_up(mode: Mode, view: View) -> list[Intent]:
 
 
 def _network_cards(view: View) -> Iterator[tuple[str, str, str, Rgb, Action]]:
-    hosting = partial(_set_up, "host", view)
+    hosting = partial(_set_up, "room", view)
     yield "Host for friends", "Open a room on this computer.", "home", theme.GOLD, hosting
     yield "Join", "By address, link, or on this network.", "people", theme.SKY, Go(Join(view.settings))
     yield "Your record", "Bests, and a replay of each round.", "cup", theme.CORAL, Connect("private")

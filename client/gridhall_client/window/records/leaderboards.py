@@ -56,7 +56,7 @@ class Leaderboards(Scene):
                 "primary",
                 icon="play",
             )
-        words = view.games[self._contest[0]].ranking if self._contest[1] == "solo" else RATING
+        words = GAMES[self._contest[0]].ranking if self._contest[1] == "solo" else RATING
         yield Paragraph(note.inset(20, 0), words, theme.SMALL, "centre")
         who, what = top.cut_right(240, 30)
         yield from choices(what, "Game", CONTESTS, self._contest, self._choose_contest)

@@ -157,7 +157,7 @@ class Replay(Scene):
             title, reason = rows[min(8, len(entrants))].moved(0, 14)._replace(h=90).stack(34, 56)
             result = _verdict(replay.round, name_of)
             yield Label(title, result, theme.Style(21, "Bold", theme.MINT))
-            yield Paragraph(reason, reason_text(view, replay.round.game, outcome), theme.NOTE)
+            yield Paragraph(reason, reason_text(replay.round.game, outcome), theme.NOTE)
         if self.online:
             if review := view.games[replay.round.game].review(self._id, frame.state, name_of):
                 yield Button(save.moved(0, -52), "Review", review, icon="eye")

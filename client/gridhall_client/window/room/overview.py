@@ -16,6 +16,7 @@ from gridhall_client.window.room.next_round import (
 from gridhall_client.window.room.options import RoomOptions
 from gridhall_client.window.room.scene import RoomScene, room_of
 from gridhall_client.window.ui import invitation
+from gridhall_client.window.ui.options import create_request, summary
 from gridhall_client.window.ui.page import Pager, caption, content, dialog, heading, toolbar
 from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Picture, Widget
@@ -70,7 +71,7 @@ class Overview(RoomScene):
 
 def _queue(view: View, room: events.Room) -> Iterator[Widget]:
     game = view.games[room.game]
-    create = requests.Create(room.game, game.defaults("computer") or None, [game.strategy()])
+    create = create_request(game.info, "computer", game.info.preset("computer"))
     swap: list[Intent] = [Leave(), Send(create)]
     words = "The game begins as soon as somebody comes. Or leave the queue, and play the computer."
     picture, card = view.box.middle(460, 470).cut_top(236, 16)
@@ -88,11 +89,10 @@ def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     yield caption(count, state)
     yield Label(note, next_round_note(view) if is_between else "", theme.NOTE.tinted(theme.GOLD), "right")
     yield from people.seats(grid, view)
-    summary = view.games[room.game].summary(room)
-    summary.append("public" if room.public else "private")
+    words = [*summary(room), "public" if room.public else "private"]
     if room.locked:
-        summary.append("locked")
-    yield Label(rules, " · ".join(summary), theme.SMALL)
+        words.append("locked")
+    yield Label(rules, " · ".join(words), theme.SMALL)
     if "add_ai" in room.can:
         yield from _computers(computers, room)
     yield from _tools(tools, room, view)

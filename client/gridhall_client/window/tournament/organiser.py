@@ -14,6 +14,7 @@ from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Para
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.text import NAME_LENGTH
+from gridhall_shared.tournaments import FORFEITS_IF_ENDED
 
 CONTROLS_HEIGHT = 174
 MORE_MINUTES = 5
@@ -95,7 +96,7 @@ def _ending(tournament: events.Tournament, below: Scene) -> tuple[str, Action]:
     else:
         label, words = "End the tournament", "No more games begin. Those in play are finished, and count."
     if tournament.format == "league" and tournament.phase == "running":
-        words += " Those who have left, are away or are on a break forfeit their unplayed games."
+        words += f" {FORFEITS_IF_ENDED}"
     # The request says what the question said, since the clock may run out while that is open.
     end = Send(requests.EndTournament(break_off=tournament.ending))
     return label, Go(

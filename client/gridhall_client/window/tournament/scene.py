@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from gridhall_client.session.pending import TRY_AGAIN
-from gridhall_client.session.tournament_words import FORFEITS
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Copy, Intent, Leave, Send
 from gridhall_client.window.room.scene import RoomScene, has_chat
@@ -17,6 +16,7 @@ from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Para
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.text import counted
+from gridhall_shared.tournaments import FORFEITS, SCORING
 
 
 class TournamentScene(RoomScene):
@@ -90,7 +90,7 @@ class TournamentScene(RoomScene):
             text = news or words.what_is_next(tournament, view)
             yield Paragraph(note.inset(4, 3), text, theme.Style(18, "Semibold", theme.GOLD))
         scoring, box = box.cut_bottom(104, 8)
-        yield Paragraph(scoring.inset(4, 0), words.SCORING[tournament.format], theme.SMALL)
+        yield Paragraph(scoring.inset(4, 0), SCORING[tournament.format], theme.SMALL)
         if has_chat(view) and box.h > 110:
             yield from self.chat(box, view)
 

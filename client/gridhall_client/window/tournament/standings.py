@@ -24,9 +24,11 @@ def table(box: Box, tournament: events.Tournament, view: View, pager: Pager) -> 
     top, rest = box.inset(16, 10).cut_top(26, 2)
     pages, rest = rest.cut_bottom(32, 4)
     manages = is_organiser(view) and tournament.phase != "over"
-    hint = " · click a name to rename or remove" * (manages and bool(tournament.standings))
+    words = counted(tournament.entrants, "entrant")
+    if manages and tournament.standings and tournament.phase == "waiting":
+        words += " · click a name to rename or remove"
     figures, title = top.inset(12, 0).cut_right(0 if tournament.phase == "waiting" else 256)
-    yield caption(title, counted(tournament.entrants, "entrant") + hint * (tournament.phase == "waiting"))
+    yield caption(title, words)
     for column, name in zip(figures.columns(4), COLUMNS if figures.w else (), strict=False):
         yield Label(column, name, theme.CAPTION, "right")
     if not tournament.standings:

@@ -1,18 +1,10 @@
 """What is said about a tournament, on its own screen and beside a game."""
 
-from gridhall_client.session.tournament_words import BREAKS, FORFEITS, awaited, clock, end_of_wait
+from gridhall_client.session.tournament_words import awaited, clock, end_of_wait
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.text import counted
-
-_POINTS = (
-    "A win gives 2 points and a draw 1. Ties go by wins, then by points taken from those who are level, "
-    "then by fewer games."
-)
-SCORING = {
-    "arena": f"{_POINTS} Two who have met often enough play a friendly, for no points.",
-    "league": f"{_POINTS} {FORFEITS}",
-}
+from gridhall_shared.tournaments import BREAKS
 
 
 def ordinal(number: int) -> str:
@@ -69,7 +61,7 @@ def what_is_next(tournament: events.Tournament, view: View) -> str:
     if tournament.ending:
         return "The last games are being finished."
     if you and you.status == "break":
-        return f"{BREAKS[you.break_reason]} Press “Come back” to play on."
+        return f"{BREAKS[you.break_reason or 'asked']} Press “Come back” to play on."
     if tournament.waiting_for_count:
         return "Only the games of absent entrants are left."
     if tournament.paused:

@@ -1,37 +1,57 @@
-"""Options as rows of choices. The server checks them."""
+"""Rows of choices, and the requests and words that follow from them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Intent
 from gridhall_client.window.ui.widgets import Label, Widget, choices
-from gridhall_shared.games.base import GameInfo, Options
+from gridhall_shared import events, requests
+from gridhall_shared.games import GAMES
+from gridhall_shared.games.base import GameInfo
+from gridhall_shared.menus import Mode, Options, Row
 
-# For each label of a row, the options that it sets.
-Row = dict[str, Options]
 Change = Callable[[Options], Sequence[Intent] | None]
 
 
-def row(option: str, values: Mapping[str, object]) -> Row:
-    """Return a row that sets one option."""
-    return {label: {option: value} for label, value in values.items()}
-
-
-VISIBILITY = {"Room": row("public", {"Private": False, "Public": True})}
-
-
-def seats_row(game: GameInfo) -> dict[str, Row]:
-    """Return the row for the number of players, if the game has a choice."""
-    counts = {str(seats): seats for seats in game.seats if seats > 1}
-    return {"Players": row("seats", counts)} if game.has_choice_of_seats else {}
-
-
 def option_rows(
-    boxes: Sequence[Box], rows: Mapping[str, Row], options: Options, change: Change | None
+    box: Box, rows: Sequence[Row], options: Options, change: Change | None, gap: float = 14
 ) -> Iterator[Widget]:
-    """Lay out rows by title, with `options` marked. Without `change` they can only be read."""
-    for box, (title, labels) in zip(boxes, rows.items(), strict=False):
-        name, rest = box.cut_left(104)
-        chosen = next((part for part in labels.values() if all(options.get(k) == part[k] for k in part)), {})
-        yield Label(name, title, theme.NOTE)
-        yield from choices(rest, title, labels, chosen, change)
+    """Lay out rows to fit the box, with `options` marked. Without `change` they can only be read."""
+    step = min(46 + gap, (box.h + gap) / max(1, len(rows)))
+    height = min(46, step - 6)
+    for line, row in zip(box.stack(*[height] * len(rows), gap=step - height), rows, strict=True):
+        name, rest = line.cut_left(104)
+        labels = dict(row.choices)
+        yield Label(name, row.title, theme.NOTE)
+        yield from choices(rest, row.title, labels, labels.get(row.chosen(options), {}), change)
+
+
+def create_request(game: GameInfo, mode: Mode, chosen: Options) -> requests.Create:
+    """Return the request for a room, from what was chosen in a menu."""
+    options = dict(chosen)
+    level, opponents = options.pop("level", None), options.pop("opponents", 1)
+    ai = None if level is None else [list(game.strategies)[level]] * opponents
+    public = options.pop("public", False)
+    return requests.Create(game.name, options, ai, public, ready=mode == "room")
+
+
+def room_rows(room: events.Room) -> Iterator[Row]:
+    """Yield the rows of an open room, as they are from our seat and for the next round."""
+    for row in GAMES[room.game].menu("change"):
+        seen = replace(row, title=row.watcher_title) if room.seat is None and row.watcher_title else row
+        if row.swapped_by and (getattr(room, row.swapped_by) or 0) % 2:
+            (first, first_values), (second, second_values), *rest = row.choices
+            seen = replace(seen, choices=[(first, second_values), (second, first_values), *rest])
+        yield seen
+
+
+def summary(room: events.Room) -> list[str]:
+    """Return a few words on each of a room's main options."""
+    options = GAMES[room.game].defaults | room.options
+    return [
+        row.summary.format_map(options | {"choice": row.chosen(options)})
+        for row in room_rows(room)
+        if row.summary and options[next(iter(row.choices[0][1]))]
+    ]

@@ -8,13 +8,7 @@ from gridhall_client.window.ui.widgets import Paint, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
-
-REASONS = {
-    "time": "Time is up.",
-    "resigned": "By resignation.",
-    "timeout": "The clock ran out.",
-    "left": "A player left.",
-}
+from gridhall_shared.games import GAMES
 
 
 def colours(players: Mapping[int, events.Player] | Mapping[int, events.Entrant]) -> list[str]:
@@ -65,6 +59,6 @@ def result_text(outcome: events.Outcome, name_of: Callable[[int], str], mine: in
     return "You win!" if outcome.winner == mine else f"{name_of(outcome.winner)} wins"
 
 
-def reason_text(view: View, game: str, outcome: events.Outcome | None) -> str:
+def reason_text(game: str, outcome: events.Outcome | None) -> str:
     """Return why a round ended, if that is worth a sentence."""
-    return (REASONS | view.games[game].reasons).get(outcome.reason, "") if outcome else ""
+    return GAMES[game].endings.get(outcome.reason, "") if outcome else ""

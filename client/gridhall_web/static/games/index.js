@@ -1,8 +1,10 @@
 // The games that this page can show. To add one, write its `Game` (types.d.ts) and list it here.
 
-import { facts } from "../facts.js";
+import { describe, facts } from "../facts.js";
 import { snake } from "./snake/game.js";
 import { ticTacToe } from "./tictactoe/game.js";
+
+export { describe };
 
 /** Those that the server has too. */
 export const GAMES = [snake, ticTacToe].filter((game) => facts.games.some(({ name }) => name === game.name));
@@ -17,7 +19,8 @@ export function gameNamed(name) {
   return /** @type {Game} */ (GAMES.find((game) => game.name === name));
 }
 
-/** @param {GameName} name One that is known. */
-export function describe(name) {
-  return /** @type {import("../facts.js").Description} */ (facts.games.find((game) => game.name === name));
-}
+/** @type {OptionRow} */
+export const GAME_ROW = {
+  title: "Game",
+  choices: GAMES.map(({ name }) => [describe(name).title, { game: name }]),
+};

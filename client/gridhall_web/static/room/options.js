@@ -1,39 +1,54 @@
 // The host's choice of game and options. Each change goes to the server at once, and the rows show what it took.
 
-import { describe, GAMES, gameNamed } from "../games/index.js";
-import { seatsRows, VISIBILITY } from "../screens/setup.js";
+import { describe, facts } from "../facts.js";
+import { GAME_ROW } from "../games/index.js";
 import { h } from "../ui/dom.js";
-import { button, choices, optionRow } from "../ui/widgets.js";
+import { button, choices, isChosen } from "../ui/widgets.js";
+import { filled } from "../ui/words.js";
+
+/**
+ * Return the rows of an open room, as they are from our seat and for the next round.
+ * @param {Room} room
+ * @returns {OptionRow[]}
+ */
+function roomRows(room) {
+  return describe(room.game).menus.change.map((row) => {
+    const swaps = row.swapped_by && (room[row.swapped_by] ?? 0) % 2;
+    return {
+      ...row,
+      title: (room.seat === null && row.watcher_title) || row.title,
+      choices: row.choices.map(([label], at) => [label, row.choices[swaps && at < 2 ? 1 - at : at][1]]),
+    };
+  });
+}
+
+/**
+ * Return a few words on each of a room's main options.
+ * @param {Room} room
+ */
+export function summary(room) {
+  return roomRows(room).flatMap(({ summary, choices }) => {
+    const isOn = room.options[Object.keys(choices[0][1])[0]];
+    const choice = choices.find(([, values]) => isChosen(values, room.options))?.[0];
+    return summary && isOn ? filled(summary, { ...room.options, choice }) : [];
+  });
+}
 
 /** @param {App} app */
 export function showOptions(app) {
-  const games = optionRow(
-    "Game",
-    "game",
-    Object.fromEntries(GAMES.map(({ name }) => [describe(name).title, name])),
-  );
   const configure = (/** @type {Options} */ change) => app.send({ type: "configure", ...change });
-  /** The game whose options have been made fit for strangers. */
-  let fitted = app.model.room?.public && app.model.room.game;
   function view() {
     const { room } = app.model;
     if (!room?.can.includes("configure")) return h("p.note", "Only the host can change the options.");
-    const game = gameNamed(room.game);
     const isBetween = ["waiting", "over"].includes(room.phase);
-    if (isBetween && room.public && fitted !== room.game) {
-      const options = game.amongStrangers?.(room.options) ?? {};
-      if (Object.keys(options).length) configure({ options });
-    }
-    fitted = room.public && room.game;
-    const rows = [...seatsRows(game), ...(game.changeRows?.(room) ?? game.rows.room ?? [])];
     return [
       isBetween
         ? [
-            choices(games, room, configure),
-            rows.map((row) => choices(row, room.options, (options) => configure({ options }))),
+            choices(GAME_ROW, room, configure),
+            roomRows(room).map((row) => choices(row, room.options, (options) => configure({ options }))),
           ]
         : h("p.note", "The game and its options can be changed between rounds."),
-      choices(VISIBILITY, room, configure),
+      choices(facts.visibility, room, configure),
       button("Done", () => app.show(null), { class: "primary pinned" }),
     ];
   }

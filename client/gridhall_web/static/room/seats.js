@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { lineButton, nameTag, nextRoundButtons, nextRoundNews } from "./news.js";
-import { showOptions } from "./options.js";
+import { showOptions, summary } from "./options.js";
 
 /**
  * @param {App} app
@@ -16,7 +16,7 @@ import { showOptions } from "./options.js";
  */
 export function seatsPanel(app, room) {
   const { model } = app;
-  const facts = [...gameNamed(room.game).summary(room), room.public ? "public" : "private"];
+  const facts = [...summary(room), room.public ? "public" : "private"];
   const free = room.seats - room.players.length;
   const start = () => app.send({ type: "start" });
   const lock = () => app.send({ type: "configure", locked: !room.locked });

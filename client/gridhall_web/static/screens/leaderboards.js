@@ -3,10 +3,17 @@
 import { describe, GAMES } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { button, choices, optionRow } from "../ui/widgets.js";
+import { button, choices } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 
-const WHO = optionRow("Players", "bots", { People: false, Bots: true });
+/** @type {OptionRow} */
+const WHO = {
+  title: "Players",
+  choices: [
+    ["People", { bots: false }],
+    ["Bots", { bots: true }],
+  ],
+};
 const RATING =
   "A rating comes from quick matches in which both sides moved. It rises most for a win over a stronger player, and repeats against one opponent count less and less.";
 

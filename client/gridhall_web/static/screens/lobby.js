@@ -124,7 +124,7 @@ export class LobbyPage {
  * @param {Game} game
  */
 function gameCard(app, game) {
-  const { title } = describe(game.name);
+  const { title, boards } = describe(game.name);
   const setup = (/** @type {Exclude<Mode, "tournament">} */ mode) => () => showSetup(app, game, mode);
   return h(
     "section.panel.game",
@@ -136,7 +136,7 @@ function gameCard(app, game) {
       button("Play the computer", setup("computer"), { class: "primary", icon: "play" }),
       button("Quick match", () => app.enter({ type: "quick", game: game.name }), { icon: "bolt" }),
       button("New room", setup("room"), { icon: "plus" }),
-      game.rows.alone && button(`${title} alone`, setup("alone")),
+      boards.includes("solo") && button(`${title} alone`, setup("alone")),
     ),
   );
 }

@@ -2,7 +2,6 @@
 
 import { facts } from "../facts.js";
 import { portrait } from "../games/snake/portrait.js";
-import { SEAT_COLOURS } from "../games/snake/skins.js";
 import { save, saved } from "../storage.js";
 import { h } from "../ui/dom.js";
 import { field, form } from "../ui/widgets.js";
@@ -65,8 +64,8 @@ export function askName(app, then) {
  */
 export function colourPicker(app) {
   const { players, seat } = app.model;
-  const colour = saved.colour ?? players.get(seat ?? -1)?.colour ?? SEAT_COLOURS[0];
-  const swatches = SEAT_COLOURS.map((each, index) => {
+  const colour = saved.colour ?? players.get(seat ?? -1)?.colour ?? facts.seat_colours[0];
+  const swatches = facts.seat_colours.map((each, index) => {
     const onchange = () => changeProfile(app, { colour: each });
     const input = { type: "radio", name: "colour", "aria-label": COLOUR_NAMES[index], onchange };
     return h(

@@ -1,12 +1,12 @@
 // Choosing the options of a new room.
 
-import { describe } from "../games/index.js";
+import { describe } from "../facts.js";
 import { save, saved } from "../storage.js";
 import { h } from "../ui/dom.js";
-import { choices, form, optionRow } from "../ui/widgets.js";
+import { choices, form } from "../ui/widgets.js";
 import { colourPicker } from "./profile.js";
 
-export const VISIBILITY = optionRow("Room", "public", { Private: false, Public: true });
+const PHONE = matchMedia("(max-width: 500px), (max-height: 500px)");
 
 /**
  * Return the whole numbers from `first` to `last`.
@@ -18,34 +18,12 @@ export function range(first, last) {
 }
 
 /**
- * Return the row for the number of players, if the game has a choice.
- * @param {Game} game
- */
-export function seatsRows(game) {
-  const { most_seats } = describe(game.name);
-  return most_seats > 2 ? [optionRow("Players", "seats", range(2, most_seats))] : [];
-}
-
-/**
- * Return the rows for a way to play: the game's own, and those that its description calls for.
  * @param {Game} game
  * @param {Mode} mode
  */
-function rowsFor(game, mode) {
-  const { strategies, most_seats } = describe(game.name);
-  const rows = [...(game.rows[mode] ?? [])];
-  if (mode === "room") rows.unshift(...seatsRows(game));
-  if (mode === "computer") {
-    if (most_seats > 2) rows.unshift(optionRow("Opponents", "opponents", range(1, most_seats - 1)));
-    rows.unshift(
-      optionRow(
-        "Difficulty",
-        "level",
-        Object.fromEntries(strategies.map(([, label], level) => [label, level])),
-      ),
-    );
-  }
-  return rows;
+function preset(game, mode) {
+  const { presets } = describe(game.name);
+  return { ...presets[mode], ...(mode === "computer" && PHONE.matches && presets.phone) };
 }
 
 /**
@@ -55,8 +33,8 @@ function rowsFor(game, mode) {
  * @returns {Sent<"create">}
  */
 export function createRequest(game, mode, chosen) {
-  const { level = 1, opponents = 1, public: listed, ...options } = { ...game.defaults(mode), ...chosen };
-  if (mode === "alone") return { type: "create", game: game.name, options: { ...options, seats: 1 } };
+  const { level, opponents = 1, public: listed, ...options } = { ...preset(game, mode), ...chosen };
+  if (mode === "alone") return { type: "create", game: game.name, options };
   if (mode === "room") return { type: "create", game: game.name, options, public: !!listed, ready: true };
   const [strategy] = describe(game.name).strategies[Number(level)];
   return { type: "create", game: game.name, options, ai: Array(Number(opponents)).fill(strategy) };
@@ -69,19 +47,17 @@ export function createRequest(game, mode, chosen) {
  * @param {Exclude<Mode, "tournament">} mode
  */
 export function showSetup(app, game, mode) {
-  const { title, most_seats } = describe(game.name);
+  const { title, menus, defaults, public_options, ranking, uses_colour } = describe(game.name);
   const key = `${game.name}/${mode}`;
-  const seats = mode === "room" && most_seats > 2 ? { seats: 2 } : {};
   /** @type {Options} */
-  const chosen = {
-    level: 1,
-    opponents: 1,
-    public: false,
-    ...seats,
-    ...game.defaults(mode),
-    ...saved.choices?.[key],
-  };
-  const rows = mode === "room" ? [...rowsFor(game, mode), VISIBILITY] : rowsFor(game, mode);
+  const chosen = { ...preset(game, mode), ...saved.choices?.[key] };
+  /** @param {Options} values */
+  function change(values) {
+    // A clock that was switched off for a game among friends shouldn't stay off among strangers.
+    if (values.public) for (const name in public_options) if (!chosen[name]) delete chosen[name];
+    Object.assign(chosen, values);
+  }
+  const shown = () => ({ ...defaults, ...(chosen.public ? public_options : {}), ...chosen });
   function start() {
     save({ choices: { ...saved.choices, [key]: chosen } });
     app.enter(createRequest(game, mode, chosen));
@@ -90,13 +66,9 @@ export function showSetup(app, game, mode) {
     form(
       "form.stack",
       start,
-      game.notes?.[mode] && h("p.note", game.notes[mode]),
-      rows.map((row) =>
-        choices(row, chosen, (values) =>
-          Object.assign(chosen, values, values.public && game.amongStrangers?.(chosen)),
-        ),
-      ),
-      game.coloured && colourPicker(app),
+      mode === "alone" && h("p.note", ranking),
+      menus[mode].map((row) => choices(row, shown(), change)),
+      uses_colour && colourPicker(app),
       h("button.primary.pinned", { autofocus: true }, mode === "room" ? "Open the room" : "Start"),
     );
   const titles = {

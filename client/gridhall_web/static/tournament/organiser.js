@@ -2,11 +2,9 @@
 
 import { facts } from "../facts.js";
 import { h } from "../ui/dom.js";
-import { button, choices, field, form, optionRow } from "../ui/widgets.js";
-import { LISTING, NAMES } from "./setup.js";
-import { FORFEITS } from "./words.js";
+import { button, choices, field, form } from "../ui/widgets.js";
 
-const CHAT = optionRow("Chat", "chat", { Off: false, On: true });
+const { rows, forfeits_if_ended } = facts.tournament;
 const EXTRA_MINUTES = 5;
 
 /**
@@ -56,7 +54,9 @@ function showSettings(app) {
     if (!tournament) return null;
     const change = (/** @type {Options} */ values) => app.send({ type: "configure_tournament", ...values });
     return [
-      [...(me?.chat ? [CHAT] : []), NAMES, LISTING].map((row) => choices(row, tournament, change)),
+      [...(me?.chat ? [rows.chat] : []), rows.names, rows.listing].map((row) =>
+        choices(row, tournament, change),
+      ),
       h("p.note", "Switching generated names off brings the typed ones back."),
       button("Done", () => app.show(null), { class: "primary" }),
     ];
@@ -79,7 +79,7 @@ function askToEnd(app, { ending: break_off, format }) {
     : "No more games begin. Those in play are finished, and count.";
   const view = () => [
     h("p.note", words),
-    format === "league" && app.model.tournament?.phase === "running" && h("p.note", FORFEITS),
+    format === "league" && app.model.tournament?.phase === "running" && h("p.note", forfeits_if_ended),
     h(
       "div.buttons",
       button("Go on", () => app.show(null)),

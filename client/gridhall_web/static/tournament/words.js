@@ -1,24 +1,9 @@
 // What is said about a tournament.
 
+import { facts } from "../facts.js";
 import { counted } from "../ui/words.js";
 
-export const FORMATS = {
-  arena:
-    "After each game you are paired again, with somebody near you in the standings. Latecomers can join.",
-  league: "Everybody meets everybody, from either side in turn.",
-};
-const POINTS =
-  "A win gives 2 points and a draw 1. Ties are broken by wins, then by points taken from those who are level, then by fewer games.";
-export const SCORING = {
-  arena: `${POINTS} Two who have met often enough play a friendly, for no points.`,
-  league: `${POINTS} Whoever is absent at the end forfeits their unplayed games.`,
-};
-export const FORFEITS = "Those who have left, are away or are on a break forfeit their unplayed games.";
-export const BREAKS = {
-  asked: "You are on a break, and won't be paired.",
-  idle: "You were put on a break because you made no move in your last game.",
-  storage: "You were put on a break because the server can store no more of your games for now.",
-};
+export const { formats: FORMATS, scoring: SCORING, breaks: BREAKS } = facts.tournament;
 
 /**
  * Say how much of a tournament is left: a time, or a count of games.

@@ -61,7 +61,7 @@ export function field(label, props) {
  */
 export function choices(row, chosen, change) {
   const options = row.choices.map(([label, values]) => {
-    const checked = Object.entries(values).every(([name, value]) => chosen[name] === value);
+    const checked = isChosen(values, chosen);
     const input = h("input", { type: "radio", name: row.title, checked, onchange: () => change(values) });
     return h("label", input, h("span", label));
   });
@@ -70,17 +70,11 @@ export function choices(row, chosen, change) {
 }
 
 /**
- * Return a row that sets one option.
- * @param {string} title
- * @param {string} option
- * @param {Record<string, unknown> | number[]} values By label, or numbers that are their own labels.
- * @returns {OptionRow}
+ * @param {Options} values Those of one choice.
+ * @param {Options} chosen
  */
-export function optionRow(title, option, values) {
-  const pairs = Array.isArray(values)
-    ? values.map((value) => [String(value), value])
-    : Object.entries(values);
-  return { title, choices: pairs.map(([label, value]) => [String(label), { [option]: value }]) };
+export function isChosen(values, chosen) {
+  return Object.entries(values).every(([name, value]) => chosen[name] === value);
 }
 
 /**

@@ -2,16 +2,14 @@
 
 import { isolated } from "./names.js";
 
-/** @type {Record<string, string>} */
-export const REASONS = {
-  line: "Three in a row.",
-  last_alive: "The last snake alive.",
-  time: "Time is up.",
-  filled: "The board is full!",
-  resigned: "By resignation.",
-  timeout: "The clock ran out.",
-  left: "A player left.",
-};
+/**
+ * Fill in each `{name}` of one of the server's sentences.
+ * @param {string} words
+ * @param {Options} values
+ */
+export function filled(words, values) {
+  return words.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
 
 /**
  * Return `1 move` or `2,000 moves`.

@@ -18,15 +18,6 @@ from gridhall_shared.games.snake import STEPS, Direction, SnakeState, Turn
 # A countdown and a change of size send no snapshot.
 REDRAW_SECONDS = 0.25
 _KEYS: dict[str, Direction] = dict(zip([*STEPS, *"wsad"], [*STEPS] * 2, strict=True))
-_DEATHS = {
-    "wall": "hit the wall",
-    "self": "bit their own tail",
-    "snake": "ran into {}",
-    "head": "met {} head on",
-    "hunger": "starved",
-    "resigned": "resigned",
-    "left": "left",
-}
 
 
 class Snake(Adapter):
@@ -115,8 +106,7 @@ class Snake(Adapter):
         lines = []
         for rank, seat in sorted(zip(state.ranks(), range(state.seats), strict=True)):
             snake = state.snakes[seat]
-            rival = "a snake" if snake.hit is None else model.name_of(snake.hit)
-            death = "" if snake.alive else f", {_DEATHS.get(snake.cause or '', 'died').format(rival)}"
+            death = "" if snake.alive else f", {snake.fate(model.name_of)}"
             who = f"{model.name_of(seat)} {'(you)' if seat == model.board_seat else f'[{seat + 1}]'}"
             lines.append(
                 Text.assemble(f"{rank}. ", (who, self._colour(seat)), f": length {snake.length}{death}")

@@ -1,7 +1,6 @@
 """The questions of a round of Tic Tac Toe."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 from gridhall_client.text import answers
 from gridhall_client.text.client import Client, Position
@@ -19,8 +18,6 @@ class TicTacToe(Adapter):
     """Playing the computer or somebody elsewhere, or watching."""
 
     layout: Layout = Keypad()
-    # Without a clock, a stranger could keep the room waiting for ever.
-    public_options: ClassVar[Options] = {"turn_seconds": 60}
 
     def __init__(self, console: Console, client: Client) -> None:
         super().__init__(console, client)

@@ -4,9 +4,7 @@ from gridhall_client.session.model import Model
 from gridhall_client.text.games.tictactoe.board import EMPTY, Layout
 from gridhall_client.text.games.tictactoe.review import review_lines
 from gridhall_shared import events
-from gridhall_shared.games.tictactoe import TicTacToeState
-
-_FORFEITS = {"resigned": "resigned", "timeout": "ran out of time", "left": "left"}
+from gridhall_shared.games.tictactoe import GAME, TicTacToeState
 
 
 class Narrator:
@@ -73,8 +71,8 @@ class Narrator:
         if outcome.winner is None:
             return "It is a draw." if outcome.reason == "draw" else "The round was broken off."
         wins = f"{self._does(outcome.winner, state, 'win')}!"
-        if outcome.reason in _FORFEITS:
-            return f"{self._who(1 - outcome.winner, state)} {_FORFEITS[outcome.reason]}. {wins}"
+        if outcome.reason in GAME.causes:
+            return f"{self._who(1 - outcome.winner, state)} {GAME.causes[outcome.reason]}. {wins}"
         return wins
 
     def _who(self, seat: int, state: TicTacToeState) -> str:

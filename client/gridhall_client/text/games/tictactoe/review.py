@@ -4,14 +4,7 @@ from collections.abc import Callable
 
 from gridhall_client.text.games.tictactoe.board import Layout
 from gridhall_shared import events
-
-_REASONS = {
-    "win": "completes a line",
-    "block": "blocks a line",
-    "fork": "makes a fork",
-    "block_fork": "stops a fork",
-    "threat": "threatens a line",
-}
+from gridhall_shared.games.tictactoe import GAME
 
 
 def review_lines(review: events.Review, layout: Layout, who: Callable[[int], str]) -> list[str]:
@@ -23,7 +16,7 @@ def review_lines(review: events.Review, layout: Layout, who: Callable[[int], str
             reasons = dict(zip(move.best, move.why, strict=False))
             better = (
                 layout.name(3 * row + col)
-                + (f" ({why})" if (why := _REASONS.get(reasons.get((row, col), ""))) else "")
+                + (f" ({why})" if (why := GAME.merits.get(reasons.get((row, col), ""))) else "")
                 for row, col in move.best
             )
             lines.append(f"   That turned a {move.before} into a {move.after}. Better: {', '.join(better)}.")

@@ -5,29 +5,16 @@ from functools import partial
 from typing import ClassVar
 
 from gridhall_client.window.drawing import Box, Canvas
-from gridhall_client.window.games.adapter import GameAdapter, Mode, ReplayBoard
+from gridhall_client.window.games.adapter import GameAdapter, ReplayBoard
 from gridhall_client.window.games.snake import pictures
 from gridhall_client.window.games.snake.board import Glide, SnakeBoard, portrait
 from gridhall_client.window.games.snake.skins import skins
-from gridhall_client.window.ui.options import Row, row
 from gridhall_client.window.ui.players import colours
 from gridhall_client.window.ui.widgets import Paint, Picture, Widget
 from gridhall_shared import events
-from gridhall_shared.games.base import Options, State
+from gridhall_shared.games.base import State
 from gridhall_shared.games.snake import SnakeState
 from gridhall_shared.text import counted
-
-BOARDS = {"Small": (20, 16), "Medium": (32, 24), "Large": (48, 36), "Huge": (64, 48)}
-MAIN_ROWS: dict[str, Row] = {
-    "Speed": row("tick_rate", {"Gentle": 3, "Slow": 5, "Normal": 8, "Fast": 12}),
-    "Board": {label: {"width": width, "height": height} for label, (width, height) in BOARDS.items()},
-    "Pace": row("speed_up", {"Speeds up": True, "Steady": False}),
-}
-MORE_ROWS = {
-    "Beans": row("beans", {str(beans): beans for beans in (1, 2, 4, 8, 16)}),
-    "Hunger": row("hunger", {"Off": 0, "200 moves": 200, "100 moves": 100}),
-}
-LATE_TURNS = {"Slow links": row("late_turns", {"Late turns count": True, "No allowance": False})}
 
 
 class SnakeReplay(ReplayBoard):
@@ -52,9 +39,9 @@ class SnakeReplay(ReplayBoard):
 
 
 class SnakeAdapter(GameAdapter):
-    """Snake's options, pictures and words."""
+    """Snake's pictures and instructions."""
 
-    replay_board, uses_colour = SnakeReplay, True
+    replay_board = SnakeReplay
     instructions: ClassVar = {
         "Aim": "Eat beans to grow, and speed up as you do. Walls and bodies are fatal. Head to head, "
         "the longer snake lives.",
@@ -63,11 +50,6 @@ class SnakeAdapter(GameAdapter):
         "Score": "Your best is your greatest length, and each move scores a point. With others, the last "
         "snake alive wins.",
     }
-    ranking = (
-        "For the leaderboard, play on the medium board with one bean, speeding up from the server's usual "
-        "speed or a faster one."
-    )
-    reasons: ClassVar = {"last_alive": "The last snake alive.", "filled": "The board is full!"}
 
     def picture(self, canvas: Canvas, box: Box) -> None:
         pictures.still_board(pictures.DUEL, canvas, box)
@@ -78,22 +60,6 @@ class SnakeAdapter(GameAdapter):
         yield Picture(board, self.picture)
         yield Picture(arrows, partial(pictures.keys, ("up", "left", "down", "right")))
         yield Picture(letters, partial(pictures.keys, "WASD"))
-
-    def option_rows(self, mode: Mode) -> dict[str, Row]:
-        if mode == "tournament":
-            return MAIN_ROWS | {"Hunger": row("hunger", {"200 moves": 200, "100 moves": 100, "50 moves": 50})}
-        return MAIN_ROWS | MORE_ROWS if mode in ("alone", "together") else MAIN_ROWS
-
-    def change_rows(self, room: events.Room) -> dict[str, Row]:
-        return MAIN_ROWS | MORE_ROWS | LATE_TURNS
-
-    def defaults(self, mode: Mode) -> Options:
-        return {"beans": 1} if mode == "alone" else {"hunger": 200} if mode == "tournament" else {}
-
-    def summary(self, room: events.Room) -> list[str]:
-        get = room.options.get
-        parts = [f"{get('width')}×{get('height')}", f"{get('tick_rate')} moves a second"]
-        return parts + ["speeds up"] * bool(get("speed_up")) + ["hunger"] * bool(get("hunger"))
 
     def badge(self, room: events.Room, seat: int) -> Paint:
         seated = colours({player.seat: player for player in room.players})

@@ -6,7 +6,7 @@ from functools import partial
 
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.games.snake.board import Grid, portrait
-from gridhall_client.window.games.snake.state import cause_of_death, own_seats, ranking, skins_of, state_of
+from gridhall_client.window.games.snake.state import own_seats, ranking, skins_of, state_of
 from gridhall_client.window.intents import Intent, Leave, Send
 from gridhall_client.window.room.next_round import AGAIN, main_button
 from gridhall_client.window.room.round import own_seat, snapshot_of
@@ -97,9 +97,8 @@ class ResultCard:
             heading = "You lose"
         won = outcome is not None and outcome.winner in view.seats
         yield Label(title, heading, theme.Style(30, "Bold", theme.MINT if won else theme.WHITE), "centre")
-        name_of = view.model.name_of
-        why = f"You {cause_of_death(snake, name_of, 'your')}." if snake and not snake.alive else ""
-        yield Label(reason, why or reason_text(view, "snake", outcome), theme.NOTE, "centre")
+        why = f"You {snake.fate(view.model.name_of, 'your')}." if snake and not snake.alive else ""
+        yield Label(reason, why or reason_text("snake", outcome), theme.NOTE, "centre")
         if snake is None:
             return
         name, number, details = score.stack(28, 82, 30)
@@ -147,7 +146,7 @@ def _table(box: Box, places: list[tuple[int, int]], view: View) -> Iterator[Widg
         number, rest = row.cut_left(20, 4)
         snake, player = state.snakes[seat], model.players.get(seat)
         length, rest = rest.cut_right(84, 6)
-        note = "" if snake.alive else cause_of_death(snake, view.model.name_of)
+        note = "" if snake.alive else snake.fate(model.name_of)
         yield Label(length, f"length {snake.length}", theme.Style(17, "Semibold"), "right")
         yield Label(number, str(place), theme.Style(17, "Bold", theme.GOLD if place == 1 else theme.MUTED))
         badge = partial(portrait, looks[seat], True)

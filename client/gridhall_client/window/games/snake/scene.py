@@ -12,7 +12,7 @@ from gridhall_client.window.games.snake import labels, sidebar
 from gridhall_client.window.games.snake.board import Glide, Grid, SnakeBoard
 from gridhall_client.window.games.snake.motion import Motion
 from gridhall_client.window.games.snake.result import ResultCard
-from gridhall_client.window.games.snake.state import cause_of_death, own_seats, skins_of, state_of
+from gridhall_client.window.games.snake.state import own_seats, skins_of, state_of
 from gridhall_client.window.intents import Intent, Leave, Send, Sound
 from gridhall_client.window.room.next_round import AGAIN, next_round_note
 from gridhall_client.window.room.round import RoundScene, is_solo_on_a_server, snapshot_of
@@ -192,7 +192,7 @@ class SnakeScene(RoundScene):
     def _recent_deaths(self, view: View) -> str:
         snakes, name_of = state_of(view).snakes, view.model.name_of
         seats = [seat for seat, at in self._deaths if view.now - at < DEATH_NOTICE_MS and seat < len(snakes)]
-        told = [f"{name_of(seat)} {cause_of_death(snakes[seat], name_of)}." for seat in seats[-3:]]
+        told = [f"{name_of(seat)} {snakes[seat].fate(name_of)}." for seat in seats[-3:]]
         return "" if snapshot_of(view).outcome else " ".join(told)
 
     def _paint(self, glide: Glide, view: View, canvas: Canvas, box: Box) -> None:

@@ -1,22 +1,10 @@
-"""The Snake room that a view shows, and the words for what has happened in it."""
-
-from collections.abc import Callable
+"""The Snake room that a view shows."""
 
 from gridhall_client.window.games.snake.skins import Skin, skins
 from gridhall_client.window.room.round import snapshot_of
 from gridhall_client.window.ui.players import colours
 from gridhall_client.window.view import View
-from gridhall_shared.games.snake import SnakeBody, SnakeState
-
-CAUSES = {
-    "wall": "hit the wall",
-    "self": "hit {own} own body",
-    "snake": "ran into {rival}",
-    "head": "hit {rival} head-on",
-    "hunger": "starved",
-    "resigned": "resigned",
-    "left": "left",
-}
+from gridhall_shared.games.snake import SnakeState
 
 
 def state_of(view: View) -> SnakeState:
@@ -39,9 +27,3 @@ def skins_of(view: View) -> list[Skin]:
 def ranking(state: SnakeState) -> list[tuple[int, int]]:
     """Return each seat's rank and the seat, best first."""
     return sorted((rank, seat) for seat, rank in enumerate(state.ranks()))
-
-
-def cause_of_death(snake: SnakeBody, name_of: Callable[[int], str], own: str = "their") -> str:
-    """Return what a dead snake hit, as the end of a sentence about its player."""
-    rival = "another snake" if snake.hit is None else name_of(snake.hit)
-    return CAUSES.get(snake.cause or "", "died").format(own=own, rival=rival)

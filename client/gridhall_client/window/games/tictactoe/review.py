@@ -13,6 +13,7 @@ from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games.tictactoe import (
     FREE,
+    GAME,
     KEYPAD,
     Mark,
     TicTacToeState,
@@ -21,13 +22,6 @@ from gridhall_shared.games.tictactoe import (
     with_mark,
 )
 
-WHY = {
-    "win": "completes a line",
-    "block": "blocks a line",
-    "fork": "makes a fork, two threats at once",
-    "block_fork": "stops a fork",
-    "threat": "makes a threat that must be answered",
-}
 OUTLOOK = {"win": "can force a win", "draw": "can hold the draw", "loss": "loses against perfect play"}
 BETTER = (34, 160, 100)
 
@@ -111,7 +105,7 @@ class Review(Scene):
         name, played = self._name_of(move.seat), _number(move.row, move.col)
         reasons = dict(zip(move.best, move.why, strict=False))
         if move.after == move.before:
-            why = WHY.get(reasons.get((move.row, move.col), ""))
+            why = GAME.merits.get(reasons.get((move.row, move.col), ""))
             yield Label(title, f"Place {played} {why or 'changes nothing'}", theme.Style(20, "Bold"))
             yield Paragraph(words, f"{name} {OUTLOOK[move.after]}.", theme.NOTE)
             return
@@ -119,7 +113,7 @@ class Review(Scene):
         yield Label(title, verdict, theme.Style(20, "Bold", theme.CORAL))
         groups: dict[str, list[int]] = {}
         for place in move.best:
-            groups.setdefault(WHY.get(reasons.get(place, ""), f"keeps the {move.before}"), []).append(
+            groups.setdefault(GAME.merits.get(reasons.get(place, ""), f"keeps the {move.before}"), []).append(
                 _number(*place)
             )
         better = [f"Place {' or '.join(map(str, sorted(places)))} {why}." for why, places in groups.items()]

@@ -181,7 +181,7 @@ class TicTacToeScene(RoundScene):
     def _hint(self, view: View) -> str:
         snapshot, mover = snapshot_of(view), self._mover(view)
         if snapshot.outcome:
-            return reason_text(view, "tictactoe", snapshot.outcome) if self._finished else ""
+            return reason_text("tictactoe", snapshot.outcome) if self._finished else ""
         hints = []
         if len(self._strokes.free(view.now)) == 9 and mover is not None:
             who = "you start" if mover == own_seat(view) else f"{view.model.name_of(mover)} starts"

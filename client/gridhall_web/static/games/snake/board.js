@@ -1,11 +1,12 @@
 // <snake-board>: a canvas as large as fits, with a whole number of device pixels to a cell.
 
+import { facts } from "../../facts.js";
 import { h } from "../../ui/dom.js";
 import { Damage } from "./damage.js";
 import { paintFrame } from "./frame.js";
 import { Glide } from "./glide.js";
 import { paintFloor, useCells } from "./paint.js";
-import { faded, SEAT_COLOURS, skinsFor } from "./skins.js";
+import { faded, skinsFor } from "./skins.js";
 
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 const FADE_MS = 1200;
@@ -78,7 +79,7 @@ class SnakeBoard extends HTMLElement {
     const state = stateOf(scene.snapshot);
     this.#scene = scene;
     this.#skins = skinsFor(
-      state.snakes.map((_, seat) => scene.players[seat]?.colour ?? SEAT_COLOURS[seat]),
+      state.snakes.map((_, seat) => scene.players[seat]?.colour ?? facts.seat_colours[seat]),
       scene.seat,
     );
     if (before?.snapshot !== scene.snapshot || before.held !== scene.held) this.#move(scene, before, now);

@@ -1,16 +1,6 @@
 // How each snake looks: its player's colour, made visible on the board and unlike the others.
 // The window draws them by the same numbers.
 
-export const SEAT_COLOURS = [
-  "#4ade80",
-  "#60a5fa",
-  "#fbbf24",
-  "#f472b6",
-  "#a78bfa",
-  "#22d3ee",
-  "#fb923c",
-  "#e2e8f0",
-];
 export const NIGHT = "#0b0f1c";
 export const WHITE = "#f1f5fc";
 export const FLOOR = "#101729";

@@ -1,10 +1,11 @@
 // Who leads, and how each snake ended.
 
+import { describe, facts } from "../../facts.js";
 import { nameTag } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { isolated } from "../../ui/names.js";
+import { filled } from "../../ui/words.js";
 import { portrait } from "./portrait.js";
-import { SEAT_COLOURS } from "./skins.js";
 
 /**
  * A snake that gives up between two ticks has the same score as one that crashes at the second.
@@ -39,19 +40,9 @@ export function ranking({ snakes }) {
  * @param {boolean} isOwn
  */
 export function fate(model, { cause, hit }, isOwn) {
-  const rival = hit === model.seat ? "you" : isolated(model.nameOf(hit ?? -1));
-  const isKnown = typeof hit === "number";
-  /** @type {Record<string, string>} */
-  const fates = {
-    wall: "hit the wall",
-    self: isOwn ? "ran into yourself" : "ran into itself",
-    snake: `ran into ${isKnown ? rival : "another snake"}`,
-    head: `hit ${isKnown ? rival : "another snake"} head-on`,
-    hunger: "starved",
-    resigned: "resigned",
-    left: "left",
-  };
-  return fates[cause ?? ""] ?? "";
+  let rival = "another snake";
+  if (typeof hit === "number") rival = hit === model.seat ? "you" : isolated(model.nameOf(hit));
+  return filled(describe("snake").causes[cause ?? ""] ?? "", { own: isOwn ? "your" : "their", rival });
 }
 
 /**
@@ -62,7 +53,7 @@ export function fate(model, { cause, hit }, isOwn) {
  */
 export function roster(model, state, best) {
   const own = state.snakes[model.seat ?? -1];
-  const colours = state.snakes.map((_, seat) => model.players.get(seat)?.colour ?? SEAT_COLOURS[seat]);
+  const colours = state.snakes.map((_, seat) => model.players.get(seat)?.colour ?? facts.seat_colours[seat]);
   const figures = own && {
     Length: lengthOf(own),
     Best: best === null ? "–" : Math.max(best, lengthOf(own)),

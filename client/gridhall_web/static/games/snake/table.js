@@ -1,11 +1,12 @@
 // A round of Snake.
 
+import { describe } from "../../facts.js";
 import { dropped, nextRoundButtons, nextRoundNews } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { isolated } from "../../ui/names.js";
 import { play, playResult } from "../../ui/sound.js";
 import { button, offerFocus } from "../../ui/widgets.js";
-import { counted, REASONS, verdict } from "../../ui/words.js";
+import { counted, verdict } from "../../ui/words.js";
 import { snakeBoard, stateOf } from "./board.js";
 import { fate, lengthOf, ranking, roster } from "./standing.js";
 import { KEYS, Steering } from "./steering.js";
@@ -217,7 +218,7 @@ export class SnakeTable {
     const { model } = this.#app;
     const state = stateOf(this.#snapshot);
     const own = this.#own;
-    const why = own?.cause ? `You ${fate(model, own, true)}.` : REASONS[outcome.reason];
+    const why = own?.cause ? `You ${fate(model, own, true)}.` : describe("snake").endings[outcome.reason];
     const place = this.#place;
     // A snake that has eaten nothing has set no record, even on a first try.
     const isRecord = own && this.#best !== null && lengthOf(own) > Math.max(this.#best, 3);

@@ -1,5 +1,6 @@
 // A finished round, move by move, with the server's verdict on each.
 
+import { describe } from "../../facts.js";
 import { bar } from "../../ui/bar.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -7,15 +8,6 @@ import { button, iconButton } from "../../ui/widgets.js";
 import { FREE, paper, placeName, stateOf } from "./paper.js";
 
 /** @typedef {Received<"review">["moves"][number]} Move */
-
-/** @type {Record<string, string>} */
-const WHY = {
-  win: "completes a line",
-  block: "blocks a line",
-  fork: "makes a fork, which threatens two lines",
-  block_fork: "prevents a fork",
-  threat: "threatens a line, and so forces the answer",
-};
 
 /** @implements {Page} */
 export class ReviewPage {
@@ -148,7 +140,7 @@ function explain({ before, after, best, why }) {
       .filter((_, index) => why[index] === reason)
       .map(([row, col]) => placeName(row * 3 + col));
     const named = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(places);
-    return `${named[0].toUpperCase()}${named.slice(1)} ${WHY[reason] ?? `keeps the ${before}`}.`;
+    return `${named[0].toUpperCase()}${named.slice(1)} ${describe("tictactoe").merits[reason] ?? `keeps the ${before}`}.`;
   });
   return [h("strong.bad", `This turned a ${before} into a ${after}. `), reasons.join(" ")];
 }

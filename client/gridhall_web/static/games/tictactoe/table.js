@@ -1,12 +1,13 @@
 // A round of Tic Tac Toe.
 
+import { describe } from "../../facts.js";
 import { dropped, nameTag, nextRoundButtons, nextRoundNews } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { isolated } from "../../ui/names.js";
 import { play, playResult } from "../../ui/sound.js";
 import { button, headline, offerFocus } from "../../ui/widgets.js";
-import { REASONS, verdict } from "../../ui/words.js";
+import { verdict } from "../../ui/words.js";
 import { FREE, KEYPAD, paper, placeName, stateOf } from "./paper.js";
 
 /** The computer answers at once. Its mark is shown this much later, so that the player can follow. */
@@ -173,7 +174,7 @@ export class TicTacToeTable {
     let note = "";
     if (outcome) {
       title = verdict(outcome, (seat) => model.nameOf(seat), model.seat);
-      note = REASONS[outcome.reason] ?? "The board is full.";
+      note = describe("tictactoe").endings[outcome.reason];
     } else if (board === FREE.repeat(9)) {
       const tossed = this.#snapshot.round === 1 && model.room?.options.first === "random";
       note = `${tossed ? "Coin toss:" : "This round,"} ${isOurs ? "you start" : `${name} starts`}.`;

@@ -1,0 +1,33 @@
+"""The choices for a tournament, and the sentences about its rules that every client shows."""
+
+from gridhall_shared.menus import Options, Row
+
+ROWS = {
+    "format": Row.of("Format", "format", {"Arena": "arena", "League": "league"}),
+    "arena": Row.of("Minutes", "minutes", (5, 10, 15, 20, 30, 45)),
+    "league": Row.of("Rounds", "rounds", (1, 2, 3, 4, 10, 50)),
+    "names": Row.of("Names", "generated_names", {"Typed": False, "Generated": True}),
+    "chat": Row.of("Chat", "chat", {"Off": False, "On": True}),
+    "listing": Row.of("Listing", "public", {"Private": False, "Public": True}),
+}
+PRESET: Options = {"format": "arena", "minutes": 15, "rounds": 1, "generated_names": False, "public": False}
+FORMATS = {
+    "arena": "After each game you are paired again, with somebody near you in the standings. "
+    "Latecomers can join.",
+    "league": "Everybody meets everybody, from either side in turn.",
+}
+FORFEITS = "Whoever is absent at the end forfeits their unplayed games."
+FORFEITS_IF_ENDED = "Those who have left, are away or are on a break forfeit their unplayed games."
+_POINTS = (
+    "A win gives 2 points and a draw 1. Ties are broken by wins, then by points taken from those who are "
+    "level, then by fewer games."
+)
+SCORING = {
+    "arena": f"{_POINTS} Two who have met often enough play a friendly, for no points.",
+    "league": f"{_POINTS} {FORFEITS}",
+}
+BREAKS = {
+    "asked": "You are on a break, and won't be paired.",
+    "idle": "You were put on a break because you made no move in your last game.",
+    "storage": "You were put on a break because the server can store no more of your games for now.",
+}

@@ -1,0 +1,22 @@
+"""What `gridhall bot` says of a finished round."""
+
+import pytest
+
+from gridhall_client.bots.match.report import MatchReport
+from gridhall_shared.events import Outcome, Snapshot
+from gridhall_shared.games.snake import SnakeBody, SnakeState
+
+
+@pytest.mark.parametrize(
+    ("scores", "cause", "outcome", "line"),
+    [
+        ((4, 9, 9), "self", Outcome(None, "draw"), "lost (hit its own body, length 3, 4 moves)"),
+        ((9, 9, 4), "head", Outcome(None, "draw"), "drew (hit another snake head-on, length 3, 9 moves)"),
+        ((9, 9), "left", Outcome(None, "left"), "broken off (a player left, length 3, 9 moves)"),
+        ((9,), "wall", Outcome(None, "died"), "lost (hit the wall, length 3, 9 moves)"),
+    ],
+)
+def test_a_round_that_nobody_won_is_a_draw_only_for_those_who_lasted(capsys, scores, cause, outcome, line):
+    snakes = [SnakeBody((3, 3), "right", "LL", False, score, cause=cause) for score in scores]
+    MatchReport().round_over(Snapshot(1, 1, "over", SnakeState(9, 125, 9, 9, [], snakes), outcome), 0)
+    assert capsys.readouterr().out == f"Round 1: {line}.\n"
