@@ -93,12 +93,12 @@ class App:
                 self._stack.rename(update)
             self.perform(react(update, self.scene, self.view))
         view = self.view
-        if (
-            seen := (self.scene.online and (view.round_trip, view.address), view.nearby, view.last_room)
-        ) != self._seen:
+        # These are drawn too, but change without a message.
+        seen = self.scene.online and (view.round_trip, view.address), view.nearby, view.last_room
+        if seen != self._seen:
             self._seen, self.redraw_at = seen, 0
         if now >= self.redraw_at:
-            self._settle()
+            self._update_scenes()
         return bool(updates)
 
     def handle(self, event: Event) -> None:
@@ -110,13 +110,13 @@ class App:
             self._view = replace(self._view, pointer=None, keyboard=event.type == pygame.KEYDOWN)
         if event.type == pygame.QUIT:
             self.perform(leaving.close_window(self.scene, self.view))
-            self._settle()
+            self._update_scenes()
         elif event.type == pygame.DROPFILE and not self._stack.room:
-            self._later(partial(file_tasks.open_file, Path(event.file)))
+            self._run_in_worker(partial(file_tasks.open_file, Path(event.file)))
         else:
             event = latin(event)
             self.perform(self._shortcut(event) or self.scene.handle(event, self.view))
-            self._settle()
+            self._update_scenes()
 
     def draw(self, surface: pygame.Surface) -> None:
         """Draw a frame, and work out when the next is due."""
@@ -165,7 +165,7 @@ class App:
         match intent:
             case Remember(changes):
                 self.settings = replace(self.settings, **changes)
-                self._later(partial(file_tasks.store, self.settings))
+                self._run_in_worker(partial(file_tasks.store, self.settings))
                 self.wake.set()
             case Notify():
                 self.toast = Toast.of(intent, self._view.now)
@@ -177,9 +177,9 @@ class App:
             case intents.Paste() if field := self.scene.field(self.view):
                 field.editor.insert(clipboard.paste().strip())
             case intents.SaveReplay(replay):
-                self._later(partial(file_tasks.save_file, replay))
+                self._run_in_worker(partial(file_tasks.save_file, replay))
             case intents.SaveCsv(name, text):
-                self._later(partial(file_tasks.save_csv, name, text))
+                self._run_in_worker(partial(file_tasks.save_csv, name, text))
 
     def _connect(self, target: intents.Connect) -> None:
         self._target = replace(target, request=None, guest=None)
@@ -190,7 +190,7 @@ class App:
             self._worker.submit(system_fonts)
         self.wake.set()
 
-    def _later(self, task: Callable[[], list[Intent]]) -> None:
+    def _run_in_worker(self, task: Callable[[], list[Intent]]) -> None:
         def run() -> None:
             self._results.extend(task())
             self.wake.set()
@@ -213,7 +213,7 @@ class App:
         self.network.forget_rooms()
         return None
 
-    def _settle(self) -> None:
+    def _update_scenes(self) -> None:
         """Update the scene on show. If that leads to another scene, update that one too."""
         before = None
         while self.scene is not before:

@@ -1,4 +1,4 @@
-"""The scenes that lie on each other, and how they follow the server."""
+"""The stack of scenes, which follows the room or tournament that the server has us in."""
 
 from gridhall_client.session.renaming import NameChange
 from gridhall_client.window.games.registry import SCENES
@@ -30,7 +30,9 @@ class SceneStack:
 
     def push(self, scene: Scene, instead: bool = False) -> None:
         """Show a scene over the top one, or `instead` of it."""
-        self._scenes[len(self._scenes) - instead :] = [scene]
+        if instead:
+            self._scenes.pop()
+        self._scenes.append(scene)
 
     def pop(self) -> None:
         """Return to the scene before, if there is one."""
@@ -53,7 +55,7 @@ class SceneStack:
         self.room = self._room_key = self._tournament = None
 
     def _follow_tournament(self, tournament: events.Tournament | None) -> None:
-        """Its scene lies under that of each game."""
+        """Open or close the tournament's scene, which stays under the scene of each of its games."""
         code, before = self._tournament or (None, self.room)
         if code == (tournament.code if tournament else None):
             return
@@ -76,6 +78,6 @@ class SceneStack:
         if room:
             self.room = SCENES.get(room.game, RoundScene)() if snapshot else Overview()
             self.room.take_over(before)
-            # Only a round that begins, or another room, closes the options or whatever else is open.
+            # Scenes above, such as the options, stay open until a round begins or the room changes.
             is_same_wait = old_key is not None and old_key[0] == room.code and snapshot is None
             self._scenes += [self.room, *(above if is_same_wait else ())]

@@ -17,6 +17,8 @@ Coordinate = Annotated[int, Meta(ge=0, le=63)]
 MAX_SEATS = 8
 MAX_BEANS = 32
 MAX_TICKS = 200_000
+# The hunger of quick matches and tournaments, which must end by themselves.
+MATCH_HUNGER = 200
 
 STEPS: dict[Direction, Cell] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -157,7 +159,7 @@ GAME = GameInfo(
         Row.of("Late turns", "late_turns", {"Count": True, "Don't count": False}, modes=("change",)),
     ),
     # On a phone, which many entrants use, the cells of a larger board are hard to see.
-    presets={"alone": {"beans": 1}, "tournament": _SMALL | {"hunger": 200}, "phone": _SMALL},
+    presets={"alone": {"beans": 1}, "tournament": _SMALL | {"hunger": MATCH_HUNGER}, "phone": _SMALL},
     endings=ENDINGS | {"last_alive": "The last snake alive.", "filled": "The board is full!"},
     causes={
         **CAUSES,

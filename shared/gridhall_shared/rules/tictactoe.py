@@ -23,7 +23,7 @@ from gridhall_shared.games.tictactoe import (
 from gridhall_shared.rules.base import OptionDefaults, ResolvedOptions, Result, read_options
 
 QUICK_OPTIONS: Options = {"first": "random"} | GAME.public_options
-TOURNAMENT_OPTIONS: Options = {"turn_seconds": 20}
+TOURNAMENT_OPTIONS: Options = GAME.presets["tournament"]
 
 
 class TicTacToeGame(Struct):

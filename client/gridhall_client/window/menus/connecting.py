@@ -9,7 +9,7 @@ from gridhall_client.window.intents import Back, Connect, Disconnect, Intent
 from gridhall_client.window.menus.lobby import Lobby
 from gridhall_client.window.records.history import History
 from gridhall_client.window.ui.field import Editor, Field
-from gridhall_client.window.ui.page import content, heading, toolbar
+from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Icon, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
@@ -53,7 +53,6 @@ class Connecting(Scene):
             yield Label(title, "Disconnected" if view.model.me else "Can't connect", theme.TITLE, "centre")
             yield Paragraph(words, link.message, theme.BODY, "centre")
             yield Button(last.middle(220, 54), "Try again", self._retry, "primary")
-        yield from toolbar(view)
 
     def escape(self, view: View) -> Sequence[Intent]:
         return self._cancel()

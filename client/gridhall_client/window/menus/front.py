@@ -9,7 +9,6 @@ from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.intents import Connect, Quit
 from gridhall_client.window.menus.introduction import Introduction
 from gridhall_client.window.menus.play import Play
-from gridhall_client.window.ui.page import toolbar
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
@@ -40,7 +39,6 @@ class Front(Scene):
             label = f"Back to room {room.code}"
             yield Button(leave.moved(0, 78), "Last room", rejoin, "chosen", icon="people", label=label)
         yield Picture(art, lambda canvas, box: _cover(canvas, box, view.now - self._opened))
-        yield from toolbar(view)
 
     def redraw_ms(self, view: View) -> float | None:
         return 0 if view.now - self._opened <= DRAWING_MS else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gridhall_client.window.drawing import theme
-from gridhall_client.window.ui.page import content, heading, toolbar
+from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
@@ -26,4 +26,3 @@ class Introduction(Scene):
                 name, rest = row.cut_top(22)
                 yield Label(name, topic.upper(), theme.CAPTION.tinted(theme.MINT))
                 yield Paragraph(rest, words, theme.Style(17))
-        yield from toolbar(view)

@@ -11,7 +11,7 @@ from gridhall_client.window.intents import Connect, Intent, Notify, Sound
 from gridhall_client.window.menus.name import after_naming
 from gridhall_client.window.menus.profile import PICKER_HEIGHT, ColourPicker, NameField
 from gridhall_client.window.ui.field import Editor, Field
-from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
+from gridhall_client.window.ui.page import Pager, caption, content, heading
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Card, Icon, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
@@ -32,7 +32,7 @@ class Join(Scene):
         self._address = Editor(settings.server, 300)
         self._code = Editor("", 20)
         self._name = NameField(settings)
-        self._picker = ColourPicker(settings.colour, is_sure=False)
+        self._picker = ColourPicker(settings.colour, has_colour=False)
         self._pager = Pager()
 
     def layout(self, view: View) -> Iterator[Widget]:
@@ -55,7 +55,6 @@ class Join(Scene):
         yield self._name.widget(name, self._typed)
         yield caption(second.cut_bottom(28)[0], "Your snake")
         yield from self._picker.layout(picker, self._typed)
-        yield from toolbar(view)
 
     def update(self, view: View) -> Sequence[Intent]:
         if self._pager.first >= len(view.nearby):

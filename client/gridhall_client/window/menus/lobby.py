@@ -12,7 +12,7 @@ from gridhall_client.window.records.history import History
 from gridhall_client.window.records.leaderboards import Leaderboards
 from gridhall_client.window.tournament.new import NewTournament
 from gridhall_client.window.ui.field import Editor, Field
-from gridhall_client.window.ui.page import caption, content, heading, toolbar
+from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Widget
 from gridhall_client.window.view import View
@@ -44,7 +44,6 @@ class Lobby(Scene):
         yield from self._private(private, view)
         yield from _more(more, view)
         yield from self._listings.layout(right, view)
-        yield from toolbar(view, online=True)
 
     def escape(self, view: View) -> Sequence[Intent]:
         if view.server != "hosting":

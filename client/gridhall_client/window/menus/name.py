@@ -6,7 +6,7 @@ from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import theme
 from gridhall_client.window.intents import Back, Connect, Intent, Remember
 from gridhall_client.window.menus.profile import NameField
-from gridhall_client.window.ui.page import content, heading, toolbar
+from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Icon, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
@@ -37,7 +37,6 @@ class AskName(Scene):
         yield Paragraph(words, why, theme.NOTE, "centre")
         yield self._name.widget(field.middle(340, 54), self._continue)
         yield Button(button.middle(340, 54), "Continue", self._continue, "primary")
-        yield from toolbar(view)
 
     def update(self, view: View) -> Sequence[Intent]:
         return self._name.update(view.settings)

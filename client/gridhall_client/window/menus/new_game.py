@@ -1,6 +1,7 @@
 """The choices before a game: which one, its options, and the player's colour."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.games.adapter import GameAdapter
@@ -9,9 +10,9 @@ from gridhall_client.window.menus.name import after_naming
 from gridhall_client.window.menus.profile import PICKER_HEIGHT, ColourPicker
 from gridhall_client.window.tournament.new import NewTournament
 from gridhall_client.window.ui.options import create_request, option_rows
-from gridhall_client.window.ui.page import content, heading, toolbar
+from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Go, Scene
-from gridhall_client.window.ui.widgets import Button, Panel, Paragraph, Picture, Widget, choices
+from gridhall_client.window.ui.widgets import Action, Button, Panel, Paragraph, Picture, Widget, choices
 from gridhall_client.window.view import View
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.menus import Mode
@@ -30,7 +31,7 @@ class NewGame(Scene):
     def __init__(self, mode: Mode, view: View, online: bool = False) -> None:
         super().__init__()
         self.online = online
-        self._mode, self._settings = mode, view.settings
+        self._mode = mode
         # A room for friends needs a server, so without one we start our own.
         self._hosting = mode == "room" and not online
         games = [game for game in view.playable if mode != "alone" or 1 in game.info.seats]
@@ -42,6 +43,7 @@ class NewGame(Scene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Host for friends" if self._hosting else TITLES[self._mode])
+        begin = partial(self._start, view)
         cards, start = content(view).middle(1140, 580).stack(496, 64, gap=20)
         right, left = cards.cut_right(min(460, cards.w * 0.42), 20)
         yield Panel(left)
@@ -55,25 +57,26 @@ class NewGame(Scene):
         shown = info.defaults | (info.public_options if chosen.get("public") else {}) | chosen
         yield from option_rows(rest, info.menu(self._mode), shown, chosen.update, gap=24)
         yield Panel(right)
-        yield from (self._colours if self._game.info.uses_colour else self._how_to_play)(right.inset(24))
+        yield from (
+            self._colours(right.inset(24), begin) if info.uses_colour else self._how_to_play(right.inset(24))
+        )
         label = "Open the room" if self._mode == "room" else "Start"
-        yield Button(start.middle(340, 64), "Start", self._start, "primary", icon="play", label=label)
+        yield Button(start.middle(340, 64), "Start", begin, "primary", icon="play", label=label)
         if self._hosting:
             instead = Go(NewTournament(view, hosting=True), instead=True)
             yield Button(
                 start.cut_right(230)[0].inset(0, 8), "A tournament instead", instead, "quiet", icon="cup"
             )
-        yield from toolbar(view, self.online)
 
-    def _colours(self, box: Box) -> Iterator[Widget]:
+    def _colours(self, box: Box, begin: Action) -> Iterator[Widget]:
         top, picker = box.stack(56, PICKER_HEIGHT, gap=18)
         if self._mode == "together":
             whose = {"You: WASD": 0, "Guest: arrows": 1}
             yield from choices(top.middle(top.w, 44), "Snake", whose, self._picking, self._pick_for)
-            yield from self._pickers[self._picking].layout(picker, self._start, self._pickers)
+            yield from self._pickers[self._picking].layout(picker, begin, self._pickers)
         else:
             yield Paragraph(top.moved(0, 12), "What colour is your snake?", theme.HEADING)
-            yield from self._pickers[0].layout(picker, self._start)
+            yield from self._pickers[0].layout(picker, begin)
 
     def _how_to_play(self, box: Box) -> Iterator[Widget]:
         picture, words = box.stack(370, 70, gap=14)
@@ -83,14 +86,10 @@ class NewGame(Scene):
     def _choose(self, game: GameAdapter) -> None:
         self._game, self.focus = game, "Colour" if game.info.uses_colour else "Start"
 
-    def update(self, view: View) -> Sequence[Intent]:
-        self._settings = view.settings
-        return []
-
     def _pick_for(self, index: int) -> None:
         self._picking, self.focus = index, "Colour"
 
-    def _start(self) -> list[Intent]:
+    def _start(self, view: View) -> list[Intent]:
         mine, guests = self._pickers
         if self._game.info.uses_colour and (refusal := mine.refusal() or guests.refusal()):
             return refusal
@@ -99,6 +98,6 @@ class NewGame(Scene):
         if self.online:
             return [*remembered, Send(create), Back()]
         if self._hosting:
-            return [*remembered, after_naming(Connect("hosting", create), self._settings)]
+            return [*remembered, after_naming(Connect("hosting", create), view.settings)]
         guest = guests.colour if self._mode == "together" else None
         return [*remembered, Connect("private", create, guest=guest)]

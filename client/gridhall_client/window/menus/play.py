@@ -12,7 +12,7 @@ from gridhall_client.window.intents import Connect, Intent
 from gridhall_client.window.menus.join import Join
 from gridhall_client.window.menus.new_game import NewGame
 from gridhall_client.window.menus.profile import NameField
-from gridhall_client.window.ui.page import content, heading, toolbar
+from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Card, Icon, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
@@ -51,7 +51,6 @@ class Play(Scene):
         label, field = name.middle(400, 46).cut_left(96)
         yield Label(label, "Your name", theme.NOTE)
         yield self._name.widget(field, self._done)
-        yield from toolbar(view)
 
     def update(self, view: View) -> Sequence[Intent]:
         return self._name.update(view.settings)

@@ -9,7 +9,7 @@ from gridhall_client.window.drawing.theme import visible
 from gridhall_client.window.games.snake import pictures
 from gridhall_client.window.intents import Back, Intent, Notify, Remember, Sound
 from gridhall_client.window.ui.field import Editor, Field
-from gridhall_client.window.ui.page import caption, content, heading, toolbar
+from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Paragraph, Picture, Swatch, Widget
 from gridhall_client.window.view import View
@@ -53,14 +53,15 @@ class NameField:
 class ColourPicker:
     """A colour by name or swatch, shown on a snake as it is typed. An empty field keeps the last.
 
-    Unless it `is_sure`, a room may give another colour than `default`. `taken` has others' names by colour.
+    `has_colour` says that `default` is the player's colour now. Otherwise a room will give them one.
+    `taken` has the other players' names, by colour.
     """
 
-    def __init__(self, text: str, default: str = SEAT_COLOURS[0], is_sure: bool = True) -> None:
+    def __init__(self, text: str, default: str = SEAT_COLOURS[0], has_colour: bool = True) -> None:
         self.taken: Mapping[str, str] = {}
         self._editor = Editor(text, 30)
         self._default = self._last = default
-        self._is_sure = is_sure
+        self._has_colour = has_colour
         self._last = self.colour
 
     @property
@@ -111,7 +112,7 @@ class ColourPicker:
             yield Paragraph(box, str(problem), theme.SMALL)
         elif owner := self.taken.get(self.colour):
             yield Paragraph(box, f"{owner} has that colour in this room. Choose another.", theme.SMALL)
-        elif not (self._text or self._is_sure):
+        elif not (self._text or self._has_colour):
             yield Label(box.cut_top(24)[0], "If you choose none, each room gives you one.", theme.SMALL)
         elif visible(self.colour) != theme.from_hex(self.colour):
             yield Label(box.cut_top(24)[0], "Lightened, so that it shows on the board.", theme.SMALL)
@@ -128,7 +129,7 @@ class Profile(Scene):
         super().__init__("Name")
         room, self._name = view.model.room, NameField(view.settings)
         mine = [each.colour for each in room.players if each.seat == room.seat] if room else []
-        self._picker = ColourPicker(view.settings.colour, (mine or SEAT_COLOURS)[0], is_sure=bool(mine))
+        self._picker = ColourPicker(view.settings.colour, (mine or SEAT_COLOURS)[0], has_colour=bool(mine))
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Name and colour")
@@ -140,7 +141,6 @@ class Profile(Scene):
         yield caption(second, "Your snake")
         yield from self._picker.layout(picker, self._done)
         yield Button(done, "Done", self._done, "primary")
-        yield from toolbar(view, online=True)
 
     def update(self, view: View) -> Sequence[Intent]:
         if room := view.model.room:

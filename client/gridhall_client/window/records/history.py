@@ -9,7 +9,7 @@ from gridhall_client.window.drawing.theme import Rgb
 from gridhall_client.window.games.adapter import GameAdapter
 from gridhall_client.window.intents import Intent, Send
 from gridhall_client.window.records.replay import Replay
-from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
+from gridhall_client.window.ui.page import Pager, caption, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Widget
 from gridhall_client.window.view import View
@@ -59,7 +59,6 @@ class History(Scene):
         for row, played in zip(rows.rows(ROWS, 5), shown, strict=False):
             yield from _line(row, played, page.player if page else "", view.games[played.game])
         yield from self._pager.layout(pages, ROWS, len(shown), first + ROWS < len(self._rounds))
-        yield from toolbar(view, online=True)
 
     def update(self, view: View) -> Sequence[Intent]:
         page = view.model.history

@@ -6,7 +6,7 @@ from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Intent, Send
 from gridhall_client.window.menus.new_game import NewGame
 from gridhall_client.window.records.history import History
-from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
+from gridhall_client.window.ui.page import Pager, caption, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Card, Label, Panel, Paragraph, Widget, choices
 from gridhall_client.window.view import View
@@ -65,7 +65,6 @@ class Leaderboards(Scene):
         page, wanted = view.model.leaderboard, self._question
         if page and (page.game, page.board, page.offset) == (wanted.game, wanted.board, wanted.offset):
             yield from self._table(card.inset(20, 12), page, view)
-        yield from toolbar(view, online=True)
 
     def update(self, view: View) -> Sequence[Intent]:
         if self._asked == self._question and view.now < self._refresh_at:

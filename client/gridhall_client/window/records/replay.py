@@ -10,7 +10,7 @@ from gridhall_client.session.replay_pages import next_page
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.games.adapter import ReplayBoard
 from gridhall_client.window.intents import Intent, SaveReplay, Send
-from gridhall_client.window.ui.page import board_area, caption, heading, toolbar
+from gridhall_client.window.ui.page import board_area, caption, heading
 from gridhall_client.window.ui.players import colours, name_tag, reason_text, result_text
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Paragraph, Picture, Track, Widget, choices
@@ -53,7 +53,6 @@ class Replay(Scene):
             yield from self._players(side, replay, self._board, view)
         else:
             yield Label(view.box, self._refusal or "Fetching the replay…", theme.HEADING, "centre")
-        yield from toolbar(view, self.online)
 
     def handle(self, event: Event, view: View) -> Sequence[Intent]:
         track = next((control for control in self.controls(view) if isinstance(control, Track)), None)

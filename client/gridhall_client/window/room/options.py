@@ -7,7 +7,7 @@ from gridhall_client.window.intents import Back, Intent, Send
 from gridhall_client.window.room.next_round import is_between_rounds
 from gridhall_client.window.room.scene import room_of
 from gridhall_client.window.ui.options import option_rows, room_rows
-from gridhall_client.window.ui.page import caption, content, heading, toolbar
+from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Paragraph, Widget, choices
 from gridhall_client.window.view import View
@@ -30,7 +30,6 @@ class RoomOptions(Scene):
         right, left = content(view).middle(1040, 560).cut_right(350, 16)
         yield from _game(left, view)
         yield from _access(right, view)
-        yield from toolbar(view, online=True)
 
 
 def _game(box: Box, view: View) -> Iterator[Widget]:

@@ -17,7 +17,7 @@ from gridhall_client.window.room.options import RoomOptions
 from gridhall_client.window.room.scene import RoomScene, room_of
 from gridhall_client.window.ui import invitation
 from gridhall_client.window.ui.options import create_request, summary
-from gridhall_client.window.ui.page import Pager, caption, content, dialog, heading, toolbar
+from gridhall_client.window.ui.page import Pager, caption, content, dialog, heading
 from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Picture, Widget
 from gridhall_client.window.view import View
@@ -49,7 +49,6 @@ class Overview(RoomScene):
             yield from _seats(seats, room, view)
             yield from people.watchers(watchers, view, self._watchers)
             yield from self.chat(chat, view)
-        yield from toolbar(view, online=True)
 
     def escape(self, view: View) -> Sequence[Intent]:
         return [Back() if self._aside else Leave()]

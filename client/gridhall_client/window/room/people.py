@@ -8,7 +8,7 @@ from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Intent, Send
 from gridhall_client.window.room.next_round import is_between_rounds
 from gridhall_client.window.room.scene import room_of
-from gridhall_client.window.ui.page import Pager, caption, dialog, toolbar
+from gridhall_client.window.ui.page import Pager, caption, dialog
 from gridhall_client.window.ui.players import away_note, name_tag
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Button, Icon, Label, Panel, Widget
@@ -41,7 +41,6 @@ class Manage(Scene):
             words += " Kicking a player now takes you out of the round too."
         buttons.append(("Kick", partial(_send, requests.Kick(person.player))))
         yield from dialog(view, view.box, person.label, words, buttons)
-        yield from toolbar(view, online=True)
 
     def rename(self, change: NameChange) -> None:
         rename_in(self._person, change)

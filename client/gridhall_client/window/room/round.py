@@ -15,7 +15,7 @@ from gridhall_client.window.room.overview import Overview
 from gridhall_client.window.room.scene import RoomScene, room_of
 from gridhall_client.window.tournament import words
 from gridhall_client.window.tournament.scene import TournamentScene
-from gridhall_client.window.ui.page import bar, board_area, dialog, toolbar
+from gridhall_client.window.ui.page import bar, board_area, dialog
 from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Action, Button, Label, Overlay, Widget
 from gridhall_client.window.view import View
@@ -105,7 +105,6 @@ class RoundScene(RoomScene):
                 rest = rest.cut_right(130, 6)[1]
                 yield widget
         yield Label(rest.moved(0, 2), " · ".join(_notes(view)), theme.NOTE)
-        yield from toolbar(view, online=True)
 
 
 def _notes(view: View) -> Iterator[str]:

@@ -8,7 +8,7 @@ from gridhall_client.window.intents import Back, Connect, Intent, Send
 from gridhall_client.window.menus.name import after_naming
 from gridhall_client.window.ui.field import Editor, Field
 from gridhall_client.window.ui.options import option_rows
-from gridhall_client.window.ui.page import caption, content, heading, toolbar
+from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Paragraph, Widget, choices
 from gridhall_client.window.view import View
@@ -48,7 +48,6 @@ class NewTournament(Scene):
         yield from option_rows(order, [ROWS["names"], ROWS["chat"], ROWS["listing"]], chosen, chosen.update)
         yield Paragraph(words.moved(0, 8), FORMATS[chosen["format"]], theme.NOTE)
         yield Button(start.middle(340, 64), "Open the tournament", self._open, "primary", icon="cup")
-        yield from toolbar(view, self.online)
 
     def _choose(self, game: GameAdapter) -> None:
         self._game = game

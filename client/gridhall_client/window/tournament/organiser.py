@@ -8,7 +8,7 @@ from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Intent, Send
 from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.field import Editor, Field
-from gridhall_client.window.ui.page import content, heading, toolbar
+from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
@@ -45,7 +45,6 @@ class ManageEntrant(Scene):
         yield Paragraph(words, note, theme.NOTE, "centre")
         yield Button(rename, "Rename", self._rename, "primary")
         yield Button(remove, "Remove", self._remove if self._is_other(view) else None)
-        yield from toolbar(view, online=True)
 
     def update(self, view: View) -> Sequence[Intent]:
         tournament = view.model.tournament

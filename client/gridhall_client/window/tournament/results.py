@@ -6,7 +6,7 @@ from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Intent, Notify, SaveCsv, Send
 from gridhall_client.window.records.replay import Replay
-from gridhall_client.window.ui.page import Pager, content, heading, toolbar
+from gridhall_client.window.ui.page import Pager, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Widget
 from gridhall_client.window.view import View
@@ -73,7 +73,6 @@ class Games(Scene):
         for row, played in zip(rows.rows(ROWS, 5), shown, strict=False):
             yield from _game(row, played)
         yield from self._pager.layout(pages, ROWS, len(shown), first + ROWS < len(self._rounds))
-        yield from toolbar(view, online=True)
 
     def update(self, view: View) -> Sequence[Intent]:
         page = view.model.tournament_games

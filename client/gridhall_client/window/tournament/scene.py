@@ -10,7 +10,7 @@ from gridhall_client.window.room.scene import RoomScene, has_chat
 from gridhall_client.window.tournament import organiser, standings, words
 from gridhall_client.window.tournament.results import Download, Games
 from gridhall_client.window.ui import invitation
-from gridhall_client.window.ui.page import Pager, caption, content, heading, toolbar
+from gridhall_client.window.ui.page import Pager, caption, content, heading
 from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
@@ -48,7 +48,6 @@ class TournamentScene(RoomScene):
             yield from standings.podium(top, tournament)
         yield from standings.table(table, tournament, view, self._pager)
         yield from self._side(side, tournament, view)
-        yield from toolbar(view, online=True)
 
     def escape(self, view: View) -> Sequence[Intent]:
         return [Back() if self._aside else Leave()]

@@ -23,7 +23,7 @@ class Confirm(Scene):
         if self._below.plays:
             yield from self._below.layout(view)
             yield Overlay(view.box, 200)
-        buttons: list[tuple[str, Action | None]] = [("Cancel", Back()), (self._label, self._go_on)]
+        buttons: list[tuple[str, Action | None]] = [("Cancel", Back()), (self._label, self._confirm)]
         yield from dialog(view, view.box, self._title, self._words, buttons)
 
     def update(self, view: View) -> Sequence[Intent]:
@@ -35,5 +35,5 @@ class Confirm(Scene):
     def redraw_ms(self, view: View) -> float | None:
         return self._below.redraw_ms(view) if self._below.plays else None
 
-    def _go_on(self) -> list[Intent]:
+    def _confirm(self) -> list[Intent]:
         return [Back(), self.intent]

@@ -7,7 +7,7 @@ from gridhall_client.session.address import Address
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.qr import draw_qr
 from gridhall_client.window.intents import Copy
-from gridhall_client.window.ui.page import caption, content, heading, toolbar
+from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Card, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
@@ -31,7 +31,6 @@ class LargeInvitation(Scene):
         yield Picture(picture, partial(draw_qr, self._link))
         yield Label(code, self._code, theme.HERO.tinted(theme.MINT), "centre")
         yield Label(link, self._link, theme.TITLE, "centre")
-        yield from toolbar(view, online=True)
 
 
 def invitation(box: Box, title: str, code: str, address: Address | None) -> Iterator[Widget]:

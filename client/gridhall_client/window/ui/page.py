@@ -34,7 +34,7 @@ def heading(view: View, title: str, back: Action | None = None, name: str = "Bac
     yield Label(rest.cut_right(250)[1], title, theme.Style(28, "Bold"))
 
 
-def toolbar(view: View, online: bool = False) -> Iterator[Widget]:
+def toolbar(view: View, online: bool) -> Iterator[Widget]:
     """Lay out the buttons for sound and full screen, and the round trip if the screen is `online`."""
     settings = view.settings
     buttons, rest = bar(view).cut_right(92, 14)

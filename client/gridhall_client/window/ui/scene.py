@@ -11,6 +11,7 @@ from gridhall_client.session.renaming import NameChange
 from gridhall_client.window.drawing import Box, Canvas, Point
 from gridhall_client.window.intents import Back, Intent, Sound
 from gridhall_client.window.ui.field import Field
+from gridhall_client.window.ui.page import toolbar
 from gridhall_client.window.ui.widgets import Attention, Control, Overlay, Widget
 from gridhall_client.window.view import View
 from gridhall_shared.events import Error
@@ -39,6 +40,10 @@ class Scene:
         """Return the widgets, from the bottom up and in the order of Tab. Changes nothing."""
         raise NotImplementedError
 
+    def widgets(self, view: View) -> list[Widget]:
+        """Return the layout, and the toolbar that every screen has."""
+        return [*self.layout(view), *toolbar(view, self.online)]
+
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
         """Act on a key that no field took. Returns None to leave it to the focus."""
         return self.escape(view) if event.key == pygame.K_ESCAPE else None
@@ -65,7 +70,7 @@ class Scene:
 
     def draw(self, canvas: Canvas, view: View) -> None:
         """Draw the whole screen."""
-        widgets = list(self.layout(view))
+        widgets = self.widgets(view)
         controls = _usable(widgets)
         hovered, focused = _under(controls, view.pointer), self._focused(controls)
         if not (view.keyboard or isinstance(focused, Field)):
@@ -76,7 +81,7 @@ class Scene:
 
     def controls(self, view: View) -> list[Control]:
         """Return the controls that can be used now."""
-        return _usable(self.layout(view))
+        return _usable(self.widgets(view))
 
     def field(self, view: View) -> Field | None:
         """Return the field that is being typed in, if any."""

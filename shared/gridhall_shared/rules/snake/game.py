@@ -11,6 +11,7 @@ from gridhall_shared.errors import Refusal
 from gridhall_shared.events import Outcome
 from gridhall_shared.games.base import Move, Options
 from gridhall_shared.games.snake import (
+    MATCH_HUNGER,
     MAX_TICKS,
     OPPOSITE,
     STEPS,
@@ -26,7 +27,6 @@ from gridhall_shared.rules.snake import late_turns
 from gridhall_shared.rules.snake.collisions import Death, deaths_of
 from gridhall_shared.rules.snake.pieces import START_LENGTH, Food, Snake, starting_snakes
 
-MATCH_HUNGER = 200
 # Width, height and beans.
 STANDARD_BOARD = 32, 24, 1
 SPEED_PER_SEGMENT = 0.03

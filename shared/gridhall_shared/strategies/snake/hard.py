@@ -46,14 +46,14 @@ def hard(state: SnakeState, seat: int, dice: Dice) -> Direction:
 
 
 class Search:
-    """Alpha-beta, ever deeper, in which the rival is allowed to see each move before answering it."""
+    """Alpha-beta with iterative deepening, in which the rival sees each move before answering it."""
 
     def __init__(self, field: Field) -> None:
         x, y = field.me.place
         self.field = field
         self.rival, *others = sorted(field.rivals, key=lambda it: abs(it.place[0] - x) + abs(it.place[1] - y))
         self.bystanders = sum(other.head for other in others)
-        self.ambush = field.grid.around(sum(it.head for it in others if it.length >= field.me.length))
+        self.contested = field.grid.around(sum(it.head for it in others if it.length >= field.me.length))
         self.cell_merit = 100 / field.grid.inside.bit_count()
         self.cleared = sum(other.leaves[0] for other in others)
         self.work = 0
@@ -68,7 +68,7 @@ class Search:
             best = -2 * WIN
             for direction in moves[:]:
                 cell = field.moves[direction]
-                risk = DRAW if cell & self.ambush else 0
+                risk = DRAW if cell & self.contested else 0
                 try:
                     merit = risk + self._answer(
                         cell, me, rival, free, field.food, depth, best - risk, 2 * WIN

@@ -20,7 +20,7 @@ ROOMY_CELLS = 300
 FORESIGHT = 3
 LONGEST_DETOUR = 60
 # The moves that must be open after a bean. Only as many new beans, all in the way, could be fatal.
-ELBOW_ROOM = 6
+OPEN_MOVES = 6
 
 
 class Solo:
@@ -67,7 +67,7 @@ class Hunt:
             walk = self._walk.copy()
             walk.go(other)
             plan, cost = self._try(walk, len(self.plan) + LONGEST_DETOUR, self._cost - 1)
-            is_doomed = self._cost == math.inf and len(self.plan) <= ELBOW_ROOM
+            is_doomed = self._cost == math.inf and len(self.plan) <= OPEN_MOVES
             if cost + 1 < self._cost or is_doomed:
                 self.plan, self._cost = [*plan, other], cost + 1
         self._walk.go(cell := self.plan.pop())
@@ -95,7 +95,7 @@ class Hunt:
                 route = walk.route(self._bean, choices, self._tidy)
                 if self._tidy and not route:
                     route = walk.route(self._bean, choices, tidy=False)
-            # With no route it kills time, by chance so that it can't circle for ever.
+            # With no route it wanders, at random so that it can't circle for ever.
             walk.go(route.pop() if route else self._dice.pick(choices) if choices[1:] else choices[0])
 
 
@@ -105,14 +105,14 @@ def _next_bean_moves(walk: Walk, to_beat: float) -> float:
     body = [streets.bits[cell] for cell in walk.trail[-walk.length :]]
     free = unreached = (1 << streets.size) - 1 - sum(set(body))
     reached, count, total = body[-1], free.bit_count(), 0
-    # Having eaten, the tail stays for a move. The flood may wait for it, as a snake can dawdle.
+    # Having eaten, the tail stays for a move. The flood may wait for the tail, as a snake can take a detour.
     for moves, vacated in enumerate([0, *body, *[0] * streets.size]):
         if not unreached or (total := total + unreached.bit_count()) >= to_beat * count:
             break
         free |= vacated
         reached |= streets.onward(reached) & free
         unreached &= ~reached
-        if moves == ELBOW_ROOM - 1 and count - unreached.bit_count() < ELBOW_ROOM:
+        if moves == OPEN_MOVES - 1 and count - unreached.bit_count() < OPEN_MOVES:
             return math.inf
     return math.inf if unreached else total / count
 

@@ -32,7 +32,7 @@ class ResultCard:
         self.best: int | None = None
         self._since: float | None = None
         self._aside = False
-        self._wish = False
+        self._wants_again = False
         self._asked = False
         self._old_stats: events.Stats | None = None
 
@@ -57,8 +57,8 @@ class ResultCard:
         if view.seats and not self._asked:
             self._asked, self._old_stats = True, model.stats
             return [Send(requests.Stats())]
-        if self._wish and over:
-            self._wish = False
+        if self._wants_again and over:
+            self._wants_again = False
             return [Send(requests.Again(), seat) for seat in view.seats]
         return []
 
@@ -76,7 +76,7 @@ class ResultCard:
             return
         places = ranking(state_of(view)) if over and len(state_of(view).snakes) > 1 else []
         figures = 148 if own_seat(view) in own_seats(view) else 0
-        heights = 40, 24, figures, (ROW + 1) * len(places) + 8 * bool(places), 52
+        heights = 40, 24, figures, (ROW + 1) * len(places) + 8 if places else 0, 52
         card = box.middle(520 if places else 420, sum(heights) + 32 + 40)
         title, reason, score, table, buttons = card.inset(24, 20).stack(*heights, gap=8)
         if over:
@@ -115,7 +115,11 @@ class ResultCard:
 
     def _early_again(self, box: Box, view: View) -> Button:
         button = Button(box, AGAIN, lambda: self._again_soon(view), "primary")
-        return replace(button, action=None, kind="chosen", label="After this round") if self._wish else button
+        return (
+            replace(button, action=None, kind="chosen", label="After this round")
+            if self._wants_again
+            else button
+        )
 
     def _again_soon(self, view: View) -> list[Intent]:
         """Ask for the next round. If only computers are left, a fresh room saves waiting for them."""
@@ -128,7 +132,7 @@ class ResultCard:
             or room.watcher_count
             or room.tournament
         ):
-            self._wish = self._aside = True
+            self._wants_again = self._aside = True
             return []
         options = {key: value for key, value in room.options.items() if key in SnakeOptions.__struct_fields__}
         return [Leave(), Send(requests.Create("snake", options | {"seats": len(computers) + 1}, computers))]

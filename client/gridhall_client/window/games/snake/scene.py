@@ -182,7 +182,8 @@ class SnakeScene(RoundScene):
             return (RANKED if room_of(view).ranked else NOT_RANKED), True
         if deaths := self._recent_deaths(view):
             return deaths, True
-        if trip > max(tick, LATE_TURN_MS * _has_late_turns(view)) and view.seats and view.server != "private":
+        allowance = LATE_TURN_MS if _has_late_turns(view) else 0
+        if trip > max(tick, allowance) and view.seats and view.server != "private":
             return f"With a round trip of {trip:.0f} ms, turns may land late: try a slower game.", True
         if not self.still_in(view):
             return "", False

@@ -27,7 +27,7 @@ class PadButton(Button):
 
 def player_list_height(view: View) -> float:
     """Return the height that `player_list` needs."""
-    return 46 + FIGURES * bool(own_seats(view)) + _row_height(view) * len(state_of(view).snakes)
+    return 46 + (FIGURES if own_seats(view) else 0) + _row_height(view) * len(state_of(view).snakes)
 
 
 def player_list(box: Box, view: View, best: int | None) -> Iterator[Widget]:

@@ -6,7 +6,7 @@ from functools import partial
 from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.intents import Intent, Send
-from gridhall_client.window.ui.page import content, heading, toolbar
+from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Card, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
@@ -52,7 +52,6 @@ class Review(Scene):
             yield Label(view.box, self._refusal or waiting, theme.HEADING, "centre")
             if self._refusal:
                 yield Button(view.box.middle(200, 48).moved(0, 70), "Try again", self._ask, "primary")
-        yield from toolbar(view, online=True)
 
     def update(self, view: View) -> Sequence[Intent]:
         review = view.model.review
