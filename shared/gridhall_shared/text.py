@@ -73,6 +73,11 @@ def reverse_string(text: str) -> str:
     return " ".join(reversed(text.removesuffix(stop).split())) + stop
 
 
+def listed(names: list[str]) -> str:
+    """Return `Ann, Bo and Cy`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def counted(number: int, noun: str) -> str:
     """Return `1 move` or `2,000 moves`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -147,7 +147,7 @@ def test_a_group_takes_the_fast_path_again_once_a_slow_socket_has_caught_up():
 
 
 def test_a_socket_that_has_left_a_room_keeps_none_of_the_others_in_memory():
-    room = RoomConnections(mock.Mock(), on_news=lambda: None)
+    room = RoomConnections(mock.Mock(), on_news=lambda: None, allowed=lambda player: [])
     clients = [mock.Mock(person=Person(name, name), channel=Recorder()) for name in ("Ann", "Ben")]
     for client in clients:
         room.add_member(client)

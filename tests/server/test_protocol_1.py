@@ -53,6 +53,8 @@ async def use_every_request(world):
 async def test_the_answers_fit_the_first_schema(world):
     await use_every_request(world)
     sent, heard = ([m for each in world.visitors for m in getattr(each, kept)] for kept in ("sent", "heard"))
+    # Clients ignore the types that were added later.
+    heard = [message for message in heard if message["type"] != "removed"]
     assert {message["type"] for message in sent} == types_of("ClientMessage")
     assert {message["type"] for message in heard} == types_of("ServerMessage") - {"moved"}
     for messages, side in (sent, validator("ClientMessage")), (heard, validator("ServerMessage")):

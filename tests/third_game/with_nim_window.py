@@ -39,7 +39,7 @@ def stage(playable):
 
 
 def nim_room(**changes):
-    return events.Room("K7MXW4", "nim", 0, 0, {"pile": 5}, messages.players(2), **changes)
+    return events.Room("K7MXW4", "nim", 0, 0, {"pile": 5}, messages.players(2), host_player="p0", **changes)
 
 
 def test_the_lobby_lists_it_and_offers_it_only_with_an_adapter(stage, playable):

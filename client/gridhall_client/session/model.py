@@ -7,9 +7,11 @@ from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.session.replay_pages import with_page
 from gridhall_client.session.updates import LinkStatus, RoundTrip, Update
 from gridhall_shared import events
-from gridhall_shared.labels import Named
 
 CHAT_LINES = 200
+# The latest of each of these is in the field that is named after its `type`.
+_Answer = events.Rooms | events.Leaderboard | events.Stats | events.History | events.Review | events.Export
+_KEPT_WHOLE = _Answer | events.TournamentGames | events.Error | events.Notice
 
 
 @dataclass
@@ -90,12 +92,6 @@ class Model:
             return next((each.seat for each in self.room.played if each.player == self.me.player), None)
         return self.seat
 
-    @property
-    def people(self) -> list[Named]:
-        """Those who have spoken in the room or are in it. Somebody may be listed more than once."""
-        here: list[Named] = [*self.room.players, *self.room.watchers] if self.room else []
-        return [*self.chat, *self.players.values(), *here]
-
     def can(self, action: str) -> bool:
         """Say whether the server lets us do this in our room now."""
         return self.room is not None and action in self.room.can
@@ -155,37 +151,16 @@ class Model:
                 self.tournament = None
                 self._forget_room()
                 self.left = update
-            case events.Error():
-                self.error = update
-            case events.Notice():
-                self.notice = update
-            case _:
-                self._store(update)
-
-    def _store(self, update: Update) -> None:
-        match update:
             case events.Chat():
                 self.log.append(update)
             case events.Renamed() | events.Removed():
                 self._rename(update)
-            case events.TournamentGames():
-                self.tournament_games = update
-            case events.Export():
-                self.export = update
-            case events.Review():
-                self.review = update
             case events.Muted():
                 self.muted = set(update.players)
-            case events.Rooms():
-                self.rooms = update
-            case events.Leaderboard():
-                self.leaderboard = update
-            case events.Stats():
-                self.stats = update
-            case events.History():
-                self.history = update
             case events.Replay():
                 self.replay = with_page(self.replay, update)
+            case _ if isinstance(update, _KEPT_WHOLE):
+                setattr(self, str(update.__struct_config__.tag), update)
 
     def _rename(self, change: NameChange) -> None:
         silenced = change.player if isinstance(change, events.Removed) else None

@@ -3,6 +3,7 @@
 import math
 
 from gridhall_shared import events
+from gridhall_shared.text import listed
 
 MOST_NAMED = 3
 
@@ -27,8 +28,7 @@ def awaited(tournament: events.Tournament) -> str:
     names = names[:MOST_NAMED]
     if (unnamed := tournament.waiting_for_count - len(names)) > 0:
         names.append(f"{unnamed} more")
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    return f"The league is waiting for {listed}."
+    return f"The league is waiting for {listed(names)}."
 
 
 def end_of_wait(tournament: events.Tournament, left_ms: float | None) -> str:

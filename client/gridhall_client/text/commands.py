@@ -134,7 +134,9 @@ class Commands:
     def _find(self, typed: str) -> Named:
         """Return the one other person here with this name, `name #tag` or `#tag`."""
         me = self._model.me and self._model.me.player
-        others = {each.player: each for each in self._model.people if each.player != me}.values()
+        room = self._model.room
+        here: list[Named] = [*room.played, *room.players, *room.watchers] if room else []
+        others = {each.player: each for each in [*self._model.chat, *here] if each.player != me}.values()
         found = [each for each in others if name_key(typed) in (name_key(each.name), name_key(each.label))]
         tag = typed.rpartition("#")[2]
         if not found and tag:

@@ -130,10 +130,8 @@ class RoomLoop:
         await first_of(self.client.require(requests.Again(), position), self.console.idle())
 
     async def _wait_for_others(self, room: events.Room) -> None:
-        names = [player.label for player in room.players if not (player.again or player.ai)]
-        awaited = f"{' and '.join(names)} to answer" if names else "more players"
         can_start = "start" in room.can and room.ready and self.console.typed
-        self.console.say(f"Waiting for {awaited}.{' /start begins without waiting.' if can_start else ''}")
+        self.console.say(f"{room.status}{' /start begins without waiting.' if can_start else ''}")
         await self.console.idle()
 
     def _is_ready(self, room: events.Room) -> bool:

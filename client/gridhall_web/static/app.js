@@ -167,7 +167,7 @@ export class App {
     const { code } = place;
     const isRoom = place.type === "room";
     const takesPart = isRoom
-      ? place.seat !== null || this.model.placeInLine
+      ? place.seat !== null || this.model.isInLine
       : place.you && place.you.status !== "left";
     /** @type {Sent<"join" | "watch">} */
     const way = takesPart ? { type: "join", code, wait: true } : { type: "watch", code };

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gridhall_server.hosting.broadcast import Broadcast
 from gridhall_server.hosting.client import ChannelGroup, Client
 from gridhall_server.rooms.effects import Effects
-from gridhall_server.rooms.news import RoomNews
+from gridhall_server.rooms.news import RoomNews, status_of
 from gridhall_server.scheduler import Job, Scheduler
 from gridhall_shared import events
 from gridhall_shared.codec import encode
@@ -199,11 +199,15 @@ class RoomConnections(Job):
         count = room.watcher_count + len(self.watchers)
         room = replace(room, watchers=[*room.watchers, *named], watcher_count=count)
         add_labels([*room.played, *room.players, *room.watchers], room.game)
+        room.status = status_of(room, None)
         return room
 
     def _tell_member(self, client: Client, room: events.Room) -> None:
-        client.seat = _seats(room).get(client.person.id)
-        client.tell(replace(room, seat=client.seat, can=self._allowed(client.person.id)))
+        player = client.person.id
+        client.seat = _seats(room).get(player)
+        client.tell(
+            replace(room, seat=client.seat, can=self._allowed(player), status=status_of(room, player))
+        )
 
     def _send_leavers_away(self, room: events.Room, reasons: dict[str, str | None]) -> None:
         staying = {*_seats(room), *(watcher.player for watcher in room.watchers)}

@@ -1,4 +1,4 @@
-"""What has changed for a room's people since it was last announced, in sentences."""
+"""A room in sentences: what has changed since it was last announced, and what it is waiting for."""
 
 from collections.abc import Collection, Iterator
 
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
 from gridhall_shared.labels import AI_PREFIX, add_labels
-from gridhall_shared.text import REMOVED_NAME, counted
+from gridhall_shared.text import REMOVED_NAME, counted, listed
 
 MAX_NEWS = 12
 Person = events.Player | events.Watcher
@@ -41,6 +41,30 @@ class RoomNews:
         if len(news) > MAX_NEWS:
             news[MAX_NEWS - 1 :] = [events.News("more", f"And {len(news) - MAX_NEWS + 1:,} more changes.")]
         return news
+
+
+def status_of(room: events.Room, player: str | None) -> str:
+    """Tell a member, or with None a watcher, their place in line and whom the next round is waiting for."""
+    line = [each.player for each in room.watchers if each.in_line]
+    place = line.index(player) + 1 if player in line else 0
+    own = {0: "", 1: "You are next in line."}.get(place, f"You are number {place} in line.")
+    if room.tournament or room.phase not in ("waiting", "over"):
+        return own
+    return f"{own} {_next_round(room, player)}".strip()
+
+
+def _next_round(room: events.Room, player: str | None) -> str:
+    own = next((each for each in room.players if each.player == player), None)
+    others = [each for each in room.players if not each.ai and each is not own]
+    ready = [each.label for each in others if each.again and (each.connected or not room.ready)]
+    awaited = [each.label for each in others if each.label not in ready]
+    if awaited and (room.ready or (own.again if own else ready)):
+        return f"Waiting for {listed(awaited)}."
+    if ready and own and not own.again:
+        return f"{listed(ready)} {'are' if len(ready) > 1 else 'is'} ready."
+    if len(room.players) < room.seats:
+        return "Waiting for more players." if room.phase == "waiting" else "A seat is free."
+    return ""
 
 
 def _changes(before: events.Room, room: events.Room, removed: Collection[str]) -> Iterator[events.News]:

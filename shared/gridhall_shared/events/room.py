@@ -60,7 +60,7 @@ class Room(BaseEvent):
     tournament that this is a game of. `ranked` says that a round played alone counts for the leaderboard.
     A `friendly` game of an arena gives no points. `rounds` counts the rounds that have begun.
     Once a round is over, `rated` says whether it did change the ratings. `can` is what you may do now,
-    and `news` what has happened since the last `room`.
+    `news` what has happened since the last `room`, and `status` what your next round is waiting for.
     """
 
     code: str
@@ -90,6 +90,7 @@ class Room(BaseEvent):
     rounds: Number = 0
     can: list[str] = []
     news: list[News] = []
+    status: str = ""
 
 
 class Outcome(Struct, frozen=True):

@@ -16,7 +16,7 @@ async def test_three_friends_play_winner_stays_on_and_change_the_game(server_add
         code = await red.code()
         async with friend("Blue", mode="join", room=code) as blue:
             await red.answer(READY, "")
-            await red.sees("Waiting for Blue to answer. /start")
+            await red.sees("Waiting for Blue. /start")
             await blue.sees("Red is ready.")
             async with friend("Green", mode="join", room=code) as green:
                 await green.sees("You are number 1 in line")

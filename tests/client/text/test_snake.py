@@ -52,14 +52,14 @@ async def test_a_turn_names_the_tick_on_the_screen():
         "food": [],
         "snakes": [snake],
     }
-    said = {"type": "chat", "player": "p2", "name": "Blue", "text": "[bold]Hi"}
+    said = {"type": "chat", "player": "p2", "name": "Blue", "label": "Blue #7F3A", "text": "[bold]Hi"}
     async with (
         Mock(quick=[room(game="snake"), snapshot(state=state)], turn=[said]) as server,
         Terminal(server.address, draws=True, mode="quick", game="snake") as red,
     ):
         await red.sees("Arrows or WASD steer")
         red.press("s")
-        await red.sees("Blue #", " says: [bold]Hi")
+        await red.sees("Blue #7F3A says: [bold]Hi")
         red.press("q")
     assert server.got("turn") == [{"type": "turn", "direction": "down", "seen": 7}]
 

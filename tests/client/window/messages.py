@@ -4,6 +4,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from gridhall_server.rooms.news import status_of
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.dice import Dice
@@ -32,11 +33,11 @@ OPTIONS = {
 
 
 def completed(update):
-    """Add the labels and actions that a server would, so that a test need not spell them out."""
+    """Add the labels, actions and status that a server would, so that a test need not spell them out."""
     match update:
         case events.Room():
             add_labels([*update.played, *update.players, *update.watchers], update.game)
-            return replace(update, can=update.can or _usual_actions(update))
+            return replace(update, can=update.can or _usual_actions(update), status=status_of(update, "p0"))
         case events.Tournament():
             own = [update.you] if update.you else []
             add_labels([*update.standings, *update.waiting_for, *own], update.game)

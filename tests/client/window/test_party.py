@@ -41,7 +41,7 @@ def test_seat_0_of_a_tournaments_game_is_not_called_the_host(stage):
 
 def test_the_loser_sees_their_result_and_their_place_in_line_and_enter_does_not_cost_it(stage):
     screens.rotation(stage)
-    assert "Heron wins You are next in line. Waiting for Lynx, Heron." in stage.read()
+    assert "Heron wins You are next in line. Waiting for Lynx and Heron." in stage.read()
     assert "Otter 0 wins you" in stage.read()
     stage.sent()
     stage.press("return")

@@ -119,7 +119,7 @@ def test_the_clock_runs_down(stage):
 
 def test_the_other_players_wish_for_a_rematch_shows(stage):
     screens.tictactoe_over(stage)
-    assert "Heron wants to play again." in stage.read()
+    assert "Heron is ready." in stage.read()
 
 
 def test_a_game_can_be_stopped_at_any_time(game):

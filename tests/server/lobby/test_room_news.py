@@ -77,6 +77,23 @@ async def test_each_change_of_an_evening_is_told_once(world):
     assert third.room["news"][-1]["own_text"] == "You are the host now."
 
 
+async def test_each_person_is_told_what_their_next_round_is_waiting_for(world):
+    host, guest = await world.table("tictactoe", ready=True)
+    fan, first, second = [await watcher(world, host.code, name) for name in ("Fan", "Cy", "Di")]
+    for each, request in (first, "wait"), (second, "wait"):
+        await each.do(request)
+    assert fan.room["status"] == "Waiting for Host and Guest 1."
+    await host.do("again")
+    assert [each.room["status"] for each in (host, guest, first, second)] == [
+        "Waiting for Guest 1.",
+        "Host is ready.",
+        "You are next in line. Waiting for Guest 1.",
+        "You are number 2 in line. Waiting for Guest 1.",
+    ]
+    await guest.do("again")
+    assert [each.room["status"] for each in (host, fan, first)] == ["", "", "You are next in line."]
+
+
 async def test_a_crowd_is_announced_once_a_second_and_cut_short(world):
     host, guest = await world.table("tictactoe")
     crowd = [await watcher(world, host.code, f"Fan {letter}") for letter in "ABCDEFGHJKMNPQRSTUVW"]

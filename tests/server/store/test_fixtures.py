@@ -26,7 +26,7 @@ async def test_a_stored_lobby_opens_whole(revision, tmp_path):
             seen["code"],
             seen["live"],
         )
-        assert await player.do("stats") == seen["stats"]
+        assert cut_to(await player.do("stats"), seen["stats"]) == seen["stats"]
         replay = await player.do("replay", id=seen["replay"])
         assert [snapshot["state"] for snapshot in replay["snapshots"]] == seen["states"]
     await player.do("resume")

@@ -51,26 +51,14 @@ def line_button(box: Box, view: View) -> Iterator[Widget]:
 def can_start_early(view: View) -> bool:
     """Whether we are a host who could begin the round without somebody, or with seats empty."""
     room = room_of(view)
-    return "start" in room.can and (len(room.players) < room.seats or bool(_awaited(view)))
+    is_held_up = any(not (each.again or each.ai or each in _ours(view)) for each in room.players)
+    return "start" in room.can and (is_held_up or len(room.players) < room.seats)
 
 
 def next_round_note(view: View) -> str:
     """Return where we stand in line, and whom the next round is waiting for."""
-    if room_of(view).tournament:
-        tournament = view.model.tournament
-        return what_is_next(tournament, view) if tournament else ""
-    room, ours, place = room_of(view), _ours(view), view.model.place_in_line
-    notes = ["You are next in line." if place == 1 else f"You are number {place} in line."] if place else []
-    awaited = ", ".join(each.label for each in _awaited(view))
-    keen = [each.label for each in room.players if each.again and not each.ai and each not in ours]
-    if awaited and (room.ready or any(player.again for player in ours)):
-        notes.append(f"Waiting for {awaited}.")
-    elif keen and ours and not any(player.again for player in ours):
-        wish = ("is ready", "are ready") if room.ready else ("wants to play again", "want to play again")
-        notes.append(f"{', '.join(keen)} {wish[len(keen) > 1]}.")
-    elif len(room.players) < room.seats:
-        notes.append("Waiting for more players." if room.phase == "waiting" else "A seat is free.")
-    return " ".join(notes)
+    tournament = view.model.tournament
+    return what_is_next(tournament, view) if tournament else room_of(view).status
 
 
 def _break_button(box: Box, view: View) -> Iterator[Widget]:
@@ -87,8 +75,3 @@ def _ours(view: View) -> list[events.Player]:
     """Return those who sit at this window now, which after a round may differ from `view.seats`."""
     room = room_of(view)
     return [player for player in room.players if player.seat in (room.seat, *view.seats[1:])]
-
-
-def _awaited(view: View) -> list[events.Player]:
-    ours = _ours(view)
-    return [each for each in room_of(view).players if not (each.again or each.ai or each in ours)]

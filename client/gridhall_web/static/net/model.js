@@ -64,16 +64,19 @@ export class Model {
       .filter(Boolean);
   }
 
+  /** What our next round is waiting for. */
+  get status() {
+    const { status = "", players = [] } = this.room ?? {};
+    return players.reduce((text, { label }) => text.replace(label, () => isolated(label)), status);
+  }
+
   /** Our seat on the board. Once a round is over, the seats of the room may have changed hands. */
   get seat() {
     return [...this.players.values()].find((each) => each.player === this.me?.player)?.seat ?? null;
   }
 
-  /** Our place in the line, from 1, or 0 if we are not in it. */
-  get placeInLine() {
-    return (
-      1 + (this.room?.watchers.findIndex((each) => each.in_line && each.player === this.me?.player) ?? -1)
-    );
+  get isInLine() {
+    return !!this.room?.watchers.some((each) => each.in_line && each.player === this.me?.player);
   }
 
   get hasChat() {

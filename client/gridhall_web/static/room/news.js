@@ -1,10 +1,9 @@
-// What a room says about its people, and the buttons that lead to the next round.
+// Names and dropped players, and the buttons that lead to the next round.
 
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { isolated } from "../ui/names.js";
 import { button, offerFocus } from "../ui/widgets.js";
-import { listed } from "../ui/words.js";
 
 /**
  * Return a sentence about a player who has dropped, if any has.
@@ -16,29 +15,6 @@ export function dropped(app) {
   if (!away) return "";
   app.redrawIn(500);
   return `${isolated(away.label)} lost the connection, and has ${model.graceOf(away)} s to come back.`;
-}
-
-/**
- * Say who wants the next round, or who is being waited for.
- * @param {Model} model
- */
-export function nextRoundNews(model) {
-  const { room, placeInLine } = model;
-  if (!room || room.tournament) return "";
-  if (placeInLine)
-    return placeInLine === 1 ? "You are next in line." : `You are number ${placeInLine} in line.`;
-  if (!["waiting", "over"].includes(room.phase)) return "";
-  const people = room.players.filter((player) => !player.ai);
-  const others = people.filter((player) => player.seat !== room.seat);
-  const names = (/** @type {boolean} */ again) =>
-    others.filter((player) => player.again === again).map((player) => player.label);
-  const [eager, awaited] = [names(true), names(false)];
-  if (room.seat === null || people.some((player) => player.seat === room.seat && player.again)) {
-    return awaited.length && (room.ready || eager.length || room.seat !== null)
-      ? `Waiting for ${listed(awaited)}.`
-      : "";
-  }
-  return eager.length ? `${listed(eager)} ${eager.length > 1 ? "are" : "is"} ready.` : "";
 }
 
 /**
@@ -69,9 +45,9 @@ export function nextRoundButtons(app) {
  * @param {App} app
  */
 export function lineButton(app) {
-  const { room, placeInLine } = app.model;
+  const { room, isInLine } = app.model;
   if (room?.seat !== null || !room.can.includes("wait")) return null;
-  if (placeInLine) return button("Leave the line", () => app.send({ type: "step_out" }), { key: "line" });
+  if (isInLine) return button("Leave the line", () => app.send({ type: "step_out" }), { key: "line" });
   const isFree = room.players.length < room.seats && ["waiting", "over"].includes(room.phase);
   return button(isFree ? "Take a seat" : "Get in line", () => app.send({ type: "wait" }), {
     key: "line",

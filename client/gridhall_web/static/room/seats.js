@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
-import { lineButton, nameTag, nextRoundButtons, nextRoundNews } from "./news.js";
+import { lineButton, nameTag, nextRoundButtons } from "./news.js";
 import { showOptions, summary } from "./options.js";
 
 /**
@@ -15,14 +15,10 @@ import { showOptions, summary } from "./options.js";
  * @param {Room} room
  */
 export function seatsPanel(app, room) {
-  const { model } = app;
   const facts = [...summary(room), room.public ? "public" : "private"];
   const free = room.seats - room.players.length;
   const start = () => app.send({ type: "start" });
   const lock = () => app.send({ type: "configure", locked: !room.locked });
-  const news =
-    nextRoundNews(model) ||
-    (free && room.phase === "waiting" ? "The round can begin when every seat is taken." : "");
   return h(
     "section.panel.stack",
     { key: "seats" },
@@ -32,7 +28,7 @@ export function seatsPanel(app, room) {
       room.players.map((player) => seatRow(app, room, player)),
       free > 0 && h("li.free.note", counted(free, "free seat")),
     ),
-    h("p.warning.news", { role: "status" }, news),
+    h("p.warning.news", { role: "status" }, app.model.status),
     h(
       "div.buttons.next",
       nextRoundButtons(app),

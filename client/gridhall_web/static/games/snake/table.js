@@ -1,7 +1,7 @@
 // A round of Snake.
 
 import { describe } from "../../facts.js";
-import { dropped, nextRoundButtons, nextRoundNews } from "../../room/news.js";
+import { dropped, nextRoundButtons } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { isolated } from "../../ui/names.js";
 import { play, playResult } from "../../ui/sound.js";
@@ -169,7 +169,7 @@ export class SnakeTable {
   #hint() {
     const { model } = this.#app;
     if (this.#snapshot.phase === "paused" || this.#snapshot.outcome) return "";
-    const news = dropped(this.#app) || nextRoundNews(model);
+    const news = dropped(this.#app) || model.status;
     if (news || !this.isPlaying()) return news;
     if (this.#snapshot.phase === "countdown" && model.room?.seats === 1) {
       return `This round ${model.room.ranked ? "counts" : "doesn't count"} for the leaderboard.`;
@@ -249,7 +249,7 @@ export class SnakeTable {
           role: "status",
           class: model.room?.players.some((each) => !each.ai && each.seat !== model.seat) && "news",
         },
-        dropped(this.#app) || nextRoundNews(model),
+        dropped(this.#app) || model.status,
       ),
       h("div.buttons", nextRoundButtons(this.#app)),
     );

@@ -1,7 +1,7 @@
 // A round of Tic Tac Toe.
 
 import { describe } from "../../facts.js";
-import { dropped, nameTag, nextRoundButtons, nextRoundNews } from "../../room/news.js";
+import { dropped, nameTag, nextRoundButtons } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { isolated } from "../../ui/names.js";
@@ -179,7 +179,7 @@ export class TicTacToeTable {
       const tossed = this.#snapshot.round === 1 && model.room?.options.first === "random";
       note = `${tossed ? "Coin toss:" : "This round,"} ${isOurs ? "you start" : `${name} starts`}.`;
     }
-    const news = dropped(this.#app) || ((outcome || !this.#snapshot.outcome) && nextRoundNews(model));
+    const news = dropped(this.#app) || ((outcome || !this.#snapshot.outcome) && model.status);
     const won = outcome && outcome.winner !== null && outcome.winner === model.seat;
     return h(
       "div.headline",
