@@ -24,9 +24,16 @@ def test_replays_of_the_first_release_open():
     marks, snakes = (open_replay(FIXTURES / f"{game}-1.gridhall") for game in ("tictactoe", "snake"))
     assert [frame.state.board for frame in marks.snapshots[::5]] == [".........", "XXXOO...."]
     assert marks.round.outcome == events.Outcome(0, "line")
-    assert [player.name for player in marks.round.players] == ["Red", "Blue"]
+    assert [(each.name, each.label) for each in marks.round.players] == [("Red", "Red"), ("Blue", "Blue")]
     assert [frame.state.tick for frame in snakes.snapshots] == list(range(snakes.round.frames))
     assert snakes.snapshots[-1].state.snakes[0].cause == "wall"
+
+
+def test_a_file_without_labels_shows_a_computer_by_its_level(tmp_path):
+    stored = json.loads(JSON)
+    stored["replay"]["round"]["players"][1] |= {"player": "ai-0001", "name": "Computer (classic)"}
+    (path := tmp_path / "old.gridhall").write_text(json.dumps(stored))
+    assert open_replay(path).round.players[1].label == "Computer (Normal)"
 
 
 def holds(now, stored):
