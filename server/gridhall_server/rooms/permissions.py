@@ -6,6 +6,8 @@ from gridhall_shared.errors import Refusal
 from gridhall_shared.games.base import MoveRequest
 
 HostRequest = requests.Start | requests.Configure | requests.AddAi | requests.Kick | requests.HandOver
+_WatcherRequest = requests.Wait | requests.StepOut | requests.HandOver
+_PauseRequest = requests.Pause | requests.Resume
 
 # A request that stands for each action. Its check may depend only on what causes a new `room`, not on ticks.
 ACTIONS: dict[str, requests.Request] = {
@@ -37,17 +39,17 @@ def check(room: Room, player: str | None, request: requests.Request) -> None:
     """Refuse a request that this player may not make now. Whom or what it names is checked later."""
     seating, game = room.seating, room.options.info
     is_seated, is_host = seating.seat_of(player or "") is not None, player == seating.host_id
-    needs_seat = not isinstance(request, requests.Wait | requests.StepOut | requests.HandOver)
-    if needs_seat and not (is_seated or (is_host and isinstance(request, HostRequest))):
+    needs_host = isinstance(request, HostRequest)
+    if not (is_seated or (is_host and needs_host) or isinstance(request, _WatcherRequest)):
         raise Refusal("not_seated", "Watchers can't do that.")
     if (
         isinstance(request, MoveRequest)
-        or (isinstance(request, requests.Pause | requests.Resume) and not game.real_time)
+        or (isinstance(request, _PauseRequest) and not game.real_time)
         or (isinstance(request, requests.Step) and game.real_time)
         or (isinstance(request, requests.Start) and not (game.has_choice_of_seats or room.asks_ready))
     ):
         raise Refusal("bad_message", f"This room's game has no “{type(request).__name__.lower()}”.")
-    if isinstance(request, HostRequest) and not (room.has_host and is_host):
+    if needs_host and not (is_host and room.has_host):
         reason = "Only the host can do that." if room.has_host else "Nobody hosts this room."
         raise Refusal("not_allowed", reason)
     match request:

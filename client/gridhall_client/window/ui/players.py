@@ -1,6 +1,7 @@
 """How players are listed, and the sentences that are said about them."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 
 from gridhall_client.window.drawing import Box, Canvas, theme
@@ -9,6 +10,8 @@ from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.games import GAMES
+
+_LEVEL = re.compile(r"^(Computer(?: \d)?) \(\w+\)$")
 
 
 def colours(players: Mapping[int, events.Player] | Mapping[int, events.Entrant]) -> list[str]:
@@ -28,8 +31,11 @@ def name_tag(
             badge(canvas, picture)
         aside, box = box.cut_right(min(canvas.units.width(note, theme.NOTE) + 1, box.w * 0.6), 6)
         canvas.text(aside, note, theme.NOTE, "right")
-        words, mark = box.cut_left(min(canvas.units.width(name, style) + 1, box.w - 22 * bot), 5)
-        canvas.text(words, name, style)
+        space = box.w - 22 * bot
+        # A computer's level is left out where it would be cut short.
+        shown = name if canvas.units.width(name, style) < space else _LEVEL.sub(r"\1", name)
+        words, mark = box.cut_left(min(canvas.units.width(shown, style) + 1, space), 5)
+        canvas.text(words, shown, style)
         if bot:
             canvas.icon(mark.cut_left(17)[0], "robot", theme.SKY, 17)
 

@@ -13,7 +13,7 @@ from gridhall_client.window.view import View
 # The countdown keeps this far from every head, if it can.
 CLEAR = 150
 NAME = theme.Style(15, "Semibold")
-WIDEST_NAME = 130
+WIDEST_NAME = 140
 
 
 def countdown(grid: Grid, glide: Glide, view: View) -> Iterator[Widget]:
