@@ -14,13 +14,15 @@ from gridhall_shared.menus import Mode, Options, Row
 
 Change = Callable[[Options], Sequence[Intent] | None]
 
+MIN_GAP = 6
+
 
 def option_rows(
     box: Box, rows: Sequence[Row], options: Options, change: Change | None, gap: float = 14
 ) -> Iterator[Widget]:
     """Lay out rows to fit the box, with `options` marked. Without `change` they can only be read."""
-    step = min(46 + gap, (box.h + gap) / max(1, len(rows)))
-    height = min(46, step - 6)
+    step = min(46 + gap, (box.h + MIN_GAP) / max(1, len(rows)))
+    height = min(46, step - MIN_GAP)
     for line, row in zip(box.stack(*[height] * len(rows), gap=step - height), rows, strict=True):
         name, rest = line.cut_left(104)
         labels = dict(row.choices)
