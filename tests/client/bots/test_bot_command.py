@@ -65,7 +65,7 @@ def test_a_seed_repeats_the_match_of_a_bot_that_uses_random(gridhall, url, write
 
 
 def test_solo_fills_a_board_of_its_own(gridhall, url):
-    assert "won (filled the board, length 64" in gridhall(f"bot {url} --strategy solo {QUICK_SNAKE}")[1]
+    assert "won (the board is full, length 64" in gridhall(f"bot {url} --strategy solo {QUICK_SNAKE}")[1]
 
 
 def test_an_exception_shows_its_state_and_can_be_replayed(gridhall, url, write):
