@@ -72,7 +72,8 @@ export class Model {
 
   /** Our seat on the board. Once a round is over, the seats of the room may have changed hands. */
   get seat() {
-    return [...this.players.values()].find((each) => each.player === this.me?.player)?.seat ?? null;
+    if (!this.room?.played.length) return this.room?.seat ?? null;
+    return this.room.played.find((each) => each.player === this.me?.player)?.seat ?? null;
   }
 
   get isInLine() {
