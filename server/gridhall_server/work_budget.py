@@ -26,7 +26,7 @@ class WorkBudget(Job):
         self._scheduler = scheduler
         self._share = percent / 100
         self._queue: dict[Callable[[], None], None] = {}
-        # When all that has been spent will have been earned again.
+        # When the bucket is full again.
         self._full_at = 0.0
 
     def has_time(self) -> bool:

@@ -6,6 +6,7 @@ import msgspec
 
 from gridhall_shared.errors import Refusal
 from gridhall_shared.events import Event
+from gridhall_shared.games.base import Ref
 from gridhall_shared.requests import PROTOCOL, Hello, Request
 from gridhall_shared.text import clean
 
@@ -15,6 +16,10 @@ UNREADABLE = (msgspec.DecodeError, RecursionError, UnicodeError)
 encode = msgspec.json.Encoder().encode
 _decode_request = msgspec.json.Decoder(Request).decode
 _decode_event = msgspec.json.Decoder(Event).decode
+
+
+class _AnyRequest(msgspec.Struct):
+    ref: Ref | None = None
 
 
 class _AnyHello(msgspec.Struct):
@@ -30,10 +35,18 @@ def decode_request(data: bytes | bytearray | memoryview | str) -> Request:
         request: Request = _decode_request(data)
     except UNREADABLE as error:
         if (protocol := _protocol_of(data)) != PROTOCOL:
-            return Hello(protocol, name="")
+            return Hello(protocol, name="", ref=ref_of(data))
         detail = "it is nested too deeply" if isinstance(error, RecursionError) else clean(str(error), 160)
         raise Refusal("bad_message", f"That is not a Gridhall message: {detail}.") from None
     return request
+
+
+def ref_of(data: bytes | bytearray | memoryview | str) -> int | None:
+    """Return the `ref` of a message that may be no request, if that much can be read."""
+    try:
+        return msgspec.json.decode(data, type=_AnyRequest).ref
+    except UNREADABLE:
+        return None
 
 
 def _protocol_of(data: bytes | bytearray | memoryview | str) -> int:

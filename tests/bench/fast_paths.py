@@ -24,21 +24,11 @@ from tests.bench.swarm import Swarm
 ROOMS, SLICES, SLICE_SECONDS = 250, 600, 0.4
 
 
-def one_by_one(group, snapshot):
-    for each in group._sockets:
-        each.send_latest(snapshot)
-
-
 # What to replace, and with what, to switch each off.
 SAVINGS = {
     "Fast path for frames": ("gridhall_server.net.websocket.lone_payload", lambda data: None),
-    "Fast path for moves": ("gridhall_server.hosting.runner.RoomRunner.queue_move", lambda *_: False),
-    "Fast path for a room's tick": ("gridhall_server.hosting.runner.ordinary_tick", lambda *_: None),
+    "Fast path for moves": ("gridhall_server.hosting.room_runner.RoomRunner.queue_move", lambda *_: False),
     "Fast path in the rules": ("gridhall_shared.rules.snake.SnakeGame._tick_if_uneventful", lambda _: False),
-    "Fast path for a room's sockets": (
-        "gridhall_server.net.socket_group.SocketGroup.send_latest",
-        one_by_one,
-    ),
     "Writes after a batch's ticks": ("gridhall_server.scheduler.Scheduler.after_batch", lambda _, do: do()),
     "Reads in batches": ("gridhall_server.scheduler.LARGE_BATCH", math.inf),
 }

@@ -1,21 +1,16 @@
 """Each fast path does just what the general one does."""
 
-import gc
-import json
 import random
 import shutil
-import weakref
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
-from gridhall_server.hosting.connections import RoomConnections
-from gridhall_server.net.frames import lone_payload, ping_frame, text_frame
+from gridhall_server.frames import lone_payload, ping_frame, text_frame
 from gridhall_server.net.websocket import WebSocket
-from gridhall_server.rooms.people import Person
 from gridhall_server.scheduler import GRID_MS, MANY_DEADLINES, Job, Scheduler
 from gridhall_server.work_budget import WorkBudget
 from tests.support.web import UPGRADE, request_bytes
@@ -95,70 +90,23 @@ def test_a_move_takes_the_fast_path_after_other_frames_too():
     assert fast_path.call_args.args == (MOVE,)
 
 
-SOCKET_EVENTS = {
-    "pause": WebSocket.pause_writing,
-    "resume": WebSocket.resume_writing,
-    "close": WebSocket.close,
-    "cut": lambda socket: socket.cut("slow"),
-    "lose": lambda socket: (socket.transport.abort(), socket.connection_lost(None)),
-    "hear a close": lambda socket: socket.data_received(Frame(Opcode.CLOSE, b"").serialize(mask=True)),
-    "tell": lambda socket: socket.send(b"news"),
-}
-GROUP_STEPS = st.one_of(
-    st.tuples(st.just("snapshot"), st.integers(0, 1)),
-    st.tuples(st.just("group"), st.tuples(st.integers(0, 1), st.sets(st.integers(0, 2)))),
-    st.tuples(st.sampled_from(sorted(SOCKET_EVENTS)), st.integers(0, 2)),
-)
+def test_a_slow_socket_gets_only_the_latest_of_the_frames_that_may_be_replaced():
+    socket = Recorder()
+    socket.pause_writing()
+    for frame, is_replaceable in (b"1", True), (b"2", True), (b"over", False), (b"3", True), (b"4", True):
+        socket.send_frame(frame, is_replaceable)
+    socket.resume_writing()
+    assert socket.seen == [b"2", b"over", b"4"]
 
 
-def send_in_groups(steps):
-    """Take three sockets in two rooms through the steps. Return what each wrote, and what it counted."""
-    sockets = [Recorder() for _ in range(3)]
-    groups, counts = [WebSocket.group([]), WebSocket.group(sockets)], []
-    for number, (step, which) in enumerate(steps):
-        if step == "snapshot":
-            groups[which].send_latest(b"%d" % number)
-        elif step == "group":
-            groups[which[0]] = WebSocket.group([sockets[index] for index in which[1]])
-        else:
-            SOCKET_EVENTS[step](sockets[which])
-        counts.append([each.shown for each in sockets if each.is_open])
-    return [each.seen for each in sockets], counts
-
-
-@settings(max_examples=300)
-@given(st.lists(GROUP_STEPS, max_size=12))
-def test_a_group_sends_what_its_sockets_would(steps):
-    steps = [each for step in steps for each in [("snapshot", 1), step]] + [("snapshot", 0), ("snapshot", 1)]
-    with mock.patch.object(WebSocket, "can_be_written_by", return_value=False):
-        general = send_in_groups(steps)
-    assert send_in_groups(steps) == general
-
-
-def test_a_group_takes_the_fast_path_again_once_a_slow_socket_has_caught_up():
-    sockets = [Recorder(), Recorder()]
-    group = WebSocket.group(sockets)
-    sockets[0].pause_writing()
-    group.send_latest(b"1"), group.send_latest(b"2")
-    sockets[0].resume_writing()
-    group.send_latest(b"3")
-    assert [b"".join(frame[2:] for frame in each.seen) for each in sockets] == [b"23", b"123"]
-    assert group.sent == 1
-
-
-def test_a_socket_that_has_left_a_room_keeps_none_of_the_others_in_memory():
-    room = RoomConnections(mock.Mock(), on_news=lambda: None, allowed=lambda player: [])
-    clients = [mock.Mock(person=Person(name, name), channel=Recorder()) for name in ("Ann", "Ben")]
-    for client in clients:
-        room.add_member(client)
-    room.show_tick({})
-    room.flush()
-    for client in clients:
-        room.remove(client)
-    gone = weakref.ref(clients.pop().channel)
-    del client
-    gc.collect()
-    assert (gone(), clients[0].channel.shown) == (None, 1)
+async def test_a_snapshot_is_framed_once_for_players_and_watchers(world):
+    players = await world.table("snake", options={"countdown": 0})
+    for _ in range(3):
+        players.append(await world.player())
+        await players[-1].do("watch", code=players[0].code)
+    with mock.patch("gridhall_server.hosting.connections.text_frame", side_effect=text_frame) as framing:
+        await world.wait(125)
+    assert (framing.call_count, [each.state["tick"] for each in players]) == (1, [1] * 5)
 
 
 @pytest.mark.parametrize("length", [0, 125, 126, 65_535, 65_536])
@@ -238,56 +186,6 @@ async def test_a_busy_server_sleeps_until_the_next_batch_even_if_an_older_deadli
     scheduler.stop()
 
 
-async def evening(path, seed):
-    """Play seeded Snake with drops, pauses and late turns, and return all that the host heard."""
-    chance, world = random.Random(seed), World(path)
-    world.round_trip_ms = chance.choice([None, 80])
-    await world.start(grace_seconds=1)
-    options = {
-        "seed": seed,
-        "countdown": 0.2,
-        "tick_rate": chance.choice([10, 19, 30]),
-        "beans": 32,
-        "seats": 3,
-    }
-    options |= {"lockstep": seed % 4 == 3, "turn_ms": 60, "width": 20, "height": 20}
-    ai = ["normal"] * (seed % 2)
-    players = await world.table("snake", people=3 - len(ai), ai=ai, options=options, public=seed % 3 == 0)
-    for step in range(150):
-        for player in [each for each in players if not each.closed]:
-            if chance.random() < 0.5:
-                seen = max(0, player.state["tick"] - chance.randrange(3))
-                when = {chance.choice(["seen", "seen", "tick"]): seen}
-                await player.ask("turn", direction=chance.choice(["up", "down", "left", "right"]), **when)
-            elif chance.random() < 0.05:
-                await player.ask("place", row=0, col=0)
-            elif chance.random() < 0.3:
-                await player.ask(chance.choice(["again"] * 8 + ["resume"] * 4 + ["pause"]))
-        if step == 120:
-            await players[1].drop()
-        await world.wait(chance.randrange(20, 120))
-    snapshots = players[0].all("snapshot")
-    replays = [
-        await players[0].do("replay", id=each["replay"], start=6) for each in snapshots if each["outcome"]
-    ]
-    world.crash()
-    answers = [player.all("late") + player.all("error") for player in players]
-    return json.dumps(
-        [[each | {"replay": None} for each in snapshots], [each["snapshots"] for each in replays], answers]
-    )
-
-
-@pytest.mark.parametrize("seed", range(8))
-async def test_ticks_and_moves_are_alike(seed, empty_sqlite, tmp_path, monkeypatch):
-    monkeypatch.setattr("gridhall_server.rooms.effects.KEYFRAME_EVERY", 5)
-    monkeypatch.setattr("gridhall_server.rooms.effects.JOURNAL_PART", 4)
-    fast = await evening(shutil.copy(empty_sqlite, tmp_path / "fast"), seed)
-    monkeypatch.setattr("gridhall_server.hosting.runner.ordinary_tick", lambda room, now: None)
-    monkeypatch.setattr("gridhall_server.hosting.runner.RoomRunner.queue_move", lambda *_: False)
-    assert await evening(shutil.copy(empty_sqlite, tmp_path / "general"), seed) == fast
-    assert '"over"' in fast
-
-
 async def changing_seats(path, seed):
     """Play short rounds of Snake while seats change hands, and return all that each client heard of them."""
     chance, world = random.Random(seed), World(path)
@@ -316,6 +214,6 @@ async def changing_seats(path, seed):
 @pytest.mark.parametrize("seed", range(2))
 async def test_a_move_goes_to_the_seat_that_its_player_has_now(seed, empty_sqlite, tmp_path, monkeypatch):
     fast = await changing_seats(shutil.copy(empty_sqlite, tmp_path / "fast"), seed)
-    monkeypatch.setattr("gridhall_server.hosting.runner.RoomRunner.queue_move", lambda *_: False)
+    monkeypatch.setattr("gridhall_server.hosting.room_runner.RoomRunner.queue_move", lambda *_: False)
     assert await changing_seats(shutil.copy(empty_sqlite, tmp_path / "general"), seed) == fast
     assert any({0, 1, None} <= set(seats) for _, seats in fast)

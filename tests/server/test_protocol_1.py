@@ -56,6 +56,8 @@ async def test_the_answers_fit_the_first_schema(world):
     # Clients ignore the types that were added later.
     heard = [message for message in heard if message["type"] != "removed"]
     assert {message["type"] for message in sent} == types_of("ClientMessage")
+    # A client ignores the types that it doesn't know.
+    heard = [message for message in heard if message["type"] != "removed"]
     assert {message["type"] for message in heard} == types_of("ServerMessage") - {"moved"}
     for messages, side in (sent, validator("ClientMessage")), (heard, validator("ServerMessage")):
         # Most are snapshots that differ only in their numbers.

@@ -5,11 +5,11 @@ import contextlib
 import dataclasses
 import json
 from collections import deque
-from types import SimpleNamespace
 from unittest import mock
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.context import Context
+from gridhall_server.lobby.dispatch import Refused
 from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.metrics import Metrics
 from gridhall_server.scheduler import Scheduler
@@ -61,13 +61,8 @@ class FakeClient:
             self.heard.append(json.loads(message))
             self.world.on_message(self, self.heard[-1])
 
-    send_latest = send
-
-    @staticmethod
-    def group(channels):
-        return SimpleNamespace(
-            send_latest=lambda snapshot: [each.send(snapshot) for each in channels], release=channels.clear
-        )
+    def send_frame(self, frame, is_replaceable):
+        self.send(frame[{126: 4, 127: 10}.get(frame[1], 2) :])
 
     def ping(self):
         if self.round_trip_ms is not None:
@@ -87,7 +82,7 @@ class FakeClient:
         try:
             request = decode_request(json.dumps({"type": type, **fields}))
         except Refusal as refusal:
-            request = refusal
+            request = Refused(refusal, fields.get("ref"))
         self.world.lobby.dispatcher.receive(self.client, request)
 
     async def ask(self, type, /, **fields):

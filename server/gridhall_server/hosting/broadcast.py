@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from gridhall_server.hosting.client import Client
+from gridhall_server.hosting.listener import Listener
 from gridhall_server.scheduler import Job, Scheduler
 
 # Up to this many clients are served at once, and more than that in slices of this size.
@@ -16,8 +16,8 @@ MAX_BACKLOG = 200
 
 class _Delivery(NamedTuple):
     number: int
-    deliver: Callable[[Client], None]
-    recipients: Iterator[Client]
+    deliver: Callable[[Listener], None]
+    recipients: Iterator[Listener]
     replaceable: bool
 
 
@@ -29,7 +29,7 @@ class Broadcast(Job):
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__()
         # Each member, with the number of the first delivery that is meant for them.
-        self.members: dict[Client, int] = {}
+        self.members: dict[Listener, int] = {}
         self._scheduler = scheduler
         self._backlog: deque[_Delivery] = deque()
         self._count = 0
@@ -44,11 +44,11 @@ class Broadcast(Job):
         """Whether any delivery is still under way."""
         return bool(self._backlog)
 
-    def add(self, client: Client) -> None:
+    def add(self, client: Listener) -> None:
         """Include a client in all later deliveries."""
         self.members[client] = self._count
 
-    def post(self, deliver: Callable[[Client], None], replaceable: bool = False) -> None:
+    def post(self, deliver: Callable[[Listener], None], replaceable: bool = False) -> None:
         """Call `deliver` for each member. A replaceable delivery is dropped if another comes first."""
         backlog, members = self._backlog, list(self.members)
         if not backlog and len(members) <= SLICE:
@@ -62,7 +62,7 @@ class Broadcast(Job):
         if len(backlog) > MAX_BACKLOG:
             # They have missed too much to be told in order. On a new connection they get the latest.
             backlog.clear()
-            backlog.append(_Delivery(self._count, Client.dismiss, iter(members), False))
+            backlog.append(_Delivery(self._count, lambda each: each.dismiss(), iter(members), False))
         self._scheduler.add_chore(self)
 
     def work(self, now: int) -> None:

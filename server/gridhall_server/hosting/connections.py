@@ -1,13 +1,14 @@
 """The connections in a room, and what each of them is told."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import partial
 
 from msgspec.structs import replace
 
+from gridhall_server.frames import text_frame
 from gridhall_server.hosting.broadcast import Broadcast
-from gridhall_server.hosting.client import ChannelGroup, Client
+from gridhall_server.hosting.listener import Listener
 from gridhall_server.rooms.effects import Effects
 from gridhall_server.rooms.news import RoomNews, status_of
 from gridhall_server.scheduler import Job, Scheduler
@@ -29,7 +30,7 @@ class RoomConnections(Job):
     """
 
     __slots__ = (
-        "_allowed", "_dropped", "_group", "_newcomers", "_news", "_on_news", "_scheduler", "_unsent",
+        "_allowed", "_dropped", "_newcomers", "_news", "_on_news", "_scheduler", "_unsent",
         "_watchers_changed", "broadcast", "members", "snapshot",
     )  # fmt: skip
 
@@ -37,15 +38,13 @@ class RoomConnections(Job):
         self, scheduler: Scheduler, on_news: Callable[[], None], allowed: Callable[[str], list[str]]
     ) -> None:
         super().__init__()
-        self.members: dict[str, Client] = {}
-        # The group of the members' channels: made for a snapshot, and dropped when the members change.
-        self._group: ChannelGroup | None = None
+        self.members: dict[str, Listener] = {}
         # Most rooms are never watched.
         self.broadcast: Broadcast | None = None
         self.snapshot: bytes | None = None
-        # A snapshot that waits for `flush`.
+        # A framed snapshot that waits for `flush`.
         self._unsent: bytes | None = None
-        self._newcomers: list[Client] = []
+        self._newcomers: list[Listener] = []
         self._dropped: list[str] = []
         self._watchers_changed = False
         self._scheduler = scheduler
@@ -53,11 +52,8 @@ class RoomConnections(Job):
         self._allowed = allowed
         self._news = RoomNews()
 
-    def __iter__(self) -> Iterator[Client]:
-        return iter([*self.members.values(), *self.watchers])
-
     @property
-    def watchers(self) -> dict[Client, int]:
+    def watchers(self) -> dict[Listener, int]:
         """The clients who have no place in the room."""
         return self.broadcast.members if self.broadcast else {}
 
@@ -65,16 +61,14 @@ class RoomConnections(Job):
         """Return who watches, and who did until their connection dropped."""
         return [*self._dropped, *(client.person.id for client in self.watchers)]
 
-    def add_member(self, client: Client) -> None:
+    def add_member(self, client: Listener) -> None:
         """Let a member in, who gets the latest snapshot after the next `room`."""
         if self.watchers.pop(client, None) is not None:
             self._news.note(_watcher(client), has_come=False)
         self.members[client.person.id] = client
-        client.seat = None
-        self._drop_group()
         self._newcomers.append(client)
 
-    def add_watcher(self, client: Client, room: events.Room) -> None:
+    def add_watcher(self, client: Listener, room: events.Room) -> None:
         """Let a watcher in, show them the room, and tell the others."""
         self.broadcast = self.broadcast or Broadcast(self._scheduler)
         self.broadcast.add(client)
@@ -88,12 +82,11 @@ class RoomConnections(Job):
         if self.snapshot:
             client.channel.send(self.snapshot)
 
-    def remove(self, client: Client) -> None:
+    def remove(self, client: Listener) -> None:
         """Tell a client nothing more."""
-        client.room = client.seat = None
+        client.room = None
         if self.members.get(client.person.id) is client:
             del self.members[client.person.id]
-            self._drop_group()
         if client in self._newcomers:
             self._newcomers.remove(client)
         if self.watchers.pop(client, None) is not None:
@@ -118,7 +111,7 @@ class RoomConnections(Job):
         self._watchers_changed = True
         self._on_news()
 
-    def send_away(self, client: Client, reason: str | None) -> None:
+    def send_away(self, client: Listener, reason: str | None) -> None:
         """Tell a client that they are out of the room."""
         self.remove(client)
         client.tell(events.Left(reason))
@@ -132,40 +125,33 @@ class RoomConnections(Job):
 
     def show(self, effects: Effects) -> None:
         """Tell everybody what has happened: first who left, then the room, then the game."""
-        self.flush()
+        if self._unsent:
+            self.flush()
         if effects.room:
             self._send_leavers_away(effects.room, dict(effects.departures))
             self._announce(effects.room, [player for player, why in effects.departures if why == "kicked"])
-        if effects.snapshot:
-            self._newcomers.clear()
-            self.snapshot = message = encode(effects.snapshot)
-            if effects.snapshot.outcome:
-                self.post(lambda client: client.channel.send(message))
-            else:
-                self._unsent = message
-                self.flush()
-        elif self._newcomers:
+        if not (snapshot := effects.snapshot):
             self._send_newcomers_the_snapshot()
-
-    def show_tick(self, snapshot: events.Snapshot) -> None:
-        """Send everybody an ordinary tick, once the other rooms that are due have made theirs.
-
-        The kernel's work between two ticks would push the interpreter out of the processor's caches.
-        """
-        if self._unsent:
-            self.flush()
+            return
         self._newcomers.clear()
-        self.snapshot = self._unsent = encode(snapshot)
-        self._scheduler.after_batch(self.flush)
+        self.snapshot = message = encode(snapshot)
+        self._unsent = text_frame(message)
+        if effects.save:
+            self.flush(is_replaceable=not snapshot.outcome)
+        else:
+            # Writing between two rooms' ticks would push the interpreter out of the processor's caches.
+            self._scheduler.after_batch(self.flush)
 
-    def flush(self) -> None:
-        """Send any snapshot that waits. A slow client may miss it in favour of the next."""
-        if message := self._unsent:
+    def flush(self, is_replaceable: bool = True) -> None:
+        """Send any snapshot that waits."""
+        if frame := self._unsent:
             self._unsent = None
-            if group := self._group or self._make_group():
-                group.send_latest(message)
+            for client in self.members.values():
+                client.channel.send_frame(frame, is_replaceable)
             if self.broadcast:
-                self.broadcast.post(lambda client: client.channel.send_latest(message), replaceable=True)
+                self.broadcast.post(
+                    lambda each: each.channel.send_frame(frame, is_replaceable), is_replaceable
+                )
 
     def refresh(self, describe: Callable[[], events.Room]) -> None:
         """Send a room that has not changed to members who reconnected, or to all if its watchers have."""
@@ -177,22 +163,12 @@ class RoomConnections(Job):
                 self._tell_member(client, room)
         self._send_newcomers_the_snapshot()
 
-    def post(self, deliver: Callable[[Client], None]) -> None:
+    def post(self, deliver: Callable[[Listener], None]) -> None:
         """Call `deliver` for everybody."""
         for client in self.members.values():
             deliver(client)
         if self.broadcast:
             self.broadcast.post(deliver)
-
-    def _make_group(self) -> ChannelGroup | None:
-        if channels := [client.channel for client in self.members.values()]:
-            self._group = channels[0].group(channels)
-        return self._group
-
-    def _drop_group(self) -> None:
-        if self._group:
-            self._group.release()
-        self._group = None
 
     def _with_watchers(self, room: events.Room) -> events.Room:
         named = map(_watcher, itertools.islice(self.watchers, NAMED_WATCHERS))
@@ -202,22 +178,19 @@ class RoomConnections(Job):
         room.status = status_of(room, None)
         return room
 
-    def _tell_member(self, client: Client, room: events.Room) -> None:
+    def _tell_member(self, client: Listener, room: events.Room) -> None:
         player = client.person.id
-        client.seat = _seats(room).get(player)
-        client.tell(
-            replace(room, seat=client.seat, can=self._allowed(player), status=status_of(room, player))
-        )
+        seat, status = _seats(room).get(player), status_of(room, player)
+        client.tell(replace(room, seat=seat, can=self._allowed(player), status=status))
 
     def _send_leavers_away(self, room: events.Room, reasons: dict[str, str | None]) -> None:
         staying = {*_seats(room), *(watcher.player for watcher in room.watchers)}
         for player in [player for player in self.members if player not in staying]:
             self.send_away(self.members[player], reasons.get(player))
-        if "kicked" in reasons.values():
-            for client in [client for client in self.watchers if client.person.id in reasons]:
-                self.send_away(client, "kicked")
-            for player in (player for player, reason in reasons.items() if reason == "kicked"):
-                self.post(partial(Client.tell, event=events.Removed(player)))
+        for client in [client for client in self.watchers if client.person.id in reasons] if reasons else ():
+            self.send_away(client, reasons[client.person.id])
+        for player in (player for player, reason in reasons.items() if reason == "kicked"):
+            self.post(partial(Listener.tell, event=events.Removed(player)))
 
     def _announce(self, room: events.Room, removed: Collection[str] = ()) -> None:
         if room.phase == "waiting":
@@ -238,7 +211,7 @@ class RoomConnections(Job):
         self._newcomers.clear()
 
 
-def _watcher(client: Client) -> events.Watcher:
+def _watcher(client: Listener) -> events.Watcher:
     return events.Watcher(client.person.id, client.person.name, client.person.tag)
 
 

@@ -13,7 +13,7 @@ from gridhall_server.tournaments.describe import listing_of
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared.events import Listing, TournamentListing
 
-NO_ENTRY = DirectoryEntry((), None, None)
+EMPTY_ENTRY = DirectoryEntry((), None, None)
 
 
 def queue_for(game: str, person: Person) -> str:
@@ -21,13 +21,13 @@ def queue_for(game: str, person: Person) -> str:
     return f"{game}/{'bots' if person.bot else 'people'}"
 
 
-def entry_of(room: Room) -> DirectoryEntry:
-    """Return who has a place in the room, how it is listed, and which queue may fill it."""
+def entry_of(room: Room) -> DirectoryEntry | None:
+    """Return who has a place in the room, its listing and its queue, unless it is closed."""
     if room.closed:
-        return NO_ENTRY
+        return None
     if room.tournament:
         # Its players have their places in the tournament.
-        return DirectoryEntry((), None, None)
+        return EMPTY_ENTRY
     seats, game = [seat for _, seat in room.seating.clients()], room.options.game
     listing, queue = None, None
     if room.public and (host := room.seating.find(room.seating.host_id)):
@@ -38,10 +38,10 @@ def entry_of(room: Room) -> DirectoryEntry:
     return DirectoryEntry(tuple(room.players), listing, queue)
 
 
-def tournament_entry(tournament: Tournament) -> DirectoryEntry:
-    """Return who has a place in the tournament, and how it is listed."""
+def tournament_entry(tournament: Tournament) -> DirectoryEntry | None:
+    """Return who has a place in the tournament and how it is listed, unless it is over."""
     if tournament.phase == "over":
-        return NO_ENTRY
+        return None
     return DirectoryEntry(
         tuple(tournament.players), None, None, listing_of(tournament) if tournament.public else None
     )

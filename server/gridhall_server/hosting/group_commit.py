@@ -54,6 +54,13 @@ class GroupCommit(Job):
         self._recent: set[Savable] = set()
         self._window_ends = self._busy_until = self._not_before = 0
 
+    def holds_lease(self) -> bool:
+        """Say whether this node's lease still runs. If not, its rooms may be another's, and are stopped."""
+        if self._context.store.holds_lease():
+            return True
+        self._on_failure()
+        return False
+
     def save_now(self, room: Savable) -> None:
         """Put the room in the next commit."""
         if (now := self._context.now()) >= self._window_ends:
@@ -96,8 +103,7 @@ class GroupCommit(Job):
     def _next_sweep(self, now: int) -> int:
         longest_ms = SWEEP_ROOMS * LAZY_MS / max(1, len(self._lazy))
         period = next((each for each in SWEEP_PERIODS_MS if each <= longest_ms), SWEEP_PERIODS_MS[-1])
-        # A sweep may delay the ticks that come just after it. On a fixed period it delays the same rooms each
-        # time, if their period is the same, and so the gaps between their ticks stay even.
+        # Sweep on a fixed grid to keep the gaps between ticks even.
         return now + period - now % period
 
     def _wake_by(self, when: int) -> None:

@@ -1,283 +1,222 @@
-"""Running one room: its timer, its saves, and telling those who are in it."""
+"""The one way to change a room or a tournament: in order, and saved before anybody is told."""
 
-import logging
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Literal, NamedTuple
 
-from gridhall_server.hosting.client import Client
-from gridhall_server.hosting.commit_gate import CommitGate
-from gridhall_server.hosting.connections import RoomConnections
-from gridhall_server.hosting.directory import NO_ENTRY, entry_of
-from gridhall_server.limits import AddressUsage
-from gridhall_server.rooms.describe import describe
-from gridhall_server.rooms.effects import Effects, collect_effects, ordinary_tick
-from gridhall_server.rooms.journal import JournalPart, Keyframe
-from gridhall_server.rooms.permissions import allowed
-from gridhall_server.rooms.room import Room
+from gridhall_server.hosting.context import Context
+from gridhall_server.hosting.directory import EMPTY_ENTRY
+from gridhall_server.hosting.group_commit import GroupCommit
+from gridhall_server.hosting.listener import Listener
 from gridhall_server.scheduler import Job
 from gridhall_server.store.checkpoints import Save
 from gridhall_server.store.directory import DirectoryEntry
 from gridhall_server.store.store import Unavailable
-from gridhall_shared import events
-from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
-from gridhall_shared.games.base import MoveRequest
 
-if TYPE_CHECKING:
-    from gridhall_server.hosting.registry import Registry
-
-log = logging.getLogger(__name__)
-
-# Ticks stop rather than run further than this ahead of the database.
-MAX_UNSAVED_MS = 950
-# A commit that takes longer than this is not counted against anybody's clock.
-SLOW_COMMIT_MS = 250
+# open: a change may begin.
+# busy: one is being made or shown.
+# waiting: it waits for the next commit.
+# committing: it is in the commit that is under way.
+# suspended: the database is lost. What was not committed is void, and must be loaded again.
+_Gate = Literal["open", "busy", "waiting", "committing", "suspended"]
+# It gets the time. If it raises a Refusal, it must have changed nothing.
+Action = Callable[[int], object]
 
 
-class RoomRunner(Job):
-    """Every change to a room goes through its runner, which saves the effects and then shows them."""
+class Host(NamedTuple):
+    """What a runner needs of its server. `on_commit` gets its new entry, or None when it closes."""
 
-    __slots__ = (
-        "_asker", "_context", "_held_at", "_last_address", "_pieces", "_presence_changed", "_registry",
-        "_saving_since", "_stored_entry", "_unsaved_since", "_was_stopped", "connections", "entry", "gate",
-        "room",
-    )  # fmt: skip
+    context: Context
+    commits: GroupCommit
+    on_commit: Callable[["Runner", DirectoryEntry | None], None]
 
-    def __init__(self, room: Room, registry: "Registry") -> None:
-        super().__init__()
-        self.gate: CommitGate[Effects] = CommitGate()
-        self.connections = RoomConnections(registry.context.scheduler, self.update_presence, self._allowed)
-        # As last committed.
-        self.entry = NO_ENTRY
-        self._last_address: AddressUsage | None = None
-        self._registry = registry
-        self._context = registry.context
-        self.restart(room)
 
-    def restart(self, room: Room) -> None:
-        """Run `room` from now on, forgetting all that was not saved."""
-        self.room = room
-        self.gate.reset("open")
-        # The saved room may have other seats. The next announcement sets them again.
-        for client in self.connections.members.values():
-            client.seat = None
-        self._asker: Client | None = None
-        self._held_at = 0
-        self._stored_entry: DirectoryEntry | None = None
-        self._presence_changed = False
-        # Whether a deadline or a chore was skipped, so that the next commit must schedule the room again.
-        self._was_stopped = False
-        self._pieces: list[JournalPart | Keyframe] = []
-        # When the oldest unsaved tick was sent: of those that wait for a commit, and of those in one.
-        self._unsaved_since: int | None = None
-        self._saving_since: int | None = None
+class _Change(NamedTuple):
+    action: Action
+    asker: Listener | None
+    prepare: Callable[[], Awaitable[None]] | None
+    then: Callable[[], None] | None
+    result: asyncio.Future[None]
 
-    async def ready(self) -> None:
-        """Wait until the room may be changed. Raises Unavailable."""
-        await self.gate.settled()
-        if not self._is_open():
-            raise Unavailable
-
-    async def claim(self, client: Client) -> None:
-        """Reserve this open room as the client's only one. It stays as it is meanwhile. Raises a Refusal."""
-        self._check_not_closed()
-        self._stored_entry = None
-        await self.gate.keep_during(
-            self._registry.directory.claim(self.room.code, client.person.id), self._go_on
-        )
-
-    def change(self, action: Callable[[int], object], asker: Client | None = None) -> None:
-        """Call `action` with the time, and carry out its effects. Raises a Refusal.
-
-        The gate must be settled. The asker is told if the change can't be saved.
-        """
-        if not (self.gate.state == "open" and self._registry.holds_lease()):
-            raise Unavailable
-        self._check_not_closed()
-        self._run(action, self._context.scheduler.clock(), asker)
-
-    def queue_move(self, client: Client, request: MoveRequest) -> bool:
-        """Take the fast path for a move that has no effects before the next tick, and say if this was one."""
-        round, seat = self.room.round, client.seat
-        if seat is None or self.room.closed or not (round and round.only_queues(request) and self._is_open()):
-            return False
-        now = self._context.scheduler.clock()
-        try:
-            if late := round.move(seat, request, now):
-                client.tell(late)
-        except Refusal as refusal:
-            client.refuse(refusal)
-        except Exception:
-            self._fail(now)
-        return True
-
-    def attach(self, client: Client) -> None:
-        """Connect a player to the place that they have in the room."""
-        client.room, self._last_address = self, client.address
-        self.connections.add_member(client)
-        client.channel.ping()
-
-    def update_presence(self) -> None:
-        """Tell the room who is connected, as soon as its gate is open."""
-        self._presence_changed = True
-        self._go_on()
-
-    def wake(self, now: int) -> None:
-        """Do what is due."""
-        if not self._may_advance(now):
+    def end(self, error: BaseException | None) -> None:
+        if self.result.done():
             return
-        room = self.room
-        try:
-            snapshot = ordinary_tick(room, now)
-        except Exception:
-            self._fail(now)
-            return
-        if snapshot and room.round:
-            self.connections.show_tick(snapshot)
-            self._save_within_a_second(now)
-            self._context.scheduler.wake_at(self, room.round.due)
+        if error:
+            self.result.set_exception(error)
+            # The server's own changes have nobody waiting, and asyncio would log that.
+            self.result.exception()
         else:
-            self._run(room.advance, now)
+            self.result.set_result(None)
 
-    def work(self, now: int) -> None:
-        """Make an AI's move, or a tick that runs in spare time."""
-        room = self.room
-        if self._may_advance(now) and not room.closed and room.round and room.round.has_work(now):
-            self._run(room.round.work, now)
+
+class Runner(Job):
+    """Makes one change at a time, so what it runs needs no lock and is never half saved."""
+
+    __slots__ = ("_current", "_gate", "_host", "_is_entry_stale", "_preparing", "_queue", "code", "entry")
+
+    def __init__(self, code: str, host: Host) -> None:
+        super().__init__()
+        self.code = code
+        # As last committed.
+        self.entry = EMPTY_ENTRY
+        self._host = host
+        self._gate: _Gate = "open"
+        self._queue: deque[_Change] = deque()
+        self._current: _Change | None = None
+        self._preparing: asyncio.Future[None] | None = None
+        # Whether the database's directory may differ from `entry`.
+        self._is_entry_stale = True
+
+    def submit(
+        self,
+        action: Action,
+        asker: Listener | None = None,
+        *,
+        prepare: Callable[[], Awaitable[None]] | None = None,
+        then: Callable[[], None] | None = None,
+    ) -> asyncio.Future[None]:
+        """Call `action` after all earlier changes, save what it did, show it, and call `then`.
+
+        `prepare` is awaited just before `action`, and nothing changes meanwhile. The result comes last, or a
+        Refusal. It need not be awaited.
+        """
+        change = _Change(action, asker, prepare, then, asyncio.get_running_loop().create_future())
+        if self._gate == "suspended":
+            change.end(Unavailable())
+        else:
+            self._queue.append(change)
+            self._drain_queue()
+        return change.result
+
+    async def catch_up(self) -> None:
+        """Wait until the changes so far have been shown, or are void."""
+        with contextlib.suppress(Refusal):
+            await self.submit(lambda now: None)
+
+    def listeners(self) -> list[Listener]:
+        """Return everybody who is connected."""
+        raise NotImplementedError
+
+    def attach(self, listener: Listener) -> None:
+        """Connect somebody to the place that they have here."""
+        raise NotImplementedError
 
     def take_save(self) -> Save:
-        """Return the room for a commit."""
-        room = self.room
-        save = Save(room.code, None if room.closed else encode(room), self._pieces)
-        if held := self.gate.begin_commit():
-            save.finished = held.finished
-            if held.room and not room.tournament and (entry := entry_of(room)) != self._stored_entry:
-                save.entry = self._stored_entry = entry
-        self._pieces, self._saving_since, self._unsaved_since = [], self._unsaved_since, None
+        """Return what is to be committed, as of now."""
+        save = self._make_save()
+        if self._gate == "waiting":
+            self._gate = "committing"
+            if (entry := self._make_entry()) != self.entry or self._is_entry_stale:
+                save.entry, self._is_entry_stale = entry, False
         return save
 
     def saved(self) -> None:
-        """Show what waited for the commit, and go on if the room had stopped for it."""
-        self._saving_since = None
-        if (self.gate.state == "open" and not self._was_stopped) or not self._registry.holds_lease():
-            return
-        if effects := self.gate.end_commit():
-            self._asker = None
-            if (waited := self._context.now() - self._held_at) > SLOW_COMMIT_MS:
-                self.room.postpone(waited)
-            if effects.room or self.room.closed:
-                self._registry.index(self, entry_of(self.room))
-            self.connections.show(effects)
-            if self.room.closed:
-                self.connections.close()
-            if owner := self._registry.tournaments.get(self.room.tournament or ""):
-                owner.games.committed(self, effects.finished)
-        self._go_on()
+        """Show any change that waited for the commit, and go on."""
+        if self._gate == "committing" and self._host.commits.holds_lease():
+            self._gate = "busy"
+            if (entry := self._make_entry()) is not self.entry:
+                self._host.on_commit(self, entry)
+            self._show_saved()
+            self._end_change()
+        self._drain_queue()
 
     def suspend(self) -> None:
-        """Stop, and say so: as an error to those whose move or ticks are lost, and as news to the rest."""
-        loses_ticks = self.room.in_play and self.room.options.info.real_time
-        self.connections.flush()
-        self.gate.reset("suspended")
-        self._context.scheduler.wake_at(self, None)
-        refusal = Unavailable()
-        for client in self.connections:
-            is_player = client not in self.connections.watchers
-            if client is self._asker or (is_player and loses_ticks):
-                client.refuse(refusal)
-            else:
-                client.tell(events.Notice(refusal.code, refusal.message))
-            if is_player and client.person.id not in self.entry.players:
-                self.connections.remove(client)
-        self.gate.wake_waiters()
+        """Refuse the changes that have not been committed, and all others until a restart."""
+        for change in self._changes():
+            change.end(Unavailable())
+        self._queue.clear()
+        self._gate, self._current, self._preparing = "suspended", None, None
+        self._host.context.scheduler.wake_at(self, None)
 
-    def _allowed(self, player: str) -> list[str]:
-        return allowed(self.room, player)
+    def resume(self) -> None:
+        """Go on from what was loaded, once those who are connected have been attached."""
+        self._gate = "open"
+        self._drain_queue()
 
-    def _apply_presence(self, now: int) -> None:
-        self.room.set_presence(
-            {player: each.person for player, each in self.connections.members.items()}, now
-        )
-        if not self.room.changed:
-            self.connections.refresh(lambda: describe(self.room, now))
+    def close(self) -> None:
+        """Stop for good, and send everybody away."""
+        raise NotImplementedError
 
-    def _go_on(self) -> None:
-        now = self._context.now()
-        if not self._is_open():
-            return
-        self._was_stopped = False
-        self.gate.wake_waiters()
-        if self._presence_changed and not self.room.closed:
-            self._presence_changed = False
-            self._run(self._apply_presence, now)
-        else:
-            self._schedule(now)
-        # A due tick goes before the waiting requests, or a stream of them could keep the gate shut.
-        if self.wake_time is not None and self.wake_time <= now:
-            self.wake(now)
+    def _restart(self) -> None:
+        self._gate, self._is_entry_stale = "busy", True
+
+    def _perform(self, action: Action, now: int) -> None:
+        """Call the action, and then `_save_first` unless what it did may be shown unsaved."""
+        raise NotImplementedError
+
+    def _is_closed(self) -> bool:
+        raise NotImplementedError
+
+    def _make_save(self) -> Save:
+        raise NotImplementedError
+
+    def _make_entry(self) -> DirectoryEntry | None:
+        raise NotImplementedError
+
+    def _show_saved(self) -> None:
+        raise NotImplementedError
+
+    def _do_own_work(self) -> None:
+        """Do what goes before the next change, and set any timer."""
 
     def _is_open(self) -> bool:
-        return self.gate.state == "open" and self._registry.holds_lease()
+        return self._gate == "open" and self._host.commits.holds_lease()
 
-    def _check_not_closed(self) -> None:
-        # A crowd of watchers is sent away in spare time, and may ask for something until then.
-        if self.room.closed:
-            raise Refusal("no_such_room", "That room has closed.")
+    def _is_saved(self) -> bool:
+        return self._gate in ("open", "busy")
 
-    def _may_advance(self, now: int) -> bool:
-        """Say whether time may pass in the room. If not, the next commit sets its timer again."""
-        oldest = self._unsaved_since if self._saving_since is None else self._saving_since
-        is_saved_enough = oldest is None or now - oldest < MAX_UNSAVED_MS
-        if is_saved_enough and self.gate.state == "open" and self._registry.holds_lease():
-            return True
-        self._was_stopped = True
-        return False
+    def _changes(self) -> list[_Change]:
+        return [self._current, *self._queue] if self._current else list(self._queue)
 
-    def _run(self, action: Callable[[int], object], now: int, asker: Client | None = None) -> None:
-        try:
-            action(now)
-            effects = collect_effects(self.room, now)
-        except Refusal:
-            raise
-        except Exception:
-            self._fail(now)
-            return
-        if effects:
-            if effects.pieces or effects.finished:
-                self._pieces += effects.pieces
-                self._count_storage(effects.stored_bytes, now)
-            if effects.save:
-                self._save_first(effects, asker, now)
+    def _save_first(self) -> None:
+        self._gate = "waiting"
+        self._host.commits.save_now(self)
+
+    def _drain_queue(self) -> None:
+        while self._is_open():
+            self._do_own_work()
+            if not (self._queue and self._gate == "open"):
                 return
-            self.connections.show(effects)
-            self._save_within_a_second(now)
-        self._schedule(now)
+            self._gate, self._current = "busy", self._queue.popleft()
+            if self._current.prepare and not self._is_closed():
+                self._is_entry_stale = True
+                self._preparing = asyncio.ensure_future(self._current.prepare())
+                self._preparing.add_done_callback(self._after_preparing)
+            else:
+                self._make_change(self._current)
 
-    def _fail(self, now: int) -> None:
-        log.exception("Room %s failed, and was closed", self.room.id)
-        self.room.closed = True
-        if self.room.tournament:
-            self.connections.remove_members()
-        self._save_first(Effects(save=True), None, now)
+    def _after_preparing(self, preparing: asyncio.Future[None]) -> None:
+        error = Unavailable() if preparing.cancelled() else preparing.exception()
+        if preparing is not self._preparing or not self._host.commits.holds_lease():
+            return
+        if self._current and not error:
+            self._make_change(self._current)
+        else:
+            self._end_change(error)
+        self._drain_queue()
 
-    def _save_first(self, effects: Effects, asker: Client | None, now: int) -> None:
-        self._asker, self._held_at = asker, now
-        self.gate.hold(effects)
-        self._registry.commits.save_now(self)
+    def _make_change(self, change: _Change) -> None:
+        try:
+            # A crowd of watchers is sent away in spare time, and may ask for something until then.
+            if self._is_closed():
+                raise Refusal("no_such_room", "That room has closed.")
+            self._perform(change.action, self._host.context.now())
+        except Exception as error:
+            self._end_change(error)
+        else:
+            if self._gate == "busy":
+                self._end_change()
 
-    def _save_within_a_second(self, now: int) -> None:
-        if self._unsaved_since is None:
-            self._unsaved_since = now
-            self._registry.commits.save_later(self, now)
-
-    def _count_storage(self, size: int, now: int) -> None:
-        addresses = {client.address for client in self.connections.members.values()}
-        for address in filter(None, addresses or [self._last_address]):
-            address.stored_bytes.add(size, now)
-
-    def _schedule(self, now: int) -> None:
-        deadline, has_work = self.room.next_step(now)
-        if deadline != self.wake_time:
-            self._context.scheduler.wake_at(self, deadline)
-        if has_work:
-            self._context.scheduler.add_chore(self)
+    def _end_change(self, error: BaseException | None = None) -> None:
+        change, self._current = self._current, None
+        try:
+            if change:
+                change.end(error)
+                if change.then and not error:
+                    change.then()
+        finally:
+            if self._gate == "busy":
+                self._gate = "open"

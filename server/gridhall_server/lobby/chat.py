@@ -5,6 +5,7 @@ from collections.abc import Callable
 from gridhall_server.hosting.broadcast import Broadcast
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.context import Context
+from gridhall_server.hosting.listener import Listener
 from gridhall_server.lobby.in_room import runner_of
 from gridhall_server.rooms.people import Person
 from gridhall_shared import events, requests
@@ -32,12 +33,18 @@ def say(context: Context, client: Client, request: requests.Chat) -> None:
     message = encode(
         events.Chat(speaker.id, speaker.name, line, speaker.tag, tagged(speaker.name, speaker.tag))
     )
-    post(lambda reader: None if speaker.id in reader.muted else reader.channel.send(message))
+    # A crowd gets it in spare time, but the speaker's answer can't wait.
+    client.channel.send(message)
+    post(
+        lambda reader: (
+            None if reader is client or speaker.id in reader.muted else reader.channel.send(message)
+        )
+    )
 
 
 def _audience_of(
     client: Client,
-) -> tuple[Person, Broadcast | None, Callable[[Callable[[Client], None]], None]]:
+) -> tuple[Person, Broadcast | None, Callable[[Callable[[Listener], None]], None]]:
     """Return the client as their readers know them, any broadcast among those, and how to reach them all."""
     if owner := client.tournament:
         if not owner.tournament.chat:

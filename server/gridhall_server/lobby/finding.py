@@ -2,7 +2,7 @@
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
-from gridhall_server.hosting.runner import RoomRunner
+from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.lobby.queries import count_query, read_for
 from gridhall_server.store import tournaments
@@ -42,18 +42,17 @@ def wrong_guess(client: Client, now: int) -> Refusal:
 async def find(
     registry: Registry, client: Client, text: str
 ) -> RoomRunner | TournamentRunner | events.Tournament:
-    """Return a runner whose gate is open, or a finished tournament. Raises Elsewhere, or a Refusal."""
+    """Return a runner, or a finished tournament. Raises Elsewhere, or a Refusal."""
     code, now = clean_code(text), registry.context.now()
-    runner = registry.rooms.get(code) or registry.tournaments.get(code)
+    runner = registry.find(code)
     if not (runner and (runner.entry.listing or runner.entry.tournament)):
         check_guesses(client, now)
     if not runner and (location := await registry.directory.locate(code)):
         load_here(registry, location)
-        runner = registry.rooms.get(code) or registry.tournaments.get(code)
-    if runner:
-        await runner.gate.settled()
-    if runner and runner is (registry.rooms.get(code) or registry.tournaments.get(code)):
-        await runner.ready()
+    if runner := registry.find(code):
+        # It may be about to close.
+        await runner.catch_up()
+    if runner := registry.find(code):
         return runner
     # Counted before the wait, so that many guesses at once can't pass the limit together.
     refusal = wrong_guess(client, now)

@@ -1,7 +1,8 @@
 """Requests that enter a tournament, and those from inside one. Each raises a Refusal."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -39,8 +40,7 @@ async def create(registry: Registry, client: Client, request: requests.CreateTou
         await registry.release_code(code)
         raise
     registry.check_service()
-    runner = registry.open_tournament(tournament, client.address)
-    await runner.change(lambda: None, then=lambda: _attach(runner, client))
+    await registry.open_tournament(tournament, client.address).submit(lambda now: None)
 
 
 async def enter(registry: Registry, client: Client, runner: TournamentRunner) -> None:
@@ -51,10 +51,16 @@ async def enter(registry: Registry, client: Client, runner: TournamentRunner) ->
     )
     if given and not client.name_fixed:
         person = replace(person, name=given[person.id])
-    await runner.ready()
-    runner.tournament.check_entry(person.id)
-    client.address.stored_bytes.add(ENTRY_BYTES, registry.context.now())
-    await _take_place(registry, client, runner, lambda: runner.tournament.enter(person, client.name_fixed))
+
+    async def prepare() -> None:
+        runner.tournament.check_entry(person.id)
+        client.address.stored_bytes.add(ENTRY_BYTES, registry.context.now())
+        await registry.directory.claim(runner.code, person.id)
+
+    then = partial(runner.tell, client) if client.tournament else None
+    await runner.submit(
+        lambda now: runner.tournament.enter(person, client.name_fixed), prepare=prepare, then=then
+    )
 
 
 async def watch(registry: Registry, client: Client, runner: TournamentRunner) -> None:
@@ -62,146 +68,121 @@ async def watch(registry: Registry, client: Client, runner: TournamentRunner) ->
     tournament = runner.tournament
     tournament.check_barred(client.person.id)
     if client.person.id == tournament.organiser.id:
-        await _take_place(registry, client, runner, lambda: setattr(tournament, "organiser_left", False))
+        claim = partial(registry.directory.claim, runner.code, client.person.id)
+        await runner.submit(lambda now: setattr(runner.tournament, "organiser_left", False), prepare=claim)
     elif len(runner.announcer.connected) - len(runner.entry.players) >= registry.context.limits.max_watchers:
         raise Refusal("room_full", "That tournament has all the watchers that it can take.")
     else:
-        _attach(runner, client)
+        runner.attach(client)
 
 
 async def leave(client: Client, _: requests.Leave) -> None:
     """Take the client out. They forfeit any game in play."""
-    player = client.person.id
-    if client.tournament:
-        await client.tournament.gate.settled()
-    if not (runner := client.tournament):
-        client.tell(events.Left())
-    elif player in runner.entry.players:
-        await runner.change(
-            lambda: runner.tournament.leave(player), then=lambda: send_away(runner, player, None)
+    runner, player = _runner_of(client), client.person.id
+    await runner.catch_up()
+    if player in runner.entry.players:
+        await runner.submit(
+            lambda now: runner.tournament.leave(player), then=partial(runner.send_away, player, None)
         )
     else:
         runner.detach(client)
         client.tell(events.Left())
 
 
-async def take_break(registry: Registry, client: Client, request: requests.TakeBreak) -> None:
+def take_break(registry: Registry, client: Client, request: requests.TakeBreak) -> Awaitable[None]:
     """Stop or resume pairing an entrant."""
-    runner = await _ready(client)
-    if not runner.tournament.is_entered(client.person.id):
-        raise Refusal("not_seated", "You have not entered this tournament.")
-    if not client.chat.take(registry.context.now()):
-        raise Refusal("rate_limited", "That is too many changes at once. Wait a moment.")
-    await _change(runner, client, lambda: runner.tournament.set_break(client.person.id, request.on))
+
+    def act(tournament: Tournament) -> None:
+        if not tournament.is_entered(client.person.id):
+            raise Refusal("not_seated", "You have not entered this tournament.")
+        if not client.chat.take(registry.context.now()):
+            raise Refusal("rate_limited", "That is too many changes at once. Wait a moment.")
+        tournament.set_break(client.person.id, request.on)
+
+    return _change(_runner_of(client), client, act)
 
 
-async def follow_wall(client: Client, request: requests.Wall) -> None:
+def follow_wall(client: Client, request: requests.Wall) -> None:
     """Begin or stop sending the live boards."""
-    wall = (await _ready(client)).wall
-    (wall.add if request.on else wall.remove)(client)
+    runner = _runner_of(client)
+    if request.on:
+        runner.wall.add(client, is_organiser=client.person.id == runner.tournament.organiser.id)
+    else:
+        runner.wall.remove(client)
 
 
-async def start(client: Client, _: requests.StartTournament) -> None:
+def start(client: Client, _: requests.StartTournament) -> Awaitable[None]:
     """Begin the tournament."""
-    runner = await _as_organiser(client)
-    await _change(runner, client, runner.tournament.start)
+    return _change(_as_organiser(client), client, Tournament.start)
 
 
-async def end(client: Client, request: requests.EndTournament) -> None:
+def end(client: Client, request: requests.EndTournament) -> Awaitable[None]:
     """Begin no more games, and perhaps break off those in play."""
-    runner = await _as_organiser(client)
+    runner = _as_organiser(client)
 
-    def act() -> None:
-        if runner.tournament.end(request.break_off):
+    def act(tournament: Tournament) -> None:
+        if tournament.end(request.break_off):
             runner.games.break_off()
 
-    await _change(runner, client, act)
+    return _change(runner, client, act)
 
 
-async def configure(client: Client, request: requests.ConfigureTournament) -> None:
+def configure(client: Client, request: requests.ConfigureTournament) -> Awaitable[None]:
     """Change the tournament's settings."""
-    runner = await _as_organiser(client)
-
-    def then() -> None:
-        runner.announcer.rename_speakers(runner.tournament)
-        runner.announcer.tell(client)
-
-    await runner.change(lambda: runner.tournament.configure(request), then)
+    runner = _as_organiser(client)
+    rename_speakers = partial(runner.announcer.rename_speakers, runner.tournament)
+    return _change(runner, client, lambda tournament: tournament.configure(request), rename_speakers)
 
 
 async def rename(registry: Registry, client: Client, request: requests.Rename) -> None:
     """Give an entrant another name."""
-    context, player, name = registry.context, request.player, clean_name(request.name)
-    _check_entrant(await _as_organiser(client), player)
-    await read_for(context, client, lambda db: given_names.check(db, client.person.id, player))
-    _check_entrant(runner := await _as_organiser(client), player)
-    client.address.stored_bytes.add(ENTRY_BYTES, context.now())
-
-    def then() -> None:
-        runner.announcer.post([events.Renamed(player, name, runner.tournament.code)])
-        runner.announcer.tell(client)
-
-    await runner.change(lambda: runner.rename(player, name), then)
-
-
-def _check_entrant(runner: TournamentRunner, player: str) -> None:
+    runner, player, name = _as_organiser(client), request.player, clean_name(request.name)
     if player not in runner.tournament.counted:
         raise Refusal("no_such_player", "There is no such entrant in this tournament.")
+    await read_for(registry.context, client, lambda db: given_names.check(db, client.person.id, player))
+    client.address.stored_bytes.add(ENTRY_BYTES, registry.context.now())
+    announce = partial(runner.announcer.post, [events.Renamed(player, name, runner.code)])
+    await _change(runner, client, lambda _: runner.rename(player, name), announce)
 
 
-async def kick(client: Client, request: requests.Kick) -> None:
+def kick(client: Client, request: requests.Kick) -> Awaitable[None]:
     """Remove an entrant or a watcher for good."""
-    runner, player = await _as_organiser(client), request.player
+    runner, player = _as_organiser(client), request.player
     if player == client.person.id:
         raise Refusal("not_allowed", "You can't remove yourself, but you can leave.")
     if player not in runner.tournament.entries and player not in runner.announcer.connected:
         raise Refusal("no_such_player", "There is no such player in this tournament.")
 
-    def then() -> None:
-        send_away(runner, player, "kicked")
+    def announce() -> None:
+        runner.send_away(player, "kicked")
         runner.announcer.post([events.Removed(player)])
-        runner.announcer.tell(client)
 
-    await runner.change(lambda: runner.tournament.remove(player), then)
-
-
-def send_away(runner: TournamentRunner, player: str, reason: str | None) -> None:
-    """Disconnect somebody whose place is gone from the tournament, and take them out of their game."""
-    if client := runner.announcer.connected.get(player):
-        if client.room:
-            client.room.connections.remove(client)
-        runner.detach(client)
-        client.tell(events.Left(reason))
-    runner.games.take_out(player)
+    return _change(runner, client, lambda tournament: tournament.remove(player), announce)
 
 
-def _attach(runner: TournamentRunner, client: Client) -> None:
-    if not client.gone:
-        runner.attach(client)
+def _change(
+    runner: TournamentRunner,
+    client: Client,
+    action: Callable[[Tournament], None],
+    announce: Callable[[], None] = lambda: None,
+) -> Awaitable[None]:
+    """Change the tournament, and answer with it."""
+
+    def then() -> None:
+        announce()
+        runner.tell(client)
+
+    return runner.submit(lambda now: action(runner.tournament), then=then)
 
 
-async def _take_place(
-    registry: Registry, client: Client, runner: TournamentRunner, action: Callable[[], None]
-) -> None:
-    await runner.gate.keep_during(registry.directory.claim(runner.tournament.code, client.person.id))
-    await runner.change(action, then=lambda: _attach(runner, client))
-
-
-async def _change(runner: TournamentRunner, client: Client, action: Callable[[], None]) -> None:
-    await runner.change(action, then=lambda: runner.announcer.tell(client))
-
-
-async def _ready(client: Client) -> TournamentRunner:
-    if client.tournament:
-        await client.tournament.gate.settled()
-    if not (runner := client.tournament):
+def _runner_of(client: Client) -> TournamentRunner:
+    if not client.tournament:
         raise Refusal("not_seated", "You are not in a tournament.")
-    await runner.ready()
-    return runner
+    return client.tournament
 
 
-async def _as_organiser(client: Client) -> TournamentRunner:
-    runner = await _ready(client)
+def _as_organiser(client: Client) -> TournamentRunner:
+    runner = _runner_of(client)
     if client.person.id != runner.tournament.organiser.id:
         raise Refusal("not_allowed", "Only the organiser can do that.")
     return runner

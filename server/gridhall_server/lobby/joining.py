@@ -2,14 +2,15 @@
 
 import contextlib
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
-from gridhall_server.hosting.runner import RoomRunner
+from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.lobby import in_room, in_tournament
-from gridhall_server.lobby.finding import Elsewhere, find
+from gridhall_server.lobby.finding import find
 from gridhall_server.rooms.describe import describe
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.room import Room
@@ -30,25 +31,20 @@ class Joining:
         self._directory = registry.directory
         self._on_entered = on_entered
 
-    @contextlib.asynccontextmanager
-    async def entering(self, client: Client) -> AsyncIterator[None]:
-        """Surround a way into a room. Afterwards the client has been shown the room, or sent to its node."""
-        if client.room or client.tournament or self._registry.has_place(client.person.id):
+    @contextlib.contextmanager
+    def entering(self, client: Client) -> Iterator[None]:
+        """Surround a way into a room."""
+        if client.room or client.tournament or client.person.id in self._registry.places:
             raise AlreadySeated
         self._registry.check_service()
-        try:
-            yield
-        except Elsewhere as elsewhere:
-            client.tell(events.Moved(elsewhere.url))
+        yield
         if client.room or client.tournament:
             client.saw_tournament_end = False
             self._on_entered(client)
-        if client.room:
-            await client.room.gate.settled()
 
     async def create(self, client: Client, request: requests.Create) -> None:
         """Open a room with the client as its host."""
-        async with self.entering(client):
+        with self.entering(client):
             ais = request.ai or []
             room = self.new_room(request.game, request.options or {}, ais)
             room.public, room.asks_ready = request.public, request.ready
@@ -60,7 +56,7 @@ class Joining:
 
     async def create_tournament(self, client: Client, request: requests.CreateTournament) -> None:
         """Open a tournament with the client as its organiser."""
-        async with self.entering(client):
+        with self.entering(client):
             await in_tournament.create(self._registry, client, request)
 
     async def join(self, client: Client, request: requests.Join) -> None:
@@ -69,9 +65,9 @@ class Joining:
         if client.tournament and client.tournament.tournament.code == code:
             await in_tournament.enter(self._registry, client, client.tournament)
         elif request.wait and client.room and client.room.room.code == code:
-            await in_room.wait(client, request)
+            await in_room.wait(self._registry, client, request)
         else:
-            async with self.entering(client):
+            with self.entering(client):
                 match await find(self._registry, client, code):
                     case RoomRunner() as runner:
                         await self._join_room(client, runner, request.wait)
@@ -82,43 +78,44 @@ class Joining:
 
     async def watch(self, client: Client, request: requests.Watch) -> None:
         """Let the client in without a seat, or let them follow a tournament."""
-        async with self.entering(client):
+        with self.entering(client):
             match await find(self._registry, client, request.code):
                 case RoomRunner() as runner:
-                    self._watch_room(client, runner)
+                    await runner.submit(partial(self._watch_room, client, runner))
                 case TournamentRunner() as runner:
                     await in_tournament.watch(self._registry, client, runner)
                 case final:
                     _show_final(client, final)
 
     async def _join_room(self, client: Client, runner: RoomRunner, will_wait: bool) -> None:
-        room = runner.room
-        room.check_entry(client.person.id)
-        if must_wait := will_wait and not room.has_free_seat:
-            room.check_line()
-        else:
-            room.check_free_seat()
-        if not room.has_host:
-            # Otherwise two friends could arrange rated games.
-            raise Refusal("not_allowed", "Only the server fills that room, but you can watch.", ("watch",))
-        await self.take_place(client, runner, in_line=must_wait)
+        def check(room: Room) -> None:
+            room.check_entry(client.person.id)
+            if will_wait and not room.has_free_seat:
+                room.check_line()
+            else:
+                room.check_free_seat()
+            if not room.has_host:
+                # Otherwise two friends could arrange rated games.
+                raise Refusal(
+                    "not_allowed", "Only the server fills that room, but you can watch.", ("watch",)
+                )
 
-    def _watch_room(self, client: Client, runner: RoomRunner) -> None:
+        await self.take_place(client, runner, check)
+
+    def _watch_room(self, client: Client, runner: RoomRunner, now: int) -> None:
         runner.room.check_entry(client.person.id)
         if owner := self._registry.tournaments.get(runner.room.tournament or ""):
             owner.tournament.check_barred(client.person.id)
         if len(runner.connections.watchers) >= self._context.limits.max_watchers:
             raise Refusal("room_full", "That room has all the watchers that it can take.")
         client.room = runner
-        runner.connections.add_watcher(client, describe(runner.room, self._context.now()))
+        runner.connections.add_watcher(client, describe(runner.room, now))
 
     def new_room(self, game: str, asked: Options, ais: Sequence[str], quick: bool = False) -> Room:
         """Return a room that is not yet open, with a code that is free on this node."""
         defaults = OptionDefaults(self._context.settings.tick_rate, len(ais), quick)
         options = RoomOptions(game, {}, defaults, secrets.token_hex(16)).changed(asked)
-        return Room.open(
-            secrets.token_hex(8), self._registry.free_code(), options, ais, self._registry.timing
-        )
+        return Room.open(secrets.token_hex(8), self._registry.free_code(), options, ais, self._context.timing)
 
     async def reserve_and_open(self, client: Client, room: Room) -> None:
         """Open a room under a code that is free in the whole cluster."""
@@ -131,28 +128,28 @@ class Joining:
         except Refusal:
             await self._registry.release_code(room.code)
             raise
-        self.open(client, room)
+        await self.open(client, room)
 
-    def open(self, client: Client, room: Room) -> None:
+    async def open(self, client: Client, room: Room) -> None:
         """Open a room whose code is reserved, and seat the client in it."""
         self._registry.check_service()
-        _enter(client, self._registry.open(room, client.address))
+        await self._registry.open(room, client.address).submit(partial(room.join, client.person))
 
-    async def take_place(self, client: Client, runner: RoomRunner, in_line: bool = False) -> None:
-        """Give the client a seat, or a place in line, in a room whose gate is open."""
+    async def take_place(self, client: Client, runner: RoomRunner, check: Callable[[Room], None]) -> None:
+        """Give the client a seat if one is free and else a place in line, unless `check` refuses."""
+
+        async def prepare() -> None:
+            check(runner.room)
+            await self._directory.claim(runner.code, client.person.id)
+
+        def enter(now: int) -> None:
+            room = runner.room
+            (room.join if room.has_free_seat else room.get_in_line)(client.person, now)
+
         if not client.gone:
-            await runner.claim(client)
-            _enter(client, runner, in_line)
+            await runner.submit(enter, prepare=prepare)
 
 
 def _show_final(client: Client, final: events.Tournament) -> None:
     client.saw_tournament_end = True
     client.tell(final)
-
-
-def _enter(client: Client, runner: RoomRunner, in_line: bool = False) -> None:
-    def act(now: int) -> None:
-        (runner.room.get_in_line if in_line else runner.room.join)(client.person, now)
-        runner.attach(client)
-
-    runner.change(act, client)

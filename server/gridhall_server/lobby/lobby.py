@@ -21,6 +21,7 @@ from gridhall_server.lobby.replays import Replays
 from gridhall_server.lobby.room_list import RoomList
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
+from gridhall_shared.game_types import AnyMoveRequest
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class Lobby:
         self.heartbeat = Heartbeat(registry, self.login)
         joining = Joining(registry, on_entered=self._room_list.unfollow)
         self._matchmaking = Matchmaking(registry, joining)
-        self._replays = replays = Replays(context)
+        replays = Replays(context)
         handlers: dict[Any, Handler] = {
             requests.Hello: self.login.hello,
             requests.Profile: self.login.profile,
@@ -63,10 +64,11 @@ class Lobby:
             requests.Quick: self._matchmaking.quick,
             Regroup: self._matchmaking.regroup,
             requests.RoomRequest: in_room.request,
+            AnyMoveRequest: in_room.move,
             requests.AddAi: partial(in_room.add_ai, registry),
             requests.Kick: _by_place(in_room.kick, in_tournament.kick),
-            requests.HandOver: in_room.hand_over,
-            requests.Wait: in_room.wait,
+            requests.HandOver: partial(in_room.hand_over, registry),
+            requests.Wait: partial(in_room.wait, registry),
             requests.StepOut: in_room.step_out,
             requests.Leave: _by_place(in_room.leave, in_tournament.leave),
             requests.CreateTournament: joining.create_tournament,
@@ -76,7 +78,7 @@ class Lobby:
             requests.Rename: partial(in_tournament.rename, registry),
             requests.TakeBreak: partial(in_tournament.take_break, registry),
             requests.Wall: in_tournament.follow_wall,
-            requests.TournamentQuery: partial(tournament_records.answer, context),
+            requests.TournamentQuery: partial(tournament_records.answer, registry),
             requests.Chat: partial(chat.say, context),
             requests.Mute: chat.mute,
             requests.Query: partial(queries.answer, context),
@@ -99,7 +101,6 @@ class Lobby:
             self._refresh_lists: 0.5,
             self._pair_up: 2,
             self._clean_up: 60,
-            self._replays.add_missing_keyframes: 600,
         }
 
     async def stop(self) -> None:

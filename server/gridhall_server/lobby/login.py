@@ -6,10 +6,12 @@ import unicodedata
 
 from msgspec.structs import replace
 
-from gridhall_server.hosting.client import NOBODY, Client
+from gridhall_server.hosting.client import Client
+from gridhall_server.hosting.listener import NOBODY
 from gridhall_server.hosting.registry import Registry
-from gridhall_server.hosting.renaming import show_name
+from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.limits import TokenBucket
+from gridhall_server.lobby.finding import load_here
 from gridhall_server.release import RELEASE
 from gridhall_server.rooms.people import Person
 from gridhall_server.store import players
@@ -45,20 +47,22 @@ class Login:
             raise Refusal("unsupported_protocol", message)
         colour = _read_colour(hello.colour)
         if client.turned_away and not await self._is_returning(hello.token):
-            client.dismiss(client.turned_away)
-            return
+            raise client.turned_away
         client.turned_away = None
         player, token = await self._identify(client, hello)
-        if hello.token and (url := await self._node_of_seat(player.id)):
-            client.tell(events.Moved(url))
-            return
+        if player.id in self._registry.places:
+            self._registry.check_service()
+        elif hello.token and (location := await self._registry.directory.seat_of(player.id)):
+            load_here(self._registry, location)
         client.person = Person(player.id, player.name, player.bot, colour)
         client.name_fixed = player.name_fixed
         await self._take_over(client)
-        if runner := self._registry.seats.get(player.id) or self._registry.entered.get(player.id):
-            await runner.gate.settled()
+        if runner := self._registry.places.get(player.id):
+            await runner.catch_up()
         if self._registry.online.get(player.id) is client:
             self._welcome(client, token)
+            if client.room:
+                await client.room.catch_up()
 
     async def profile(self, client: Client, profile: requests.Profile) -> None:
         """Change a player's name or colour. Raises a Refusal."""
@@ -69,9 +73,9 @@ class Login:
             raise Refusal("rate_limited", "That is too many changes at once. Wait a moment.")
         if name != person.name:
             name = (await self._update(client, person.id, name, bot=False)).name
+        client.become(replace(person, name=name, colour=colour))
         if client.room:
-            await client.room.gate.settled()
-        show_name(client, replace(person, name=name, colour=colour))
+            await client.room.catch_up()
 
     def forget(self, client: Client) -> None:
         """Take note that a client has gone. Their seat is held for them."""
@@ -89,7 +93,7 @@ class Login:
         if not token:
             return False
         player = await self._store.read(lambda db: players.identify(db, token), urgent=True)
-        return player is not None and self._registry.has_place(player.id)
+        return player is not None and player.id in self._registry.places
 
     async def _identify(self, client: Client, hello: requests.Hello) -> tuple[Player, str]:
         token, name = hello.token, clean_name(hello.name)
@@ -129,17 +133,6 @@ class Login:
             buckets.setdefault(player, guesses).take(now)
             raise Refusal("bad_password", "That is not this server's password.")
 
-    async def _node_of_seat(self, player: str) -> str | None:
-        """Return the address of the node that has the player's seat, unless it is this one."""
-        if self._registry.has_place(player):
-            self._registry.check_service()
-            return None
-        if not (location := await self._registry.directory.seat_of(player)):
-            return None
-        if not location.url:
-            self._registry.adopt(location)
-        return location.url
-
     async def _take_over(self, client: Client) -> None:
         """Become the player's one connection, once the last one has finished what it was doing."""
         old = self._registry.online.get(client.person.id)
@@ -151,30 +144,27 @@ class Login:
             self.forget(old)
 
     def _welcome(self, client: Client, token: str) -> None:
-        person, runner = client.person, self._registry.seats.get(client.person.id)
-        settings, owner = self._context.settings, self._registry.entered.get(person.id)
-        shown = runner or (owner.games.room_of(person.id) if owner else None)
+        person, runner = client.person, self._registry.places.get(client.person.id)
+        settings, owner = self._context.settings, runner if isinstance(runner, TournamentRunner) else None
+        shown = owner.games.room_of(person.id) if owner else runner
         client.tell(
             events.Welcome(
                 requests.PROTOCOL,
                 person.id,
                 person.name,
                 token,
-                room=shown.room.code if shown else None,
+                room=shown.code if shown else None,
                 tag=person.tag,
                 chat=not settings.no_chat,
                 alternates=self.alternates,
                 server=settings.name,
                 release=RELEASE,
-                tournament=owner.tournament.code if owner else None,
+                tournament=owner.code if owner else None,
             )
         )
         client.welcomed = True
         if runner:
             runner.attach(client)
-            runner.update_presence()
-        elif owner:
-            owner.attach(client)
 
 
 def _comparable(password: str) -> bytes:

@@ -1,13 +1,14 @@
 """Quick match: pairing each player with whoever has waited longest."""
 
 import asyncio
+import contextlib
 from collections import defaultdict
 from typing import NamedTuple
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.directory import queue_for
 from gridhall_server.hosting.registry import Registry
-from gridhall_server.hosting.runner import RoomRunner
+from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.lobby.finding import load_here
 from gridhall_server.lobby.joining import Joining
 from gridhall_shared import events, requests
@@ -19,6 +20,7 @@ class Regroup(NamedTuple):
 
     source: RoomRunner
     target: RoomRunner
+    ref: None = None
 
 
 class Matchmaking:
@@ -36,19 +38,17 @@ class Matchmaking:
     async def quick(self, client: Client, request: requests.Quick) -> None:
         """Seat the client opposite a waiting player, or in a new room. Raises a Refusal."""
         queue = queue_for(request.game, client.person)
-        async with self._joining.entering(client), self._queue_locks[queue]:
-            while not (client.room or client.gone):
-                await self._try_queue(client, request.game, queue)
-            # A new room is in the queue only once it is saved.
-            if client.room and not client.room.entry.players:
-                await client.room.gate.settled()
+        with self._joining.entering(client):
+            async with self._queue_locks[queue]:
+                while not (client.gone or await self._try_queue(client, request.game, queue)):
+                    pass
 
     def stranded(self) -> list[tuple[Client, Regroup]]:
         """Find players who wait in separate rooms, as they did at the last call.
 
         That happens when a room returns to its queue, after a drop or when an opponent has left.
         """
-        before = set(self._waiting)
+        before, online = set(self._waiting), self._registry.online
         self._waiting = [runner for runner in self._registry.rooms.values() if runner.entry.queue]
         firsts: dict[str | None, RoomRunner] = {}
         moves = []
@@ -56,60 +56,87 @@ class Matchmaking:
             if (first := firsts.pop(runner.entry.queue, None)) is None:
                 firsts[runner.entry.queue] = runner
             else:
-                moves += [(client, Regroup(runner, first)) for client in runner.connections.members.values()]
+                moves += [
+                    (each, Regroup(runner, first))
+                    for each in filter(None, map(online.get, runner.entry.players))
+                ]
         self._alone = list(firsts.values())
         return moves
 
     async def gather_on_one_node(self) -> None:
         """Hand a room that `stranded` found no partner for to the node of an older one. Raises a Refusal."""
         for runner in self._alone:
-            url = await self._directory.older_vacancy(runner.room.code)
-            if url and runner.gate.state == "open" and runner.entry.queue:
-                await runner.gate.keep_during(self._directory.give_up(runner.room.code))
-                # The player's `hello` makes that node adopt the room, and then the two are side by side.
-                for client in runner.connections.members.values():
-                    client.tell(events.Moved(url))
-                self._registry.let_go(runner)
+            if url := await self._directory.older_vacancy(runner.code):
+                with contextlib.suppress(Refusal):
+                    await self._hand_over(runner, url)
+
+    async def _hand_over(self, runner: RoomRunner, url: str) -> None:
+        async def give_up() -> None:
+            _check_waiting(runner, runner.entry.queue)
+            await self._directory.give_up(runner.code)
+
+        def send_there() -> None:
+            # The player's `hello` makes that node adopt the room, and then the two are side by side.
+            for client in runner.connections.members.values():
+                client.tell(events.Moved(url))
+            self._registry.let_go(runner)
+
+        await runner.submit(lambda now: None, prepare=give_up, then=send_there)
 
     async def regroup(self, client: Client, request: Regroup) -> None:
         """Move a waiting player, who learns of it from `room`. Raises a Refusal."""
-        source, target = request
-        if not (queue := source.entry.queue):
+        source, target, queue = request.source, request.target, request.source.entry.queue
+
+        def leave(now: int) -> None:
+            for runner in source, target:
+                _check_waiting(runner, queue)
+            source.connections.remove(client)
+            source.room.remove([client.person.id], None, now)
+
+        if not queue or client.room is not source:
             return
         async with self._queue_locks[queue]:
-            await source.ready()
-            if not (client.room is source and source.entry.queue == target.entry.queue == queue):
-                return
-            source.connections.remove(client)
             try:
-                source.change(lambda now: source.room.remove([client.person.id], None, now))
-                await source.ready()
-                await target.ready()
-                if target.entry.queue == queue:
-                    await self._joining.take_place(client, target)
-                else:
+                await source.submit(leave)
+                if not await self._take_seat(client, target, queue):
                     room = self._joining.new_room(source.room.options.game, {}, [], quick=True)
                     await self._joining.reserve_and_open(client, room)
             except Refusal:
-                client.tell(events.Left("closed"))
-                raise
+                if client.room is not source:
+                    client.tell(events.Left("closed"))
+                    raise
 
-    async def _try_queue(self, client: Client, game: str, queue: str) -> None:
+    async def _try_queue(self, client: Client, game: str, queue: str) -> bool:
+        """Say whether the client has got a seat."""
         spare = self._joining.new_room(game, {}, [], quick=True)
         if not (location := await self._directory.match(queue, client.person.id, spare.code)):
-            return
+            return False
         if location.code == spare.code:
             try:
                 self._registry.quotas.check_room(client.address)
             except Refusal:
                 await self._registry.release_code(spare.code)
                 raise
-            self._joining.open(client, spare)
-            return
+            await self._joining.open(client, spare)
+            return True
         load_here(self._registry, location)
-        if runner := self._registry.rooms.get(location.code):
-            await runner.ready()
-        if runner and runner.entry.queue == queue:
-            await self._joining.take_place(client, runner)
-        else:
-            await self._directory.withdraw(queue, location.code)
+        if (runner := self._registry.rooms.get(location.code)) and await self._take_seat(
+            client, runner, queue
+        ):
+            return True
+        await self._directory.withdraw(queue, location.code)
+        return False
+
+    async def _take_seat(self, client: Client, runner: RoomRunner, queue: str) -> bool:
+        try:
+            await self._joining.take_place(client, runner, lambda room: _check_waiting(runner, queue))
+        except Refusal as refusal:
+            if refusal.code != "no_such_room":
+                raise
+            return False
+        return True
+
+
+def _check_waiting(runner: RoomRunner, queue: str | None) -> None:
+    if not queue or runner.entry.queue != queue:
+        raise Refusal("no_such_room", "Nobody waits in that room any more.")

@@ -4,7 +4,6 @@ Each page begins at a stored keyframe, so any frame costs about the same and not
 """
 
 import asyncio
-import logging
 from functools import partial
 
 from gridhall_server.hosting.client import Client
@@ -12,14 +11,11 @@ from gridhall_server.hosting.context import Context
 from gridhall_server.lobby.queries import count_query, read_for
 from gridhall_server.rooms.journal import KEYFRAME_EVERY
 from gridhall_server.rooms.playback import Playback
-from gridhall_server.store import journals, operator, rounds
-from gridhall_server.store.store import Unavailable
+from gridhall_server.store import journals, rounds
 from gridhall_shared import events, requests
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
 from gridhall_shared.strategies import REVIEWS
-
-log = logging.getLogger(__name__)
 
 PAGE_BYTES = 64_000
 FRAMES_AT_ONCE = 20
@@ -29,8 +25,6 @@ KEYFRAMES_WITHOUT_NOTICE = 10
 PREPARING = events.Notice(
     "preparing", "An older server stored that round. This part of its replay comes when it has been prepared."
 )
-# The stored setting that says how far `add_missing_keyframes` has got, and its value at the end.
-PROGRESS, DONE = "keyframes_added_until", "done"
 
 
 class Replays:
@@ -59,28 +53,6 @@ class Replays:
         _, snapshots = await self._page(client, round, 0, round.frames - 1)
         moves = await client.address.work.call(lambda: review([each.state for each in snapshots]))
         client.tell(events.Review(request.id, moves))
-
-    async def add_missing_keyframes(self) -> None:
-        """Give keyframes to the long rounds that were stored without them. Raises Unavailable."""
-        done_until = await self._store.read(lambda db: operator.get_setting(db, PROGRESS)) or ""
-        while done_until != DONE:
-            round_id = await self._store.read(partial(journals.next_long_round, after=done_until))
-            if round_id:
-                await self._add_all_keyframes(round_id)
-            done_until = round_id or DONE
-            await self._store.write(partial(operator.set_setting, key=PROGRESS, value=done_until))
-
-    async def _add_all_keyframes(self, round_id: str) -> None:
-        try:
-            round = await self._store.read(lambda db: rounds.summary(db, round_id))
-            await self._add_keyframes(round, round.frames - 1)
-        except Unavailable:
-            raise
-        except Refusal:
-            # It is still in play, or is from a newer release.
-            return
-        except Exception:
-            log.exception("Round %s can't be played again, and gets no keyframes", round_id)
 
     async def _add_keyframes(self, round: events.Round, frame: int) -> None:
         """Add the keyframes that a round lacks before `frame`. All who need some take turns, one each."""

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from gridhall_server.hosting.client import Client
-from gridhall_server.hosting.context import Context
+from gridhall_server.hosting.registry import Registry
 from gridhall_server.lobby.finding import check_guesses, wrong_guess
 from gridhall_server.lobby.queries import count_query, read_for
 from gridhall_server.store import export, rounds, tournaments
@@ -13,13 +13,23 @@ from gridhall_shared.text import clean_code
 GAMES_PAGE = 50
 
 
-async def answer(context: Context, client: Client, request: requests.TournamentQuery) -> None:
+async def answer(registry: Registry, client: Client, request: requests.TournamentQuery) -> None:
     """Send the page asked for. Raises a Refusal."""
+    context, runner = registry.context, registry.tournaments.get(clean_code(request.code))
     check_guesses(client, context.now())
     count_query(context, client)
+    if runner and isinstance(request, requests.Export) and request.table == "standings":
+        # The database would have to add up the results of every pair of entrants.
+        await runner.catch_up()
+        client.tell(_standings(runner.code, runner.standings(), request.offset))
+        return
     if not (page := await read_for(context, client, lambda db: _page(db, request))):
         raise wrong_guess(client, context.now())
     client.tell(page)
+
+
+def _standings(code: str, standings: list[events.Standing], offset: int) -> events.Export:
+    return events.Export(code, "standings", offset, "" if offset else export.standings_csv(standings), None)
 
 
 def _page(
@@ -31,6 +41,5 @@ def _page(
     if isinstance(request, requests.TournamentGames):
         return events.TournamentGames(code, offset, *rounds.of_tournament(db, code, offset, GAMES_PAGE))
     if request.table == "standings":
-        text = "" if offset else export.standings_csv(tournaments.described(db, tournament).standings)
-        return events.Export(code, "standings", offset, text, None)
+        return _standings(code, tournaments.described(db, tournament).standings, offset)
     return events.Export(code, "games", offset, *export.tournament_games_csv(db, tournament, offset))

@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 from websockets.http11 import Request
 
-from gridhall_server.hosting.client import NOBODY, Client
+from gridhall_server.hosting.client import Client
+from gridhall_server.hosting.listener import NOBODY
 from gridhall_server.limits import TokenBucket
+from gridhall_server.lobby.dispatch import Refused
 from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.net.proxies import ProxyPolicy, group_of
 from gridhall_server.net.websocket import WebSocket
 from gridhall_server.web.responses import plain, wrong_method
 from gridhall_server.web.site import Caller, Site
 from gridhall_shared import requests
-from gridhall_shared.codec import decode_request
+from gridhall_shared.codec import decode_request, ref_of
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games.base import MoveRequest
 
@@ -30,6 +32,7 @@ MAX_FREE_MOVES = 500
 SOCKET_MS = 0.2
 # On a full server, a connection has this long to show that it has a seat to return to.
 FULL_HELLO_SECONDS = 1
+NOT_TEXT = "Send JSON in text frames."
 
 
 class Services(NamedTuple):
@@ -106,15 +109,16 @@ class Connection(WebSocket):
                 self._arrive(policy.address(self.peer, request.headers))
 
     def on_message(self, data: bytes, is_text: bool) -> None:
-        request: requests.Request | Refusal
+        request: requests.Request | Refused
         try:
-            request = decode_request(data) if is_text else Refusal("bad_message", "Send JSON in text frames.")
+            request = decode_request(data) if is_text else Refused(Refusal("bad_message", NOT_TEXT), None)
         except Refusal as refusal:
-            request = refusal
-        if isinstance(request, MoveRequest) and self._free_moves < (shown := self.shown):
+            request = Refused(refusal, ref_of(data))
+        if isinstance(request, MoveRequest) and self._free_moves < (shown := self.frames_shown):
             self._free_moves = max(self._free_moves + 1, shown - MAX_FREE_MOVES)
         elif not self._is_within_rate():
-            request = Refusal("rate_limited", "That is too many messages at once. Slow down.")
+            refused = Refusal("rate_limited", "That is too many messages at once. Slow down.")
+            request = Refused(refused, request.ref)
         if self._client and self.is_open:
             self._lobby.dispatcher.receive(self._client, request)
 

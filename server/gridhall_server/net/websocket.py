@@ -9,7 +9,6 @@ import contextlib
 import re
 import socket
 from collections import deque
-from collections.abc import Sequence
 from typing import cast
 
 from websockets.frames import CloseCode, Frame, Opcode
@@ -17,7 +16,7 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from gridhall_server.net.frames import (
+from gridhall_server.frames import (
     WHOLE_PONG,
     WHOLE_TEXT,
     least_size,
@@ -25,7 +24,6 @@ from gridhall_server.net.frames import (
     ping_frame,
     text_frame,
 )
-from gridhall_server.net.socket_group import SocketGroup
 from gridhall_server.scheduler import Job, Scheduler
 from gridhall_server.work_budget import WorkBudget
 from gridhall_shared.requests import MAX_REQUEST_BYTES
@@ -43,8 +41,6 @@ CLOSE_MS = 2000
 # Looking up a member of an enum is slow.
 TEXT, BINARY, CONT, PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
 _WITH_BODY = re.compile(rb"(?!GET |HEAD )[A-Z]+ [^\r\n]+\r\n")
-# Stands in until a socket has a group, and never sends.
-_NO_GROUP = SocketGroup(())
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -58,8 +54,8 @@ class WebSocket(Job, asyncio.Protocol):
     """An HTTP request that may become a websocket. A subclass overrides the `on_` methods."""
 
     __slots__ = (
-        "_fragments", "_group", "_handshake_bytes", "_is_text", "_outbox", "_outbox_bytes", "_pinged",
-        "_protocol", "_replaceable", "_scheduler", "_shown", "_throttled", "_unfinished", "_unread", "budget",
+        "_fragments", "_handshake_bytes", "_is_text", "_outbox", "_outbox_bytes", "_pinged", "_protocol",
+        "_replaceable", "_scheduler", "_throttled", "_unfinished", "_unread", "budget", "frames_shown",
         "is_open", "transport",
     )  # fmt: skip
 
@@ -69,15 +65,14 @@ class WebSocket(Job, asyncio.Protocol):
         # Whose time the socket spends. It is set when the connection is made.
         self.budget: WorkBudget
         self.is_open = False
-        self._group = _NO_GROUP
-        # The snapshots sent by this socket itself, and by the groups that it was in before.
-        self._shown = 0
+        # How often `send_frame` has been called.
+        self.frames_shown = 0
         self._scheduler = scheduler
         self._protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES)
         self._handshake_bytes = 0
         self._unread: bytearray | None = None
         self._throttled = False
-        # At least as many bytes as the protocol holds of an unfinished frame. At 0, the next one begins.
+        # Upper bound on the bytes buffered in the parser. At 0, the next byte begins a frame.
         self._unfinished = 0
         # Set while a message has come only in part.
         self._fragments: bytes | None = None
@@ -87,24 +82,6 @@ class WebSocket(Job, asyncio.Protocol):
         self._outbox: deque[bytes] | None = None
         self._outbox_bytes = 0
         self._replaceable: bytes | None = None
-
-    @staticmethod
-    def group(sockets: Sequence["WebSocket"]) -> SocketGroup:
-        """Put sockets in a new group."""
-        group = SocketGroup(sockets)
-        for each in sockets:
-            each._group.check_again()
-            each._shown, each._group = each.shown, group
-        return group
-
-    @property
-    def shown(self) -> int:
-        """How many snapshots have been given to `send_latest`, here or in a group."""
-        return self._shown + self._group.sent
-
-    def can_be_written_by(self, group: SocketGroup) -> bool:
-        """Say whether the socket is open, has no outbox, and will tell `group` when that changes."""
-        return self.is_open and self._outbox is None and self._group is group
 
     def on_request(self, request: Request) -> None:
         """Answer the request with `respond` or `accept`, now or later."""
@@ -139,13 +116,16 @@ class WebSocket(Job, asyncio.Protocol):
         if self.is_open:
             self._write(text_frame(message))
 
-    def send_latest(self, snapshot: bytes) -> None:
-        """Send a text message that the next of its kind replaces, if it is still waiting by then."""
+    def send_frame(self, frame: bytes, is_replaceable: bool) -> None:
+        """Send a whole frame. If it is replaceable and still waiting, the next such frame takes its place."""
         if not self.is_open:
             return
-        self._shown += 1
-        frame = text_frame(snapshot)
-        if self._outbox is not None:
+        self.frames_shown += 1
+        if self._outbox is None:
+            if not self.transport.is_closing():
+                self.transport.write(frame)
+            return
+        if is_replaceable:
             if self._outbox and self._outbox[-1] is self._replaceable:
                 self._outbox_bytes -= len(self._outbox.pop())
             self._replaceable = frame
@@ -205,7 +185,6 @@ class WebSocket(Job, asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.is_open = False
         self._outbox = self._unread = None
-        self._group = _NO_GROUP
         self._scheduler.wake_at(self, None)
 
     def data_received(self, data: bytes) -> None:
@@ -216,7 +195,6 @@ class WebSocket(Job, asyncio.Protocol):
     def pause_writing(self) -> None:
         if self._outbox is None:
             self._outbox = deque()
-            self._group.check_again()
 
     def resume_writing(self) -> None:
         waiting, self._outbox, self._outbox_bytes = self._outbox or (), None, 0
@@ -301,7 +279,6 @@ class WebSocket(Job, asyncio.Protocol):
             self._write(data)
         if self._protocol.close_expected() and (self.is_open or self.wake_time is None):
             self.is_open = False
-            self._group.check_again()
             self._scheduler.wake_at(self, self._scheduler.clock() + CLOSE_MS)
 
     def _write(self, data: bytes) -> None:

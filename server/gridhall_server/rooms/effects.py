@@ -43,21 +43,6 @@ class Effects(Struct, gc=False):
         return size
 
 
-def ordinary_tick(room: Room, now: int) -> events.Snapshot | None:
-    """Take the fast path through a tick: return its snapshot, if that is all that came of it.
-
-    Otherwise go on with `Room.advance` and `collect_effects`, whether or not the tick has been made.
-    """
-    round = room.round
-    if not (round and room.held_until is None and round.tick_if_due(now)):
-        return None
-    if len(round.journal) >= JOURNAL_PART or round.frames > round.last_keyframe + KEYFRAME_EVERY:
-        return None
-    round.changed = False
-    room.seq += 1
-    return events.Snapshot(round.number, room.seq, "playing", round.game.view(), None)
-
-
 def collect_effects(room: Room, now: int) -> Effects | None:
     """Collect what has come of the calls so far. All but a tick must be saved before it is shown."""
     round = room.round

@@ -1,6 +1,7 @@
 """A person in a room, and what the room keeps for them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +26,15 @@ class Person(Struct, frozen=True, omit_defaults=True, gc=False):
         return tag_of(self.id)
 
 
+class Edit(NamedTuple):
+    """What the operator has made of a player."""
+
+    player: str
+    name: str
+    is_name_fixed: bool
+    is_banned: bool
+
+
 class Member(Struct, omit_defaults=True, gc=False):
     """Somebody with a place in a room, seated or not. `held_until` is when a dropped one loses it."""
 
@@ -32,7 +42,6 @@ class Member(Struct, omit_defaults=True, gc=False):
     wins: int = 0
     again: bool = False
     held_until: int | None = None
-    round_trip_ms: int | None = None
     # Rises with each seating in the room, so the lowest has sat longest.
     seated_order: int = 0
     in_line: bool = False

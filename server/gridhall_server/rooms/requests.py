@@ -5,18 +5,19 @@ from collections.abc import Callable, Collection
 from gridhall_server.rooms import host, permissions
 from gridhall_server.rooms.room import Room
 from gridhall_server.rooms.rounds import Round
-from gridhall_shared import events, requests
+from gridhall_shared import requests
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games import GAMES
 
 
 def handle(
     room: Room, player: str, request: requests.RoomRequest, watchers: Callable[[], Collection[str]], now: int
-) -> events.Late | None:
-    """Carry out a player's request, and return any reply that is for them alone. Raises a Refusal."""
+) -> None:
+    """Carry out a player's request. Raises a Refusal."""
     seat = room.seating.seat_of(player)
     if seat is not None and isinstance(request, GAMES[room.options.game].request):
-        return (room.round or _round_in_play(room)).move(seat, request, now)
+        (room.round or _round_in_play(room)).move(seat, request, now)
+        return
     permissions.check(room, player, request)
     match request:
         case requests.Start():
@@ -37,7 +38,6 @@ def handle(
             _pause(room, seat)
         case requests.Resume():
             _resume(room, now)
-    return None
 
 
 def _round_in_play(room: Room) -> Round:

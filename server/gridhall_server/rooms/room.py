@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from gridhall_server.rooms.options import RoomOptions, ServerTiming
-from gridhall_server.rooms.people import Member, Person, colours_of
+from gridhall_server.rooms.people import Edit, Member, Person, colours_of
 from gridhall_server.rooms.rounds import Round, round_type
 from gridhall_server.rooms.seats import MAX_UNSEATED, Seating
 from gridhall_shared import events
@@ -87,7 +87,6 @@ class Room(Struct, omit_defaults=True):
             self.round.min_tick_ms = timing.min_tick_ms
             self.round.stop_clocks()
             self.round.changed = True
-        self._pass_round_trips()
 
     @property
     def players(self) -> list[str]:
@@ -194,7 +193,7 @@ class Room(Struct, omit_defaults=True):
         if not member.in_line and self.seating.seat_of(person.id) is None:
             self.seating.unseat(member, in_line=True)
         self.changed = True
-        self._go_on(now)
+        self._maybe_start_round(now)
 
     def step_out(self, person: Person, now: int) -> None:
         """Take a member out of their seat or the line, to watch. They forfeit any round that they are in."""
@@ -202,7 +201,7 @@ class Room(Struct, omit_defaults=True):
             self.round.forfeit([seat], "left")
         self.seating.unseat(self.admit(person), in_line=False)
         self.changed = True
-        self._go_on(now)
+        self._maybe_start_round(now)
 
     def after_seating(self, now: int) -> None:
         """Go on after a change of seats. Unless the room asks who is ready, the last seat begins a round."""
@@ -210,7 +209,7 @@ class Room(Struct, omit_defaults=True):
         if self.seating.is_full and not self.asks_ready and any(self.seating.clients()):
             self.begin_round(now)
         else:
-            self._go_on(now, may_drop_seats=False)
+            self._maybe_start_round(now, may_drop_seats=False)
 
     def set_presence(self, present: Mapping[str, Person], now: int) -> None:
         """Take note of who is connected, and as whom. A drop holds the place, and may pause the round."""
@@ -226,7 +225,7 @@ class Room(Struct, omit_defaults=True):
             if self.round and player not in present and self._is_playing(member) and self.can_pause:
                 self.round.pause(by=None)
         if self.changed:
-            self._go_on(now)
+            self._maybe_start_round(now)
 
     def rename(self, player: str, name: str) -> None:
         """Show a member under a name that they were given, connected or not."""
@@ -236,12 +235,16 @@ class Room(Struct, omit_defaults=True):
             self.round.players = [replace(p, name=name) if p.id == player else p for p in self.round.players]
             self.changed = True
 
-    def set_round_trip(self, player: str, ms: int) -> None:
-        """Take a player's measured round trip. It has no effects, so it may be set at any time."""
-        seat = self.seating.seat_of(player)
-        if member := self.seating.find(player) if seat is None else self.seating.seats[seat]:
-            member.round_trip_ms = ms
-        if self.round and seat is not None:
+    def apply_edit(self, edit: Edit, now: int) -> None:
+        """Follow what the operator has done to a player."""
+        if edit.is_banned and self.seating.find(edit.player):
+            self.remove([edit.player], "kicked", now)
+        elif edit.is_name_fixed and not edit.is_banned:
+            self.rename(edit.player, edit.name)
+
+    def set_round_trip(self, player: str, ms: int | None) -> None:
+        """Give the round a player's measured round trip. It has no effects, so it may be set at any time."""
+        if self.round and ms is not None and (seat := self.seating.seat_of(player)) is not None:
             self.round.set_round_trip(seat, ms)
 
     def remove(self, players: Collection[str], reason: str | None, now: int) -> None:
@@ -259,7 +262,7 @@ class Room(Struct, omit_defaults=True):
             self.round.forfeit(seats, "left")
             if self.closed:
                 self.round.forfeit(range(len(self.round.players)), "left")
-        self._go_on(now)
+        self._maybe_start_round(now)
 
     def close(self, now: int) -> None:
         """Put everybody out. A round in play ends with no winner."""
@@ -270,7 +273,7 @@ class Room(Struct, omit_defaults=True):
         """Note or withdraw a wish for the next round, which begins when all have it."""
         if (member := self.seating.find(player)) and member.again != ready:
             member.again, self.changed = ready, True
-            self._go_on(now)
+            self._maybe_start_round(now)
 
     def begin_round(self, now: int) -> None:
         """Drop any empty seats, and begin a round."""
@@ -289,7 +292,6 @@ class Room(Struct, omit_defaults=True):
         self.round = round_type(self.options.game, self.options.resolved()).begin(
             id, self.rounds, self.options, players, self.timing.min_tick_ms, now
         )
-        self._pass_round_trips()
         if self.can_pause and self._is_anybody_dropped():
             self.round.pause(by=None)
 
@@ -322,14 +324,14 @@ class Room(Struct, omit_defaults=True):
         """Do what is due: a tick, the end of a countdown, a clock or a grace period, or moving the line."""
         if self.rotation_due:
             self.rotation_due = False
-            self._go_on(now)
+            self._maybe_start_round(now)
         elif self.held_until is not None and self.held_until <= now:
             away = [member for member in self.seating.members() if member.held_until is not None]
             self.remove([member.person.id for member in away if (member.held_until or 0) <= now], None, now)
         elif (round := self.round) and round.due is not None and round.due <= now and not round.has_work(now):
             round.advance(now)
 
-    def _go_on(self, now: int, may_drop_seats: bool = True) -> None:
+    def _maybe_start_round(self, now: int, may_drop_seats: bool = True) -> None:
         """Resume a round, or move the line and begin the next, if nobody is being waited for any more."""
         if self.round and self.in_play and not self._is_anybody_dropped():
             self.round.restart_clocks(now)
@@ -361,8 +363,3 @@ class Room(Struct, omit_defaults=True):
         return any(
             each.held_until is not None and self._is_playing(each) for _, each in self.seating.clients()
         )
-
-    def _pass_round_trips(self) -> None:
-        for seat, member in self.seating.clients():
-            if self.round and member.round_trip_ms is not None:
-                self.round.set_round_trip(seat, member.round_trip_ms)

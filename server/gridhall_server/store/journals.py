@@ -11,8 +11,6 @@ from gridhall_shared.codec import encode
 from gridhall_shared.rules import rules_for
 
 PARTS_AT_ONCE = 32
-# A round with fewer parts than this plays to its end quickly enough without keyframes.
-LONG_ROUND_PARTS = 16
 
 _ADD_PART = journal_parts.insert()
 _decode_entries = msgspec.json.Decoder(list[JournalEntry]).decode
@@ -56,14 +54,6 @@ def playback(db: sa.Connection, round: events.Round, first: int, frames: int) ->
         if len(stored) < PARTS_AT_ONCE:
             found.add_part(journal.entries)
             break
-    return found
-
-
-def next_long_round(db: sa.Connection, after: str) -> str | None:
-    """Return the id of the next long round, finished or not, in the order of ids."""
-    is_long = (journal_parts.c.round > after) & (journal_parts.c.number == LONG_ROUND_PARTS)
-    query = sa.select(journal_parts.c.round).where(is_long).order_by(journal_parts.c.round).limit(1)
-    found: str | None = db.scalar(query)
     return found
 
 

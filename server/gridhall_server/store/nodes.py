@@ -8,7 +8,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from gridhall_server.store.database import LOCAL_TIMEOUTS, REVISIONS
+from gridhall_server.store.database import LOCAL_TIMEOUTS
 from gridhall_server.store.tables import nodes
 
 LEASE_MS = 5000
@@ -51,7 +51,7 @@ def fence(db: sa.Connection, node: int | None) -> None:
 
 def enrol(db: sa.Connection, url: str) -> int:
     """Add a node, and return its id."""
-    add = nodes.insert().values(url=url, lease_until=_LEASE_END, revision=int(REVISIONS[-1]))
+    add = nodes.insert().values(url=url, lease_until=_LEASE_END)
     return int(db.execute(add.returning(nodes.c.id)).scalar_one())
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from gridhall_server.rooms.people import Edit
 from gridhall_server.store.tables import players, settings, standings, wall_ms
 from gridhall_shared.errors import Refusal
 from gridhall_shared.text import REMOVED_NAME
@@ -24,6 +25,11 @@ class Player(NamedTuple):
     def shown_name(self) -> str:
         """The name that others see in the records."""
         return REMOVED_NAME if self.banned else self.name
+
+    @property
+    def edit(self) -> Edit:
+        """The operator's changes, for rooms and tournaments to follow."""
+        return Edit(self.id, self.name, self.name_fixed, self.banned)
 
 
 SELECT_PLAYERS = sa.select(*(players.c[field] for field in Player._fields))
@@ -59,11 +65,11 @@ def find(db: sa.Connection, player: str) -> Player:
     return Player(*row)
 
 
-def edited_among(db: sa.Connection, ids: list[str]) -> list[Player]:
-    """Return those of some players whom the operator has ever changed."""
+def edited_among(db: sa.Connection, ids: list[str]) -> list[Edit]:
+    """Return all that the operator has changed about some players."""
     # Few players have been, and the index finds those.
     wanted = set(ids)
-    return [Player(*row) for row in db.execute(_EVER_EDITED) if row.id in wanted]
+    return [Player(*row).edit for row in db.execute(_EVER_EDITED) if row.id in wanted]
 
 
 def update(db: sa.Connection, player: str, name: str, bot: bool) -> Player:

@@ -14,10 +14,10 @@ import sqlalchemy as sa
 from msgspec import Struct, field
 
 from gridhall_server.rooms.checkpoint import Unreadable, decode_room
+from gridhall_server.rooms.people import Edit
 from gridhall_server.rooms.room import Room
 from gridhall_server.store import players as identities
 from gridhall_server.store import tournaments
-from gridhall_server.store.players import Player
 from gridhall_server.store.tables import listings, rooms, seats, tournament_listings, upsert, vacancies
 from gridhall_server.tournaments.checkpoint import decode_tournament, is_tournament
 from gridhall_server.tournaments.scoring import Scores
@@ -43,8 +43,8 @@ class Recovered(Struct):
     head: Room | Tournament
     games: list[Room] = []
     scores: Scores = field(default_factory=Scores)
-    # Those of a room's players whom the operator has changed, perhaps while no server was running.
-    edited: list[Player] = []
+    # What the operator has changed about a room's players, perhaps while no server was running.
+    edits: list[Edit] = []
     # While it was set aside, its players may have gone elsewhere.
     was_set_aside: bool = False
     gone_elsewhere: list[str] = []
@@ -151,6 +151,6 @@ def _with_edits(db: sa.Connection, found: list[Recovered]) -> list[Recovered]:
     by_player = {
         player: each for each in found if isinstance(each.head, Room) for player in each.head.players
     }
-    for player in identities.edited_among(db, list(by_player)) if by_player else ():
-        by_player[player.id].edited.append(player)
+    for edit in identities.edited_among(db, list(by_player)) if by_player else ():
+        by_player[edit.player].edits.append(edit)
     return found

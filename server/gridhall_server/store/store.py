@@ -9,7 +9,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 from msgspec import Struct
 
-from gridhall_server.store import checkpoints, nodes, operator, presence, recovery
+from gridhall_server.store import checkpoints, nodes, operator, presence, recovery, schema
 from gridhall_server.store.checkpoints import Save
 from gridhall_server.store.database import Database
 from gridhall_server.store.players import Player
@@ -189,6 +189,8 @@ class Store:
 
     def _enrol(self, url: str) -> int:
         with self.database.writing() as db:
+            # A node that was frozen may wake to find that a newer release has migrated the database.
+            schema.revision_of(db, self.database.name)
             if not self._edits_read:
                 nodes.remove_predecessor(db, url)
             return nodes.enrol(db, url)

@@ -31,8 +31,6 @@ nodes = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("url", sa.Text, nullable=False),
     sa.Column("lease_until", sa.DateTime(timezone=True), nullable=False),
-    # The newest migration that the node knows.
-    sa.Column("revision", sa.Integer, nullable=False, server_default="1"),
     # The process of PostgreSQL's that last renewed the lease. It ends at once when the node is killed.
     sa.Column("backend", sa.Integer),
 )

@@ -84,7 +84,7 @@ def apply_edits(db: sa.Connection, tournament: Tournament) -> None:
     for player, name in given_names.find(db, tournament.organiser.id, list(tournament.entries)).items():
         tournament.rename(player, name, alias_too=False)
     for each in players.edited_among(db, [tournament.organiser.id, *tournament.entries]):
-        tournament.apply_edit(each.id, each.name, each.name_fixed, each.banned)
+        tournament.apply_edit(each)
 
 
 def described(db: sa.Connection, tournament: Tournament) -> events.Tournament:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gridhall_server.rooms.options import RoomOptions
-from gridhall_server.rooms.people import Person
+from gridhall_server.rooms.people import Edit, Person
 from gridhall_server.rooms.room import CHECKPOINT_FORMAT
 from gridhall_server.tournaments.names import friendly_name
 from gridhall_server.tournaments.scoring import Scores
@@ -194,8 +194,9 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         if player == self.organiser.id:
             self.organiser = replace(self.organiser, name=name)
 
-    def apply_edit(self, player: str, name: str, is_name_fixed: bool, is_banned: bool) -> None:
+    def apply_edit(self, edit: Edit) -> None:
         """Follow what the operator has done to a player. A ban after the end hides only their name."""
+        player, name, is_name_fixed, is_banned = edit
         if entry := self.entries.get(player):
             if entry.banned and not is_banned:
                 # Their games count again, so a final table is out of date.

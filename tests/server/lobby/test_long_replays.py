@@ -3,7 +3,6 @@
 from unittest import mock
 
 import pytest
-import sqlalchemy as sa
 
 from gridhall_server.rooms.playback import Playback
 from gridhall_server.store import journals, tables
@@ -48,10 +47,6 @@ async def steps_for(player, round_id, start, states):
 def forget_keyframes(world):
     with world.store.database.writing() as db:
         assert db.execute(tables.keyframes.delete()).rowcount > 10
-        assert (
-            db.scalar(sa.select(sa.func.count()).select_from(tables.journal_parts))
-            > journals.LONG_ROUND_PARTS
-        )
 
 
 async def test_a_page_begins_at_a_keyframe(world, database):
@@ -66,13 +61,6 @@ async def test_a_round_without_keyframes_gets_them_when_it_is_first_played(world
     assert await steps_for(player, round_id, 231, states) == 231
     for start in range(0, 231, 23):
         assert await steps_for(player, round_id, start, states) < EVERY + 30
-
-
-async def test_long_rounds_of_the_first_release_get_keyframes_by_themselves(world):
-    player, round_id, states = await long_round(world)
-    forget_keyframes(world)
-    await world.wait(600_000)
-    assert await steps_for(player, round_id, 231, states) < EVERY
 
 
 async def test_the_asker_is_told_of_a_long_wait_which_others_share_and_a_neighbour_is_spared(world):
@@ -91,20 +79,3 @@ async def test_the_asker_is_told_of_a_long_wait_which_others_share_and_a_neighbo
     assert next(visitor for visitor, kind in order if kind == "replay") is neighbour
     assert [each.last("replay")["snapshots"][0]["state"] for each in (player, second)] == [states[231]] * 2
     assert step.call_count < 231 + EVERY
-
-
-async def test_a_round_that_cannot_be_played_does_not_keep_the_others_from_their_keyframes(world, caplog):
-    player, round_id, states = await long_round(world)
-    forget_keyframes(world)
-    with world.store.database.writing() as db:
-        # Its id comes first.
-        damaged = db.execute(tables.rounds.select()).one()._asdict() | {"id": "0", "recipe": b"?"}
-        damaged["summary"] = damaged["summary"].replace(round_id.encode(), b"0")
-        db.execute(tables.rounds.insert(), damaged)
-        db.execute(
-            tables.journal_parts.insert(), {"round": "0", "number": journals.LONG_ROUND_PARTS, "entries": b""}
-        )
-    await world.wait(600_000)
-    assert "Round 0 can't be played again" in caplog.text
-    caplog.clear()
-    assert await steps_for(player, round_id, 231, states) < EVERY

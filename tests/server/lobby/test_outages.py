@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from gridhall_server.hosting.runner import RoomRunner
+from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.store import checkpoints
 from gridhall_shared.rules.snake import SnakeGame
 from tests.support.world import play

@@ -173,7 +173,7 @@ async def test_creating_rooms_and_vanishing_brings_the_count_back_to_zero(world,
     await world.wait(2000)
     assert watcher.last("left") == {"type": "left", "reason": "closed"}
     assert (await watcher.do("list"))["rooms"] == []
-    assert not (world.registry.rooms or world.registry.seats)
+    assert not (world.registry.rooms or world.registry.places)
     assert not (await world.start()).registry.rooms
 
 

@@ -107,7 +107,7 @@ class LobbyMachine(RuleBasedStateMachine):
         def send():
             if self.players[number].closed:
                 self.reconnect(number)
-            self.players[number].post(type, **fields)
+            self.players[number].post(type, ref=len(self.players[number].sent), **fields)
 
         self.do(send)
 
@@ -215,11 +215,25 @@ class LobbyMachine(RuleBasedStateMachine):
     def a_player_has_one_seat(self):
         for rooms in (
             self.stored_rooms().values(),
-            [live.room for live in self.world.registry.rooms.values() if live.gate.state == "open"],
+            [live.room for live in self.world.registry.rooms.values() if live._gate == "open"],
         ):
             seats = Counter(player for room in rooms if not room.tournament for player in room.players)
             assert set(seats.values()) <= {1}
-        assert not self.world.registry.seats.keys() & self.world.registry.entered.keys()
+
+    @invariant()
+    def the_index_has_each_players_one_committed_place(self):
+        registry = self.world.registry
+        runners = [*registry.rooms.values(), *registry.tournaments.values()]
+        places = [(player, runner) for runner in runners for player in runner.entry.players]
+        assert len(places) == len(registry.places) and dict(places) == registry.places
+
+    @invariant()
+    def requests_are_answered_once_and_in_order(self):
+        for visitor in self.world.visitors:
+            asked = [each["ref"] for each in visitor.sent if "ref" in each]
+            answered = [each["ref"] for each in visitor.heard if "ref" in each]
+            assert answered == asked[: len(answered)]
+            assert answered == asked or visitor.closed or self.world.stalled
 
     @invariant()
     def a_round_has_one_result(self):
@@ -247,8 +261,10 @@ class LobbyMachine(RuleBasedStateMachine):
         registry = self.world.registry
         with mock.patch("gridhall_server.hosting.tournament.runner.ABANDONED_MS", 0):
             self.do(lambda: self.world.wait(GRACE_SECONDS * 1000 + (4000 if registry.tournaments else 1000)))
-        assert not (registry.tournaments or registry.entered)
-        assert not (registry.rooms or registry.seats or registry.online or self.stored_rooms() or self.faults)
+        assert not registry.tournaments
+        assert not (
+            registry.rooms or registry.places or registry.online or self.stored_rooms() or self.faults
+        )
 
 
 def test_the_invariants_hold(empty_sqlite, caplog):

@@ -7,8 +7,8 @@ import sqlalchemy as sa
 
 from gridhall_server.cli import operator
 from gridhall_server.cli.options import Storage
+from gridhall_server.failure import Failure
 from gridhall_server.store import tables
-from gridhall_server.store.nodes import LEASE_MS
 from tests.support.world import play
 
 
@@ -87,10 +87,11 @@ async def test_a_journal_of_unknown_rules_is_refused_by_name(world):
 
 
 @pytest.mark.parametrize("database", ["postgresql"], indirect=True)
-async def test_a_node_of_the_first_release_is_given_no_room(world, database):
-    (host,) = await world.table("snake", people=1)
+async def test_a_node_that_wakes_after_a_newer_release_has_migrated_does_not_join_again(world, database):
     with world.store.database.writing() as db:
-        enrol = f"INSERT INTO nodes (url, lease_until) VALUES ('old', now() + '{LEASE_MS} ms') RETURNING id"
-        adopt = sa.text("UPDATE rooms SET node = :node RETURNING code")
-        assert db.scalars(adopt, {"node": db.scalar(sa.text(enrol))}).all() == []
-        assert db.scalars(adopt, {"node": world.store.node}).all() == [host.code]
+        db.execute(tables.nodes.delete())
+        db.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+    await world.beat()
+    with pytest.raises(Failure, match="newer release"):
+        await world.beat()
+    assert not world.registry.can_serve

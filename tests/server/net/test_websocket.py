@@ -6,6 +6,7 @@ import socket
 import pytest
 from websockets.asyncio.client import connect
 
+from gridhall_server.frames import text_frame
 from gridhall_server.net.websocket import CLOSE_MS, MAX_OUTBOX_BYTES, PING_MS, WebSocket
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.work_budget import WorkBudget
@@ -85,7 +86,7 @@ async def test_a_slow_reader_misses_snapshots_but_never_the_last_nor_any_other_m
     far.transport.pause_reading()
     for round in "12":
         for tick in range(1000):
-            near.send_latest(f"{round} {tick:03}".ljust(5000).encode())
+            near.send_frame(text_frame(f"{round} {tick:03}".ljust(5000).encode()), is_replaceable=True)
         near.send(f"{round} over".encode())
     near.close()
     far.transport.resume_reading()

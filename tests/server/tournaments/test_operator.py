@@ -9,7 +9,6 @@ from gridhall_server.cli import operator
 from gridhall_server.cli.export import export
 from gridhall_server.cli.options import Storage
 from gridhall_server.failure import Failure
-from gridhall_server.hosting.tournament.games import Games
 from gridhall_server.store import export as csv_tables
 from tests.server.tournaments.lesson import begin, download, finish, rows, table
 
@@ -125,7 +124,7 @@ async def test_entrants_whose_game_fails_stay_in_the_tournament(world, expects_t
 
 async def test_a_rename_reaches_the_game_after_a_crash_between_the_two_commits(world, database):
     organiser, entrants = await begin(world, 2)
-    with mock.patch.object(Games, "_update_names"):
+    with mock.patch("gridhall_server.hosting.tournament.games._rename"):
         await organiser.do("rename", player=entrants[0].id, name="Polite")
     assert "Polite" not in [each["name"] for each in entrants[1].room["players"]]
     await world.start()

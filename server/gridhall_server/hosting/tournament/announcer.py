@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gridhall_server.hosting.broadcast import Broadcast
-from gridhall_server.hosting.client import Client
+from gridhall_server.hosting.listener import Listener
 from gridhall_server.rooms.people import Person
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.tournaments.tournament import Tournament
@@ -30,7 +30,7 @@ class Edition:
         self._top: Any = msgspec.Raw(encode(event.standings[:TOP]))
         self._all: Any = msgspec.Raw(encode(event.standings))
 
-    def send(self, client: Client) -> None:
+    def send(self, client: Listener) -> None:
         """Send it to a client, with their own line."""
         event, player = self.event, client.person.id
         standings = self._all if event.phase == "over" or player == event.organiser else self._top
@@ -41,7 +41,7 @@ class Announcer:
     """`connected` has everybody in the tournament by id: entrants, the organiser and watchers."""
 
     def __init__(self, scheduler: Scheduler, describe: Callable[[], events.Tournament]) -> None:
-        self.connected: dict[str, Client] = {}
+        self.connected: dict[str, Listener] = {}
         self.broadcast = Broadcast(scheduler)
         # Those who have chatted lately, with the name that their lines have.
         self._speakers: dict[str, str] = {}
@@ -61,17 +61,13 @@ class Announcer:
         """The standings as last worked out."""
         return self._edition.event.standings if self._edition else []
 
-    def clients(self) -> list[Client]:
-        """Return everybody who is connected."""
-        return list(self.connected.values())
-
-    def add(self, client: Client) -> None:
+    def add(self, client: Listener) -> None:
         """Include a client from now on."""
         self.connected[client.person.id] = client
         self.broadcast.add(client)
         self.note_change()
 
-    def remove(self, client: Client) -> None:
+    def remove(self, client: Listener) -> None:
         """Tell a client nothing more."""
         if self.connected.get(client.person.id) is client:
             del self.connected[client.person.id]
@@ -82,7 +78,7 @@ class Announcer:
         """Send some events to everybody."""
         messages = [encode(each) for each in news]
 
-        def deliver(client: Client) -> None:
+        def deliver(client: Listener) -> None:
             for message in messages:
                 client.channel.send(message)
 
@@ -105,10 +101,9 @@ class Announcer:
         """Have everybody told soon."""
         self._is_stale = True
 
-    def tell(self, client: Client, is_committed: bool = True) -> None:
-        """Send a client the tournament now: as it is, or as last shown while a change awaits its commit."""
-        if edition := self._current() if is_committed else self._edition:
-            edition.send(client)
+    def edition(self, is_saved: bool) -> Edition | None:
+        """Return the tournament as it is, or as last shown while a change awaits its commit."""
+        return self._current() if is_saved else self._edition
 
     def announce_if_due(self, now: int) -> None:
         """Send any news to everybody, unless the last was too recent. A new phase is sent at once."""
@@ -123,12 +118,7 @@ class Announcer:
             self._announced, self._announced_at = self._current(), now
             self.broadcast.post(self._send_latest, replaceable=True)
 
-    def final(self) -> Edition:
-        """Return the last state of a tournament that is over."""
-        self.note_change()
-        return self._current()
-
-    def _send_latest(self, client: Client) -> None:
+    def _send_latest(self, client: Listener) -> None:
         # A delivery may be slow, and must not follow an answer that was newer.
         if self._edition and self._edition.event.phase != "over":
             self._edition.send(client)

@@ -1,25 +1,19 @@
-"""Running one tournament: its clock, its saves, and when it ends."""
+"""Running one tournament: its clocks, its saves, and when it ends."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
-from gridhall_server.hosting.client import Client
-from gridhall_server.hosting.commit_gate import CommitGate
-from gridhall_server.hosting.directory import NO_ENTRY, tournament_entry
+from gridhall_server.hosting.directory import tournament_entry
+from gridhall_server.hosting.listener import Listener
+from gridhall_server.hosting.room_runner import RoomRunner
+from gridhall_server.hosting.runner import Action, Host, Runner
 from gridhall_server.hosting.tournament.announcer import Announcer
-from gridhall_server.hosting.tournament.games import Games
+from gridhall_server.hosting.tournament.games import Games, OpenGame
 from gridhall_server.hosting.tournament.wall import Wall
-from gridhall_server.scheduler import Job
 from gridhall_server.store.checkpoints import Save
-from gridhall_server.store.store import Unavailable
+from gridhall_server.store.directory import DirectoryEntry
 from gridhall_server.tournaments.describe import describe
 from gridhall_server.tournaments.scoring import Scores
 from gridhall_server.tournaments.tournament import MAX_GAMES, Tournament
 from gridhall_shared import events
 from gridhall_shared.codec import encode
-
-if TYPE_CHECKING:
-    from gridhall_server.hosting.registry import Registry
 
 STEP_MS = 100
 # A crash gives an arena back at most this much of its time.
@@ -28,174 +22,178 @@ SAVE_CLOCK_MS = 2000
 ABANDONED_MS = 3_600_000
 
 
-class TournamentRunner(Job):
-    """Every change to a tournament goes through its runner, which saves it before anybody is told."""
+class TournamentRunner(Runner):
+    """A change that leaves the tournament as it was is not saved."""
 
-    def __init__(self, tournament: Tournament, registry: "Registry") -> None:
-        super().__init__()
-        # What is held is called once the change has been committed.
-        self.gate: CommitGate[Callable[[], None]] = CommitGate()
-        self.entry = NO_ENTRY
-        self.announcer = Announcer(registry.context.scheduler, self._describe)
-        self._registry = registry
-        self._context = registry.context
-        self.restart(tournament, Scores())
-        self.wall = Wall(self._context.scheduler, self)
+    def __init__(self, tournament: Tournament, host: Host, open_game: OpenGame) -> None:
+        super().__init__(tournament.code, host)
+        self._context = host.context
+        self._open_game = open_game
+        self.announcer = Announcer(self._context.scheduler, self._describe)
+        self.wall = Wall(self._context.scheduler, lambda: self.games.by_rank())
+        self._reset(tournament, Scores())
 
-    def restart(self, tournament: Tournament, scores: Scores) -> None:
-        """Run `tournament` from now on. Its clock goes on from where it was saved."""
+    def restart(self, tournament: Tournament, scores: Scores, rooms: list[RoomRunner]) -> None:
+        """Take `tournament` in place of all that was not saved. Nothing happens until `resume`."""
+        self._restart()
+        self._reset(tournament, scores)
+        for runner in rooms:
+            self.games.adopt(runner)
+
+    def _reset(self, tournament: Tournament, scores: Scores) -> None:
         self.tournament = tournament
-        self.gate.reset("open")
-        self.games = Games(self, self._registry, scores)
+        self.games = Games(
+            tournament, scores, self.announcer, self._context, self._open_game, self._step_soon
+        )
         self._renames: list[tuple[str, str, str]] = []
-        # Whether a clock or an absence has changed, which need not be saved at once.
-        self.has_unsaved_details = False
-        self._clock_read = self._clock_saved = self._last_seen = self._context.now()
+        # The clocks and the absences as they were last saved. They need not be saved at once.
+        self._saved_details: object = None
+        self._clock_read = self._details_checked = self._last_seen = self._context.now()
         if tournament.wait_ms is not None:
-            tournament.wait_ms = max(tournament.wait_ms, self._registry.timing.grace_ms)
+            tournament.wait_ms = max(tournament.wait_ms, self._context.timing.grace_ms)
         self.announcer.note_change()
         self._context.scheduler.wake_at(self, self._clock_read)
 
-    async def ready(self) -> None:
-        """Wait until the tournament may be changed. Raises Unavailable."""
-        await self.gate.settled()
-        if not self._is_open():
-            raise Unavailable
-
-    async def change(self, action: Callable[[], object], then: Callable[[], None] = lambda: None) -> None:
-        """Call `action` at once, save the tournament, and call `then`. Raises a Refusal.
-
-        Wait for `ready` first.
-        """
-        if not self._is_open():
-            raise Unavailable
-        committed = False
-
-        def finish() -> None:
-            nonlocal committed
-            committed = True
-            then()
-
-        self.change_soon(action, finish)
-        await self.gate.passed()
-        if not committed:
-            raise Unavailable
-
-    def change_soon(self, action: Callable[[], object], then: Callable[[], None] = lambda: None) -> None:
-        """Do as `change` does, at an open gate, without waiting for the commit."""
-        self._run_clock()
-        action()
-        self._save(then)
+    def resume(self) -> None:
+        """Go on from what was loaded, with the clocks where they were saved."""
+        for runner in list(self.games.rooms.values()):
+            runner.resume()
+        self._save_first()
 
     def rename(self, player: str, name: str) -> None:
-        """Give an entrant a new name, here and in the organiser's later tournaments. Call it in `change`."""
+        """Give an entrant a new name, here and in the organiser's later tournaments. Call it in a change."""
         self.tournament.rename(player, name, alias_too=self.tournament.generated_names)
         self._renames.append((self.tournament.organiser.id, player, name))
 
-    def attach(self, client: Client) -> None:
-        """Connect somebody to the tournament, and to their game if they are in one."""
-        client.tournament = self
-        self.announcer.add(client)
-        self.games.update(client.person.id)
-        self.announcer.tell(client, self.gate.state == "open")
-        self.games.attach(client)
+    def standings(self) -> list[events.Standing]:
+        """Return the standings as committed."""
+        edition = self.announcer.edition(self._is_saved())
+        return edition.event.standings if edition else []
 
-    def detach(self, client: Client) -> None:
-        """Tell a client nothing more."""
-        client.tournament = None
-        self.announcer.remove(client)
-        self.wall.remove(client)
-        self.games.update(client.person.id)
+    def listeners(self) -> list[Listener]:
+        """Return the entrants, the organiser and the watchers who are connected."""
+        return list(self.announcer.connected.values())
+
+    def attach(self, listener: Listener) -> None:
+        """Connect somebody to the tournament, and to their game if they are in one."""
+        listener.tournament = self
+        self.announcer.add(listener)
+        self.games.update(listener.person.id)
+        self.tell(listener)
+        self.games.attach(listener)
+
+    def tell(self, listener: Listener) -> None:
+        """Send somebody the tournament now."""
+        if edition := self.announcer.edition(self._is_saved()):
+            edition.send(listener)
+
+    def detach(self, listener: Listener) -> None:
+        """Tell somebody nothing more."""
+        listener.tournament = None
+        self.announcer.remove(listener)
+        self.wall.remove(listener)
+        self.games.update(listener.person.id)
+
+    def send_away(self, player: str, reason: str | None) -> None:
+        """Disconnect somebody who has no place here any more, and take them out of their game."""
+        self.games.take_out(player)
+        if listener := self.announcer.connected.get(player):
+            self.detach(listener)
+            listener.tell(events.Left(reason))
 
     def wake(self, now: int) -> None:
         """Take the next step in spare time, so that no tournament delays a tick."""
         self._context.scheduler.wake_at(self, now + STEP_MS)
-        self._context.scheduler.add_chore(self)
+        self._step_soon()
 
     def work(self, now: int) -> None:
-        """Do what is due: close finished games, end, pair, save the clock and announce."""
+        """Do what is due: close finished games, end, save the clocks, announce and pair."""
         if not self._is_open():
             return
-        self._run_clock()
+        self._run_clocks()
         if self.games.tidy_up(now) | self._check_end(now):
-            self._save(lambda: None)
+            self._save_first()
             return
-        if self.has_unsaved_details and now - self._clock_saved >= SAVE_CLOCK_MS:
-            self._clock_saved = now
-            self._registry.commits.save_now(self)
+        if now - self._details_checked >= SAVE_CLOCK_MS:
+            self._details_checked = now
+            if self._details() != self._saved_details:
+                self._host.commits.save_now(self)
         self.announcer.announce_if_due(now)
         # Everybody hears that the tournament has begun before they are seated.
         if not self.announcer.is_behind and self.games.pair_some(now):
-            self._context.scheduler.add_chore(self)
+            self._step_soon()
         self._update_wait()
-
-    def take_save(self) -> Save:
-        """Return the tournament for a commit."""
-        tournament, is_change = self.tournament, self.gate.begin_commit() is not None
-        save = Save(tournament.code, encode(tournament), renames=tuple(self._renames))
-        self._renames, self.has_unsaved_details = [], False
-        if tournament.phase == "over":
-            save.checkpoint, save.final = None, save.checkpoint if self.games.scores.games else None
-        elif is_change:
-            save.entry = tournament_entry(tournament)
-        return save
-
-    def saved(self) -> None:
-        """Show what waited for the commit, and go on."""
-        if not (self._registry.holds_lease() and (then := self.gate.end_commit())):
-            return
-        self._registry.index_tournament(self, tournament_entry(self.tournament))
-        self.games.update_all()
-        self.announcer.note_change()
-        then()
-        self.gate.wake_waiters()
-        if self.tournament.phase == "over":
-            self.close()
-        else:
-            self._context.scheduler.add_chore(self)
-
-    def suspend(self) -> None:
-        """Stop until the tournament has been loaded again."""
-        self.gate.reset("suspended")
-        self._context.scheduler.wake_at(self, None)
-        self.gate.wake_waiters()
 
     def close(self) -> None:
         """Stop for good. If it is over, everybody gets the final standings."""
         self.suspend()
-        clients = self.announcer.clients()
-        final = self.announcer.final() if self.tournament.phase == "over" else None
-        for client in clients:
-            client.tournament, client.saw_tournament_end = None, True
-            self.wall.remove(client)
+        self.announcer.note_change()
+        final = self.announcer.edition(is_saved=True) if self._is_closed() else None
+        for listener in self.listeners():
+            listener.tournament, listener.saw_tournament_end = None, True
+            self.wall.remove(listener)
 
-        def tell(client: Client) -> None:
-            # This may come late, when the client has gone on to something else.
-            if not (client.room or client.tournament):
-                (final.send if final else _tell_closed)(client)
+        def tell(listener: Listener) -> None:
+            # This may come late, when they have gone on to something else.
+            if not (listener.room or listener.tournament):
+                final.send(listener) if final else listener.tell(events.Left("closed"))
 
         self.announcer.broadcast.post(tell)
 
+    def _perform(self, action: Action, now: int) -> None:
+        self._run_clocks()
+        before = encode(self.tournament)
+        action(now)
+        if self._renames or self._is_entry_stale or encode(self.tournament) != before:
+            self._save_first()
+
+    def _is_closed(self) -> bool:
+        return self.tournament.phase == "over"
+
+    def _make_save(self) -> Save:
+        save = Save(self.code, encode(self.tournament), renames=tuple(self._renames))
+        self._renames, self._saved_details = [], self._details()
+        if self.tournament.phase == "over":
+            save.checkpoint, save.final = None, save.checkpoint if self.games.scores.games else None
+        return save
+
+    def _make_entry(self) -> DirectoryEntry | None:
+        return tournament_entry(self.tournament)
+
+    def _show_saved(self) -> None:
+        self.games.update_all()
+        self.announcer.note_change()
+        self._step_soon()
+
+    def _do_own_work(self) -> None:
+        if self._is_closed() and not self._queue:
+            self.close()
+
+    def _step_soon(self) -> None:
+        self._context.scheduler.add_chore(self)
+
     def _describe(self) -> events.Tournament:
-        self._run_clock()
-        event = describe(self.tournament, self.games.scores, self.games.room_codes, self.announcer.connected)
+        self._run_clocks()
+        rooms = {player: runner.code for player, runner in self.games.playing.items()}
+        event = describe(self.tournament, self.games.scores, rooms, self.announcer.connected)
         event.wait_ms = self.tournament.wait_ms if self._is_wait_running() else None
         return event
 
-    def _is_open(self) -> bool:
-        return self.gate.state == "open" and self._registry.holds_lease()
+    def _details(self) -> object:
+        tournament = self.tournament
+        return (
+            tournament.left_ms,
+            tournament.wait_ms,
+            [each.absent_since for each in tournament.entries.values()],
+        )
 
-    def _save(self, then: Callable[[], None]) -> None:
-        self.gate.hold(then)
-        self._registry.commits.save_now(self)
-
-    def _run_clock(self) -> None:
+    def _run_clocks(self) -> None:
         tournament, now = self.tournament, self._context.now()
         passed, self._clock_read = now - self._clock_read, now
-        if tournament.phase == "running" and tournament.left_ms:
-            tournament.left_ms, self.has_unsaved_details = max(0, tournament.left_ms - passed), True
+        if tournament.phase == "running":
+            tournament.left_ms = max(0, tournament.left_ms - passed)
         if tournament.wait_ms and self._is_wait_running():
-            tournament.wait_ms, self.has_unsaved_details = max(0, tournament.wait_ms - passed), True
+            tournament.wait_ms = max(0, tournament.wait_ms - passed)
 
     def _is_wait_running(self) -> bool:
         return bool(self.games.free) and not self.tournament.paused
@@ -206,7 +204,7 @@ class TournamentRunner(Job):
         if games.rooms:
             tournament.wait_ms = None
         elif tournament.rounds and tournament.wait_ms is None and not games.may_pair:
-            tournament.wait_ms = self._registry.timing.grace_ms
+            tournament.wait_ms = self._context.timing.grace_ms
             self.announcer.note_change()
 
     def _check_end(self, now: int) -> bool:
@@ -215,7 +213,7 @@ class TournamentRunner(Job):
         if self.announcer.connected:
             self._last_seen = now
         if tournament.ending:
-            if not self.games.room_count:
+            if not self.games.rooms:
                 tournament.finish(self.games.scores)
             return tournament.phase == "over"
         is_abandoned = now - self._last_seen >= ABANDONED_MS
@@ -233,7 +231,3 @@ class TournamentRunner(Job):
         if games.may_pair:
             return not any(games.scores.games_left(tournament.entered, tournament.rounds).values())
         return tournament.wait_ms == 0
-
-
-def _tell_closed(client: Client) -> None:
-    client.tell(events.Left("closed"))

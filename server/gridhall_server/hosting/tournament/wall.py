@@ -1,20 +1,20 @@
 """The wall: some of a tournament's live boards, for a projector."""
 
-from typing import TYPE_CHECKING, Any
+import itertools
+from collections.abc import Callable
+from typing import Any
 
 import msgspec
 
-from gridhall_server.hosting.client import Client
-from gridhall_server.hosting.runner import RoomRunner
+from gridhall_server.frames import text_frame
+from gridhall_server.hosting.listener import Listener
+from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.scheduler import Job, Scheduler
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.errors import Refusal
 from gridhall_shared.labels import add_labels
-
-if TYPE_CHECKING:
-    from gridhall_server.hosting.tournament.runner import TournamentRunner
 
 MAX_BOARDS = 12
 MAX_FOLLOWERS = 20
@@ -24,17 +24,16 @@ FRAME_MS = 50
 class Wall(Job):
     """A board stays until its room closes. Its place then goes to the game of the best-ranked player."""
 
-    def __init__(self, scheduler: Scheduler, owner: "TournamentRunner") -> None:
+    def __init__(self, scheduler: Scheduler, rooms_by_rank: Callable[[], list[RoomRunner]]) -> None:
         super().__init__()
         self._scheduler = scheduler
-        self._owner = owner
-        self._followers: list[Client] = []
-        self._codes: list[str] = []
+        self._rooms_by_rank = rooms_by_rank
+        self._followers: list[Listener] = []
+        self._rooms: list[RoomRunner] = []
         self._shown: bytes | None = None
 
-    def add(self, client: Client) -> None:
+    def add(self, client: Listener, is_organiser: bool) -> None:
         """Send the client the wall whenever it changes. Raises a Refusal."""
-        is_organiser = client.person.id == self._owner.tournament.organiser.id
         self.remove(client)
         if len(self._followers) >= MAX_FOLLOWERS and not is_organiser:
             raise Refusal("room_full", f"{MAX_FOLLOWERS} screens show this tournament's boards already.")
@@ -42,7 +41,7 @@ class Wall(Job):
         self._shown = None
         self._scheduler.add_chore(self)
 
-    def remove(self, client: Client) -> None:
+    def remove(self, client: Listener) -> None:
         """Send the client no more boards."""
         self._followers = [each for each in self._followers if each is not client]
 
@@ -57,21 +56,17 @@ class Wall(Job):
         self._scheduler.wake_at(self, now + FRAME_MS)
         if (message := encode(events.Wall([_board(runner) for runner in self._choose()]))) != self._shown:
             self._shown = message
+            frame = text_frame(message)
             for client in self._followers:
                 # Somebody who plays must not lose their own game's snapshot to a newer wall.
-                (client.channel.send if client.room else client.channel.send_latest)(message)
+                client.channel.send_frame(frame, not client.room)
 
     def _choose(self) -> list[RoomRunner]:
-        games = self._owner.games
-        live = {code for code, runner in games.rooms.items() if runner.connections.snapshot}
-        if not live.issuperset(self._codes) or len(self._codes) < min(MAX_BOARDS, len(live)):
-            by_rank = dict.fromkeys(
-                games.room_codes.get(line.player) for line in self._owner.announcer.standings
-            )
-            spare = (code for code in by_rank if code in live and code not in self._codes)
-            kept = [code if code in live else next(spare, None) for code in self._codes]
-            self._codes = [code for code in [*kept, *spare] if code][:MAX_BOARDS]
-        return [games.rooms[code] for code in self._codes]
+        live = [runner for runner in self._rooms_by_rank() if runner.connections.snapshot]
+        spare = (runner for runner in live if runner not in self._rooms)
+        kept = [runner if runner in live else next(spare, None) for runner in self._rooms]
+        self._rooms = [*filter(None, kept), *itertools.islice(spare, MAX_BOARDS)][:MAX_BOARDS]
+        return self._rooms
 
 
 def _board(runner: RoomRunner) -> events.WallBoard:

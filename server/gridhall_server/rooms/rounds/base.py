@@ -96,13 +96,9 @@ class Round(Struct, omit_defaults=True):
         else:
             self._time_is_up(now)
 
-    def tick_if_due(self, now: int) -> bool:
-        """Make a tick if one is due. Return True if it was made, and only a timer is needed for the next."""
-        return False
-
-    def only_queues(self, request: MoveRequest) -> bool:
-        """Say whether `move` would change neither the snapshot nor `due`."""
-        return False
+    def seat_for(self, player: str, request: MoveRequest) -> int | None:
+        """Return the player's seat, if this move only has to wait for a tick."""
+        return None
 
     def think(self, now: int) -> None:
         """Make the next AI's move."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from gridhall_server.rooms.rounds.ticks import TickRound
-from gridhall_shared.games.base import Move, MoveRequest
+from gridhall_shared.games.base import Move
 
 
 class LockstepRound(TickRound):
@@ -12,10 +12,6 @@ class LockstepRound(TickRound):
     awaited: list[int] = []
     # The earliest time for the next tick.
     earliest: int = 0
-
-    def only_queues(self, request: MoveRequest) -> bool:
-        """Say no, since any move may be the last that the tick waits for."""
-        return False
 
     def forfeit(self, seats: Collection[int], reason: str) -> None:
         """Take the seats out of the round, and wait for them no longer."""

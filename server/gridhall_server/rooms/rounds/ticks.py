@@ -29,6 +29,8 @@ class TickRound(Round, dict=True):
     def __post_init__(self) -> None:
         people = [seat for seat, each in enumerate(self.players) if not each.bot]
         self._wait = TickWait(people if self.options.late_turns else [])
+        self._seats = {each.id: seat for seat, each in enumerate(self.players)}
+        self._move = GAMES[self.game_name].request
 
     def clock_ms(self, now: int) -> int | None:
         """Return the time left on the countdown."""
@@ -40,22 +42,9 @@ class TickRound(Round, dict=True):
             return False
         return bool(self.thinking) or (self.due is not None and self.due <= now)
 
-    def tick_if_due(self, now: int) -> bool:
-        """Make a tick if one is due. Return True if it was made, and only a timer is needed for the next."""
-        if (
-            self.phase != "playing"
-            or self.thinking
-            or self.in_spare_time
-            or self.due is None
-            or self.due > now
-        ):
-            return False
-        self._time_is_up(now)
-        return self.changed and self.due is not None and not (self.thinking or self.in_spare_time)
-
-    def only_queues(self, request: MoveRequest) -> bool:
-        """Say whether this is a move of the round's game, and no tick is waiting for one."""
-        return self._wait.since is None and type(request) is GAMES[self.game_name].request
+    def seat_for(self, player: str, request: MoveRequest) -> int | None:
+        """Return the player's seat, if this is a move of the round's game."""
+        return self._seats.get(player) if type(request) is self._move else None
 
     def set_round_trip(self, seat: int, ms: int) -> None:
         """Take a player's measured round trip."""

@@ -65,6 +65,7 @@ def upgrade() -> None:
     op.execute(_NUMBER_THE_GAMES)
     op.execute(_ADD_UP_THE_PAIRS.format(bytewise="BINARY" if db.dialect.name == "sqlite" else '"C"'))
     op.drop_table("tournament_games")
+    _drop_what_served_older_releases(db)
     for code, checkpoint in db.execute(sa.select(_FINISHED)).all():
         try:
             tournament = json.loads(checkpoint)
@@ -74,6 +75,13 @@ def upgrade() -> None:
         tournament["table"] = _table(tournament, db.execute(_PAIRS, {"code": code}).all())
         stored = json.dumps(tournament, separators=(",", ":")).encode()
         db.execute(_FINISHED.update().where(_FINISHED.c.code == code).values(checkpoint=stored))
+
+
+def _drop_what_served_older_releases(db: sa.Connection) -> None:
+    if db.dialect.name == "postgresql":
+        op.execute("DROP FUNCTION keep_from_old_nodes CASCADE")
+    op.drop_column("nodes", "revision")
+    op.execute("DELETE FROM settings WHERE key = 'keyframes_added_until'")
 
 
 def _table(tournament: dict[str, Any], pairs: Any) -> dict[str, object]:
