@@ -106,7 +106,7 @@ def test_an_invalid_answer_means_straight_on(gridhall, url, snake, answer):
     snake.move = lambda body: answer
     status, out, _ = play(gridhall, url, snake.url, "seats=1")
     assert (status, out.count("straight on")) == (0, 1)
-    assert "hit a wall, length 3, 8 moves" in out
+    assert "hit the wall, length 3, 8 moves" in out
 
 
 def test_a_late_answer_means_straight_on_and_holds_up_no_other(gridhall, url, snake):
