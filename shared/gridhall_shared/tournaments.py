@@ -27,7 +27,7 @@ SCORING = {
     "league": f"{_POINTS} {FORFEITS}",
 }
 BREAKS = {
-    "asked": "You are on a break, and won't be paired.",
+    "asked": "You are on a break.",
     "idle": "You were put on a break because you made no move in your last game.",
     "storage": "You were put on a break because the server can store no more of your games for now.",
 }
