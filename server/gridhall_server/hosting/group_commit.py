@@ -45,6 +45,8 @@ class GroupCommit(Job):
         super().__init__()
         self._context = context
         self._on_failure = on_failure
+        self._is_node = context.store.is_node
+        self._clock = context.scheduler.clock
         self._next: dict[Savable, None] = {}
         # By the time of their oldest unsaved tick, and so in order.
         self._lazy: dict[Savable, int] = {}
@@ -56,14 +58,14 @@ class GroupCommit(Job):
 
     def holds_lease(self) -> bool:
         """Say whether this node's lease still runs. If not, its rooms may be another's, and are stopped."""
-        if self._context.store.holds_lease():
+        if not self._is_node or self._context.store.holds_lease():
             return True
         self._on_failure()
         return False
 
     def save_now(self, room: Savable) -> None:
         """Put the room in the next commit."""
-        if (now := self._context.now()) >= self._window_ends:
+        if (now := self._clock()) >= self._window_ends:
             self._recent, self._window_ends = set(), now + WINDOW_MS
         self._recent.add(room)
         if len(self._recent) >= BUSY_ROOMS:
@@ -119,7 +121,7 @@ class GroupCommit(Job):
     def _start(self) -> None:
         if self._commit or not self._next:
             return
-        if (now := self._context.now()) < self._not_before and len(self._next) < MAX_BATCH:
+        if (now := self._clock()) < self._not_before and len(self._next) < MAX_BATCH:
             self._wake_by(self._not_before)
             return
         self._not_before = now + SPACING_MS if now < self._busy_until else 0

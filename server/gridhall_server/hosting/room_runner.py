@@ -143,9 +143,6 @@ class RoomRunner(Runner):
         if not self._run(action, now):
             raise Refusal("unavailable", "The server could not do that, and has closed the room.")
 
-    def _is_closed(self) -> bool:
-        return self.room.closed
-
     def _make_save(self) -> Save:
         save = Save(self.code, None if self.room.closed else encode(self.room), self._pieces)
         save.finished = self._held.finished if self._held else None

@@ -55,13 +55,17 @@ class _Change(NamedTuple):
 class Runner(Job):
     """Makes one change at a time, so what it runs needs no lock and is never half saved."""
 
-    __slots__ = ("_current", "_gate", "_host", "_is_entry_stale", "_preparing", "_queue", "code", "entry")
+    __slots__ = (
+        "_current", "_gate", "_host", "_is_entry_stale", "_next_entry", "_preparing", "_queue", "code", "entry",
+    )  # fmt: skip
 
     def __init__(self, code: str, host: Host) -> None:
         super().__init__()
         self.code = code
         # As last committed.
         self.entry = EMPTY_ENTRY
+        # As in the latest commit, which may be under way. None means closed.
+        self._next_entry: DirectoryEntry | None = EMPTY_ENTRY
         self._host = host
         self._gate: _Gate = "open"
         self._queue: deque[_Change] = deque()
@@ -84,10 +88,12 @@ class Runner(Job):
         Refusal. It need not be awaited.
         """
         change = _Change(action, asker, prepare, then, asyncio.get_running_loop().create_future())
-        if self._gate == "suspended":
+        if self._gate == "suspended" or not self._host.commits.holds_lease():
             change.end(Unavailable())
-        else:
+        elif self._gate != "open":
             self._queue.append(change)
+        else:
+            self._begin(change)
             self._drain_queue()
         return change.result
 
@@ -109,16 +115,17 @@ class Runner(Job):
         save = self._make_save()
         if self._gate == "waiting":
             self._gate = "committing"
-            if (entry := self._make_entry()) != self.entry or self._is_entry_stale:
-                save.entry, self._is_entry_stale = entry, False
+            self._next_entry = self._make_entry()
+            if self._next_entry != self.entry or self._is_entry_stale:
+                save.entry, self._is_entry_stale = self._next_entry, False
         return save
 
     def saved(self) -> None:
         """Show any change that waited for the commit, and go on."""
-        if self._gate == "committing" and self._host.commits.holds_lease():
+        if self._host.commits.holds_lease() and self._gate == "committing":
             self._gate = "busy"
-            if (entry := self._make_entry()) is not self.entry:
-                self._host.on_commit(self, entry)
+            if self._next_entry is not self.entry:
+                self._host.on_commit(self, self._next_entry)
             self._show_saved()
             self._end_change()
         self._drain_queue()
@@ -141,13 +148,10 @@ class Runner(Job):
         raise NotImplementedError
 
     def _restart(self) -> None:
-        self._gate, self._is_entry_stale = "busy", True
+        self._gate, self._next_entry, self._is_entry_stale = "busy", EMPTY_ENTRY, True
 
     def _perform(self, action: Action, now: int) -> None:
         """Call the action, and then `_save_first` unless what it did may be shown unsaved."""
-        raise NotImplementedError
-
-    def _is_closed(self) -> bool:
         raise NotImplementedError
 
     def _make_save(self) -> Save:
@@ -162,9 +166,6 @@ class Runner(Job):
     def _do_own_work(self) -> None:
         """Do what goes before the next change, and set any timer."""
 
-    def _is_open(self) -> bool:
-        return self._gate == "open" and self._host.commits.holds_lease()
-
     def _is_saved(self) -> bool:
         return self._gate in ("open", "busy")
 
@@ -176,17 +177,23 @@ class Runner(Job):
         self._host.commits.save_now(self)
 
     def _drain_queue(self) -> None:
-        while self._is_open():
+        while self._gate == "open":
             self._do_own_work()
             if not (self._queue and self._gate == "open"):
                 return
-            self._gate, self._current = "busy", self._queue.popleft()
-            if self._current.prepare and not self._is_closed():
-                self._is_entry_stale = True
-                self._preparing = asyncio.ensure_future(self._current.prepare())
-                self._preparing.add_done_callback(self._after_preparing)
-            else:
-                self._make_change(self._current)
+            self._begin(self._queue.popleft())
+
+    def _begin(self, change: _Change) -> None:
+        self._gate, self._current = "busy", change
+        if not self._next_entry:
+            # A crowd of watchers is sent away in spare time, and may ask for something until then.
+            self._end_change(Refusal("no_such_room", "That room has closed."))
+        elif change.prepare:
+            self._is_entry_stale = True
+            self._preparing = asyncio.ensure_future(change.prepare())
+            self._preparing.add_done_callback(self._after_preparing)
+        else:
+            self._make_change(change)
 
     def _after_preparing(self, preparing: asyncio.Future[None]) -> None:
         error = Unavailable() if preparing.cancelled() else preparing.exception()
@@ -200,10 +207,7 @@ class Runner(Job):
 
     def _make_change(self, change: _Change) -> None:
         try:
-            # A crowd of watchers is sent away in spare time, and may ask for something until then.
-            if self._is_closed():
-                raise Refusal("no_such_room", "That room has closed.")
-            self._perform(change.action, self._host.context.now())
+            self._perform(change.action, self._host.context.scheduler.clock())
         except Exception as error:
             self._end_change(error)
         else:

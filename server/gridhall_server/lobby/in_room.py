@@ -1,6 +1,6 @@
 """Requests from inside a room. `rooms/requests.py` says what most of them do to it. Each raises a Refusal."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.listener import Listener
@@ -8,7 +8,6 @@ from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.rooms import host, permissions
 from gridhall_server.rooms.requests import handle
-from gridhall_server.rooms.room import Room
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games.base import MoveRequest
@@ -23,19 +22,15 @@ def runner_of(client: Client) -> RoomRunner:
     return client.room
 
 
-def move(client: Client, move: MoveRequest) -> Answer:
-    """Make a move."""
-    if client.room and client.room.queue_move(client, move):
+def request(client: Client, request: requests.RoomRequest | requests.StepOut | requests.Leave) -> Answer:
+    """Carry out a move, or another request that the room itself can judge."""
+    if client.room and isinstance(request, MoveRequest) and client.room.queue_move(client, request):
         return None
-    return request(client, move)
-
-
-def request(client: Client, request: requests.RoomRequest) -> Answer:
-    """Carry out a request that the room itself can judge."""
     if (client.tournament or client.saw_tournament_end) and _is_needless(client, request):
         return None
-    watchers = runner_of(client).connections.watcher_ids
-    return _change(client, lambda room, now: handle(room, client.person.id, request, watchers, now))
+    runner = runner_of(client)
+    watchers = runner.connections.watcher_ids
+    return runner.submit(lambda now: handle(runner.room, client.person.id, request, watchers, now), client)
 
 
 def add_ai(registry: Registry, client: Client, add: requests.AddAi) -> Answer:
@@ -84,17 +79,7 @@ def wait(registry: Registry, client: Client, _: requests.Wait | requests.Join) -
     return runner.submit(lambda now: runner.room.get_in_line(client.person, now), client, prepare=prepare)
 
 
-def step_out(client: Client, request: requests.StepOut) -> Answer:
-    """Take the client out of their seat or the line, to watch."""
-
-    def act(room: Room, now: int) -> None:
-        permissions.check(room, client.person.id, request)
-        room.step_out(client.person, now)
-
-    return _change(client, act)
-
-
-def leave(client: Client, _: requests.Leave) -> Answer:
+def leave(client: Client, leave: requests.Leave) -> Answer:
     """Take the client out of their room."""
     if client.saw_tournament_end and not client.room:
         client.saw_tournament_end = False
@@ -104,21 +89,10 @@ def leave(client: Client, _: requests.Leave) -> Answer:
     if client in connections.watchers and player not in runner_of(client).room.admitted:
         connections.send_away(client, None)
         return None
-    return _change(client, lambda room, now: room.remove([player], None, now))
+    return request(client, leave)
 
 
-def _change(client: Client, action: Callable[[Room, int], object]) -> Answer:
-    runner = runner_of(client)
-
-    def act(now: int) -> None:
-        # An earlier change may have put the client out.
-        runner_of(client)
-        action(runner.room, now)
-
-    return runner.submit(act, client)
-
-
-def _is_needless(client: Client, request: requests.RoomRequest) -> bool:
+def _is_needless(client: Client, request: object) -> bool:
     """A tournament seats its entrants by itself, and may close a room while a move is on its way."""
     if client.room:
         return bool(client.tournament) and isinstance(request, requests.Again)

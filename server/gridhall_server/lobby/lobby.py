@@ -21,7 +21,6 @@ from gridhall_server.lobby.replays import Replays
 from gridhall_server.lobby.room_list import RoomList
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
-from gridhall_shared.game_types import AnyMoveRequest
 
 log = logging.getLogger(__name__)
 
@@ -64,12 +63,11 @@ class Lobby:
             requests.Quick: self._matchmaking.quick,
             Regroup: self._matchmaking.regroup,
             requests.RoomRequest: in_room.request,
-            AnyMoveRequest: in_room.move,
             requests.AddAi: partial(in_room.add_ai, registry),
             requests.Kick: _by_place(in_room.kick, in_tournament.kick),
             requests.HandOver: partial(in_room.hand_over, registry),
             requests.Wait: partial(in_room.wait, registry),
-            requests.StepOut: in_room.step_out,
+            requests.StepOut: in_room.request,
             requests.Leave: _by_place(in_room.leave, in_tournament.leave),
             requests.CreateTournament: joining.create_tournament,
             requests.StartTournament: in_tournament.start,

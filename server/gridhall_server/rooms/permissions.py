@@ -6,7 +6,7 @@ from gridhall_shared.errors import Refusal
 from gridhall_shared.games.base import MoveRequest
 
 HostRequest = requests.Start | requests.Configure | requests.AddAi | requests.Kick | requests.HandOver
-_WatcherRequest = requests.Wait | requests.StepOut | requests.HandOver
+_WatcherRequest = requests.Wait | requests.StepOut | requests.HandOver | requests.Leave
 _PauseRequest = requests.Pause | requests.Resume
 
 # A request that stands for each action. Its check may depend only on what causes a new `room`, not on ticks.

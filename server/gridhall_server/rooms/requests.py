@@ -11,7 +11,7 @@ from gridhall_shared.games import GAMES
 
 
 def handle(
-    room: Room, player: str, request: requests.RoomRequest, watchers: Callable[[], Collection[str]], now: int
+    room: Room, player: str, request: requests.Request, watchers: Callable[[], Collection[str]], now: int
 ) -> None:
     """Carry out a player's request. Raises a Refusal."""
     seat = room.seating.seat_of(player)
@@ -20,6 +20,10 @@ def handle(
         return
     permissions.check(room, player, request)
     match request:
+        case requests.Leave():
+            room.remove([player], None, now)
+        case requests.StepOut() if member := room.seating.find(player):
+            room.step_out(member.person, now)
         case requests.Start():
             room.begin_round(now)
         case requests.AddAi(strategy):

@@ -67,6 +67,7 @@ class Store:
         self.unreadable: set[str] = set()
         self._clock = clock
         self._url = url
+        self.is_node = bool(url)
         self._broken = True
         # Counts the outages. A write that was queued before one must not land after it.
         self._epoch = 0

@@ -108,7 +108,7 @@ class TournamentRunner(Runner):
 
     def work(self, now: int) -> None:
         """Do what is due: close finished games, end, save the clocks, announce and pair."""
-        if not self._is_open():
+        if self._gate != "open" or not self._host.commits.holds_lease():
             return
         self._run_clocks()
         if self.games.tidy_up(now) | self._check_end(now):
@@ -128,7 +128,7 @@ class TournamentRunner(Runner):
         """Stop for good. If it is over, everybody gets the final standings."""
         self.suspend()
         self.announcer.note_change()
-        final = self.announcer.edition(is_saved=True) if self._is_closed() else None
+        final = self.announcer.edition(is_saved=True) if self.tournament.phase == "over" else None
         for listener in self.listeners():
             listener.tournament, listener.saw_tournament_end = None, True
             self.wall.remove(listener)
@@ -147,9 +147,6 @@ class TournamentRunner(Runner):
         if self._renames or self._is_entry_stale or encode(self.tournament) != before:
             self._save_first()
 
-    def _is_closed(self) -> bool:
-        return self.tournament.phase == "over"
-
     def _make_save(self) -> Save:
         save = Save(self.code, encode(self.tournament), renames=tuple(self._renames))
         self._renames, self._saved_details = [], self._details()
@@ -166,7 +163,7 @@ class TournamentRunner(Runner):
         self._step_soon()
 
     def _do_own_work(self) -> None:
-        if self._is_closed() and not self._queue:
+        if self.tournament.phase == "over" and not self._queue:
             self.close()
 
     def _step_soon(self) -> None:
