@@ -56,7 +56,8 @@ class Runner(Job):
     """Makes one change at a time, so what it runs needs no lock and is never half saved."""
 
     __slots__ = (
-        "_current", "_gate", "_host", "_is_entry_stale", "_next_entry", "_preparing", "_queue", "code", "entry",
+        "_current", "_gate", "_host", "_is_entry_stale", "_next_entry", "_preparing", "_queue", "code",
+        "entry",
     )  # fmt: skip
 
     def __init__(self, code: str, host: Host) -> None:
