@@ -43,13 +43,12 @@ interface Link {
   message?: string;
 }
 
-/** What a session reports. `conflict`: we asked for one room, but still have a seat in another. */
+/** An error, with the request that it answers. That of a move in a real-time game has none. */
+type Failure = { type: "error"; code: string; message: string; request?: ClientMessage };
+
+/** What the app and its pages hear. */
 type Update =
-  | ServerMessage
-  | Link
-  | { type: "round_trip"; ms: number }
-  | { type: "conflict"; request: EntryRequest }
-  | { type: "refused"; request: EntryRequest; error: Received<"error"> };
+  Exclude<ServerMessage, { type: "error" | "done" }> | Failure | Link | { type: "round_trip"; ms: number };
 
 /** What is on screen, under any dialog. */
 interface Page {

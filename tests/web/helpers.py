@@ -1,5 +1,6 @@
 import json
 
+from tests.support.answers import with_ref
 from tests.support.browser import link
 
 # A tab waits only a moment for the others to answer, and on a busy machine they take longer.
@@ -49,7 +50,8 @@ async def with_false_server(server, tab, answer):
 
     def talk(socket):
         def reply(text):
-            for message in answer(json.loads(text), welcome):
+            request = json.loads(text)
+            for message in with_ref(answer(request, welcome), request):
                 socket.send(json.dumps(message))
 
         sockets.append(socket)

@@ -48,7 +48,7 @@ async def test_a_profile_that_is_refused_is_sent_until_it_is_taken(server, visit
         request, page, real = await next_profile()
     if after_another:
         real.send(json.dumps(earlier))
-    page.send(json.dumps(TOO_FAST))
+    page.send(json.dumps(TOO_FAST | {"ref": request["ref"]}))
     again, _, real = await next_profile()
     assert again == request
     real.send(json.dumps(again))

@@ -1,10 +1,12 @@
 """What a seat must outlive: reloads, sleep, broken links, restarts, second tabs and odd browsers."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
 from gridhall_client.testing import serve
-from tests.support.browser import link
+from tests.support.browser import DESKTOP, WAIT_SECONDS, link
 from tests.support.proxy import Proxy
 from tests.web.helpers import WAIT_FOR_THE_OTHER_TAB, in_a_game, open_room, plays_on, with_false_server
 
@@ -195,3 +197,34 @@ async def test_a_replay_that_claims_a_billion_frames_is_not_believed(server, vis
     await tab.page.goto(link(server.url, f"replay/{id}"))
     await tab.sees("1 of 1")
     assert asked == [0, 2]
+
+
+async def test_a_request_made_while_reconnecting_fails_in_sight(server, visitors):
+    tab = await visitors.open(DESKTOP)
+    async with Proxy(port_of(server)) as proxy:
+        await in_a_game(server, tab, via=proxy.url)
+        proxy.stall()
+        proxy.cut()
+        await tab.sees("This board is not live.")
+        await (box := tab.page.locator(".chat input").first).fill("Still there?")
+        await box.press("Enter")
+        await tab.sees("Not sent: there is no connection.")
+        await expect(box).to_have_value("Still there?")
+
+
+async def test_a_page_reloads_once_when_the_server_is_upgraded(server, visitors):
+    tab, upgrade, asked = await visitors.open(), {}, asyncio.Queue()
+
+    def answer(request, welcome):
+        if request["type"] == "list":
+            asked.put_nowait(len(sockets))
+        return [welcome | upgrade if request["type"] == "hello" else {"type": "pong"}]
+
+    sockets = await with_false_server(server, tab, answer)
+    await tab.page.goto(link(server.url))
+    assert await asyncio.wait_for(asked.get(), WAIT_SECONDS) == 1
+    upgrade["release"] = "99.0.0"
+    async with tab.page.expect_event("load"):
+        await sockets[-1].close()
+    # The page is still the old one here, as it may be behind a load balancer, and yet it stays.
+    assert await asyncio.wait_for(asked.get(), WAIT_SECONDS) == 3

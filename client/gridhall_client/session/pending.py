@@ -1,139 +1,167 @@
-"""The requests that a new connection must send again."""
+"""The requests that have no answer yet, and what a new connection must send."""
 
+import itertools
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from gridhall_client.session.updates import Refused, Succeeded, Update
 from gridhall_shared import events, requests
+from gridhall_shared.text import clean_code
 
-_QUERIES: dict[type, type] = {
-    events.Rooms: requests.List,
-    events.Leaderboard: requests.Leaderboard,
-    events.Stats: requests.Stats,
-    events.History: requests.History,
-    events.Replay: requests.Replay,
-    events.Review: requests.Review,
-    events.TournamentGames: requests.TournamentGames,
-    events.Export: requests.Export,
-}
-# Errors don't name their request, but these can only be about a move or the room that we were in.
-_ABOUT_PLAY = ("not_seated", "not_playing", "not_your_turn", "out_of_range", "cell_taken")
 Entry = requests.EntryRequest | requests.CreateTournament
-TRY_AGAIN = ("rate_limited", "unavailable")
+_Query = requests.Query | requests.List | requests.Replay | requests.Review | requests.TournamentQuery
+_Setting = requests.Profile | requests.Wall | requests.Mute
+# Sending one of these twice does no harm.
+Idempotent = _Query | _Setting
+# These mean the same on a new connection. Anything else, such as a move or chat, would arrive stale.
+Repeatable = Entry | requests.Leave | Idempotent
+DISCONNECTED = "disconnected"
+
+
+@dataclass
+class OpenRequest:
+    """A request as its caller made it, and the `ref` under which the server gets it."""
+
+    request: requests.Request
+    ref: int
+    # The session made it, to restore what an earlier connection had.
+    is_internal: bool = False
+    was_sent: bool = False
+    # A later request has made it pointless to send this one again.
+    is_superseded: bool = False
+    first_refused_at: float | None = None
 
 
 class PendingRequests:
-    """Requests that are still valid after a reconnection. Moves and chat never are."""
+    """The table of open requests, and the place and settings that a new connection must get back."""
 
     def __init__(self) -> None:
+        self.open: dict[int, OpenRequest] = {}
         self.room: events.Room | None = None
         # The code of the tournament that we are in, until it is over.
         self.tournament: str | None = None
-        self.entering: Entry | None = None
-        self.leaving = False
         # Whether the server holds a place for us: a seat, a place in line or an entry in a tournament.
         self.has_place = False
-        self.profile: requests.Profile | None = None
+        self._refs = itertools.count(1)
         self._player = ""
         self._in_line = False
-        self._rewatching = False
+        # What the server forgets when a connection ends.
         self._following: requests.List | None = None
-        self._queries: dict[type, requests.Request] = {}
         self._wall: requests.Wall | None = None
-        self._muted: set[str] = set()
+        self._muted: list[str] = []
 
-    def note_request(self, request: requests.Request) -> bool:
-        """Note a request, and return whether it would be repeated after a reconnection."""
-        if isinstance(request, Entry):
-            self.entering, self._rewatching = request, False
-        elif isinstance(request, requests.Leave):
-            self.entering, self.leaving = None, True
-        elif isinstance(request, requests.Profile):
-            earlier = self.profile or request
-            self.profile = requests.Profile(request.name or earlier.name, request.colour or earlier.colour)
-        elif isinstance(request, requests.Wall):
-            self._wall = request if request.on else None
-        elif isinstance(request, requests.Mute):
-            (self._muted.add if request.muted else self._muted.discard)(request.player)
-        elif type(request) in _QUERIES.values():
-            self._queries[type(request)] = request
+    @property
+    def is_entering(self) -> bool:
+        """Whether a request for a room or a tournament is open."""
+        return any(isinstance(each.request, Entry) for each in self.open.values())
+
+    @property
+    def is_leaving(self) -> bool:
+        """Whether a `leave` is open."""
+        return any(isinstance(each.request, requests.Leave) for each in self.open.values())
+
+    def add(self, request: requests.Request, *, is_internal: bool = False) -> OpenRequest:
+        """Enter a request in the table."""
+        for earlier in self.open.values():
+            if isinstance(request, requests.Profile) and isinstance(old := earlier.request, requests.Profile):
+                request = replace(request, name=request.name or old.name, colour=request.colour or old.colour)
+            # A caller who gave a `ref` is waiting for that very answer.
+            if earlier.request.ref is None and _supersedes(request, earlier.request):
+                earlier.is_superseded = True
+        ref = next(self._refs)
+        self.open[ref] = OpenRequest(request, ref, is_internal)
+        return self.open[ref]
+
+    def answer(self, ref: int, error: events.Error | None = None) -> list[Update]:
+        """Close a request, with or without an error, and return what to tell its caller."""
+        closed = self.open.pop(ref)
+        request = closed.request
+        if error is None:
             if isinstance(request, requests.List):
                 self._following = request if request.follow else None
-        else:
-            return False
-        return True
+            elif isinstance(request, requests.Wall):
+                self._wall = request if request.on else None
+            return [] if closed.is_internal else [Succeeded(request)]
+        if closed.is_internal:
+            reason = "closed" if error.code == "no_such_room" else "lost"
+            return [events.Left(reason)] if isinstance(request, Entry) else []
+        if (
+            isinstance(request, requests.Leave)
+            and error.code == "not_seated"
+            and (self.room or self.tournament)
+        ):
+            # The server let us go while we were disconnected.
+            return [events.Left(), Succeeded(request)]
+        return [Refused(error.code, error.message, request.ref, request=request)]
 
-    def note_event(self, event: events.Event) -> events.Event:
-        """Note an event, and return what the player should be told in its place."""
-        match event:
+    def note(self, update: Update) -> None:
+        """Keep track of where we are."""
+        match update:
             case events.Room():
-                if self.room is None:
-                    self._following = None
-                self._note_room(event)
-                if not self.leaving:
-                    self.entering, self._rewatching = None, False
+                self._in_line = any(each.in_line and each.player == self._player for each in update.watchers)
+                self.has_place = self.has_place or self._in_line or update.seat is not None
+                self.room, self._following = update, None
+            case events.Left() | events.Tournament(phase="over"):
+                self.room = self.tournament = self._wall = None
+                self.has_place = False
             case events.Tournament():
-                self._note_tournament(event)
-            case events.Left():
-                self._note_left()
-            case events.Profile():
-                self.profile = None
-            case events.Error(code="not_seated") if (
-                self.leaving and self.room is None and not self.tournament
-            ):
-                self.leaving = False
-            case events.Error() if event.code not in _ABOUT_PLAY:
-                self.entering = None
-                self._queries.clear()
-                self.profile = self.profile if event.code in TRY_AGAIN else None
-                if self._rewatching:
-                    self._note_left()
-                    return events.Left("closed" if event.code == "no_such_room" else "lost")
-            case _ if type(event) in _QUERIES:
-                self._queries.pop(_QUERIES[type(event)], None)
-        return event
+                is_entered = update.you is not None and update.you.status != "left"
+                self.has_place = is_entered or update.organiser == self._player
+                self.tournament, self._following = update.code, None
+            case events.Muted():
+                self._muted = update.players
 
-    def resume(self, welcome: events.Welcome) -> tuple[list[requests.Request], events.Left | None]:
-        """Return what to send on a new connection, and the news if our room is gone."""
-        left, self._player = None, welcome.player
-        self.has_place = bool(welcome.room or welcome.tournament)
-        if self.has_place:
-            if welcome.room is None:
-                self.room = None
-            self.tournament = welcome.tournament
-            # An organiser may have asked to enter. Any other request has worked, or would be refused.
-            is_entry = isinstance(self.entering, requests.Join) and self.entering.code == self.tournament
-            self.entering = self.entering if self.leaving or is_entry else None
-        elif self.tournament and not self.leaving:
+    def resume(self, welcome: events.Welcome) -> list[Update]:
+        """Leave in the table, in order, what a new connection must send. Return the news of the rest."""
+        self._player, is_leaving = welcome.player, self.is_leaving
+        held = welcome.tournament or welcome.room
+        self.has_place = held is not None
+        if held:
+            self.room, self.tournament = self.room if welcome.room else None, welcome.tournament
+        earlier, self.open = self.open, {}
+        way_back = None if held or is_leaving else self._way_back()
+        for request in (way_back, self._following, self._wall, *map(requests.Mute, self._muted)):
+            if request:
+                self.add(request, is_internal=True)
+        news: list[Update] = (
+            [events.Left("lost")] if self.room and not (held or is_leaving or way_back) else []
+        )
+        for each in earlier.values():
+            if not (each.is_internal or each.is_superseded):
+                self.open[each.ref] = each
+                news += self._settle(each, None if is_leaving else held)
+        return news
+
+    def _way_back(self) -> requests.Request | None:
+        """Return the request that regains our place, unless that was a seat."""
+        if self.tournament:
             # This also brings the final standings, if it has ended meanwhile.
-            self.entering, self._rewatching = requests.Watch(self.tournament), True
-        elif self.room and self.room.seat is None and not self.leaving:
-            code, self._rewatching = self.room.code, True
-            self.entering = requests.Join(code, wait=True) if self._in_line else requests.Watch(code)
-        elif self.room or self.leaving:
-            left = events.Left(None if self.leaving else "lost")
-            self._note_left()
-        queries = self._queries | ({requests.List: self._following} if self._following else {})
-        repeats: list[requests.Request] = [requests.Leave()] if self.leaving else []
-        repeats += [self.profile] if self.profile else []
-        repeats += queries.values()
-        repeats += [self.entering] if self.entering else []
-        repeats += [self._wall] if self._wall and self.tournament else []
-        repeats += [requests.Mute(player) for player in sorted(self._muted)]
-        return repeats, left
+            return requests.Watch(self.tournament)
+        if self.room is None or self.room.seat is not None:
+            return None
+        return requests.Join(self.room.code, wait=True) if self._in_line else requests.Watch(self.room.code)
 
-    def _note_room(self, room: events.Room) -> None:
-        self._in_line = any(each.in_line and each.player == self._player for each in room.watchers)
-        self.has_place = self.has_place or self._in_line or room.seat is not None
-        self.room = room
+    def _settle(self, pending: OpenRequest, held: str | None) -> list[Update]:
+        """Answer a request that must not be repeated. `held` is the code of the place that we keep."""
+        request = pending.request
+        if not isinstance(request, Repeatable):
+            message = "The connection broke, so that may not have arrived."
+            return self.answer(pending.ref, events.Error(DISCONNECTED, message))
+        if not (held and isinstance(request, Entry)):
+            return []
+        code = clean_code(request.code) if isinstance(request, requests.Join | requests.Watch) else None
+        if isinstance(request, requests.Join) and code == self.tournament:
+            # An organiser has a place in their tournament before they enter it.
+            return []
+        has_worked = code == held if code else pending.was_sent
+        conflict = events.Error("already_in_room", "You still have a place in another room.")
+        return self.answer(pending.ref, None if has_worked else conflict)
 
-    def _note_tournament(self, tournament: events.Tournament) -> None:
-        if not self.leaving:
-            self.entering, self._rewatching, self._following = None, False, None
-        if tournament.phase == "over":
-            self.room = self.tournament = self._wall = None
-            self.has_place = False
-        else:
-            self.tournament = tournament.code
-            is_entered = tournament.you is not None and tournament.you.status != "left"
-            self.has_place = is_entered or tournament.organiser == self._player
 
-    def _note_left(self) -> None:
-        self.room = self.tournament = self._wall = None
-        self.leaving = self.has_place = self._rewatching = False
+def _supersedes(later: requests.Request, earlier: requests.Request) -> bool:
+    if isinstance(later, requests.Mute) and isinstance(earlier, requests.Mute):
+        return later.player == earlier.player
+    if isinstance(earlier, Entry):
+        return isinstance(later, Entry | requests.Leave)
+    return isinstance(later, Idempotent) and type(later) is type(earlier)

@@ -12,18 +12,26 @@ from gridhall_client.session.net.handshake import FINAL_CODES, encoded, refusal,
 from gridhall_client.session.net.reconnect import MAX_HOPS, addresses_to_try, backoff, node_address
 from gridhall_client.session.net.transport import Timing, Transport
 from gridhall_client.session.net.websocket import open_websocket
-from gridhall_client.session.pending import TRY_AGAIN, Entry, PendingRequests
+from gridhall_client.session.pending import (
+    DISCONNECTED,
+    Entry,
+    Idempotent,
+    OpenRequest,
+    PendingRequests,
+    Repeatable,
+)
 from gridhall_client.session.storage.identity import Identity
-from gridhall_client.session.updates import Backlog, LinkStatus, Update
+from gridhall_client.session.updates import MAX_OPEN_REQUESTS, TRY_AGAIN, Backlog, LinkStatus, Refused, Update
 from gridhall_shared import events, requests
 from gridhall_shared.codec import encode
+from gridhall_shared.games import GAMES
+from gridhall_shared.games.base import MoveRequest
 from gridhall_shared.text import clean, clean_name
 
 __all__ = ["Session", "Timing"]
 
 # A connection that ends sooner than this counts as a failed attempt, so that the backoff grows.
 SETTLED_SECONDS = 1.0
-PROFILE_RETRY_SECONDS = 1.0
 NEW_IDENTITY = events.Notice("new_identity", "This server no longer knows you, so you are a new player here.")
 
 
@@ -60,10 +68,7 @@ class Session:
         self._welcomed = asyncio.Event()
         self._online_at: float | None = None
         self._hops = 0
-        self._last_request: requests.Request | None = None
-        self._profile_timer: asyncio.TimerHandle | None = None
         self._closing = self._ended = False
-        self._refused: tuple[requests.Request, float] | None = None
 
     def start(self) -> None:
         """Begin to connect, without waiting."""
@@ -80,27 +85,39 @@ class Session:
             raise ConnectionFailed(self.link.message or "The session was closed.", self.link.code)
         return self.welcome
 
-    def send(self, request: requests.Request) -> bool:
-        """Send a request, and return False if it was dropped.
+    def send(self, request: requests.Request) -> None:
+        """Send a request. A `Succeeded` or a `Refused` will answer it, unless a later one supersedes it.
 
-        Without a connection, moves and chat are dropped, since they would arrive stale. Entering or
-        leaving a room, a change of profile and queries are sent as soon as there is one.
+        Without a connection, a `Repeatable` request waits for the next one, and any other is refused.
+        A move in a real-time game gets no answer unless it has a `ref`.
         """
-        if (data := encoded(request)) is None:
-            self._report(events.Error("bad_message", "That is too long to send, or is not valid text."))
-            return False
-        kept = self._pending.note_request(request)
-        self._last_request = request
-        if isinstance(request, Entry):
-            self._hops = 0
+        room = self._pending.room
+        if room and GAMES[room.game].real_time and isinstance(request, MoveRequest) and request.ref is None:
+            if self._transport:
+                self._transport.send(encode(request))
+        elif error := self._why_not(request):
+            self._report(Refused(error.code, error.message, request.ref, request=request))
+        else:
+            self._transmit(self._pending.add(request))
+            if isinstance(request, Entry):
+                self._hops = 0
+            elif isinstance(request, requests.Profile):
+                self._hello.name = clean_name(request.name or self._hello.name)
+
+    def _why_not(self, request: requests.Request) -> events.Error | None:
+        """Return the reason why a request can't be sent, if there is one."""
+        if encoded(msgspec.structs.replace(request, ref=2**53)) is None:
+            return events.Error("bad_message", "That is too long to send, or is not valid text.")
+        if self._ended or not (self._transport or isinstance(request, Repeatable)):
+            return events.Error(DISCONNECTED, "That was not sent: there is no connection just now.")
+        if len(self._pending.open) >= MAX_OPEN_REQUESTS:
+            return events.Error("rate_limited", "Too many requests are waiting for the server's answer.")
+        return None
+
+    def _transmit(self, pending: OpenRequest) -> None:
         if self._transport:
-            self._transport.send(data)
-        if isinstance(request, requests.Profile):
-            self._hello.name = clean_name(request.name or self._hello.name)
-            self._hello.colour = (
-                self._hello.colour if self._transport else request.colour or self._hello.colour
-            )
-        return self._transport is not None or (kept and self.link.state != "failed")
+            pending.was_sent = True
+            self._transport.send(encode(msgspec.structs.replace(pending.request, ref=pending.ref)))
 
     async def close(self, *, leave: bool = True, seconds: float = 1.0) -> None:
         """End the session within `seconds`. With `leave` false, the seat waits for a return."""
@@ -141,7 +158,7 @@ class Session:
         if self._transport is None or self._task is None:
             return
         pending = self._pending
-        if leave and (pending.room or pending.tournament or pending.entering or pending.has_place):
+        if leave and (pending.room or pending.tournament or pending.is_entering or pending.has_place):
             self._left_room.clear()
             self.send(requests.Leave())
             await self._left_room.wait()
@@ -205,7 +222,7 @@ class Session:
             # Hops count until a connection lasts or the player asks for another room, whatever else is said.
             self._hops = 1 if self._has_settled() else self._hops + 1
             if self._hops > MAX_HOPS:
-                kind = FinalFailure if self._pending.entering else ConnectionFailed
+                kind = FinalFailure if self._pending.is_entering else ConnectionFailed
                 raise kind("The server's nodes keep sending us on to each other. Try again later.")
             address = node_address(moved.url, self.address)
             await asyncio.sleep(backoff(failures if self._hops > 1 else 0, self._timing.backoff))
@@ -247,12 +264,10 @@ class Session:
     def _go_online(self, transport: Transport, welcome: events.Welcome) -> None:
         self._transport, self.welcome, self._online_at = transport, welcome, _now()
         self.identity.update(welcome.token, seated=bool(welcome.room or welcome.tournament))
-        repeats, left = self._pending.resume(welcome)
-        for request in repeats:
-            transport.send(encode(request))
-        self._report(welcome)
-        if left:
-            self._handle(left)
+        news = self._pending.resume(welcome)
+        for pending in self._pending.open.values():
+            self._transmit(pending)
+        self._tell(welcome, *news)
         self._report(LinkStatus("online"))
         self._welcomed.set()
         transport.start_heartbeat()
@@ -261,50 +276,55 @@ class Session:
         match event:
             case events.Snapshot():
                 self._report(event)
-                return
             case events.Error() if event.code in FINAL_CODES:
                 raise refusal(event)
-            case events.Error(code="unavailable") if self._enter_later(event):
-                return
-            case events.Error() if event.code in TRY_AGAIN and self._pending.profile:
-                self._send_profile_later()
-                if isinstance(self._last_request, requests.Profile):
-                    return
-        event = self._pending.note_event(event)
-        if isinstance(event, events.Profile):
-            self._hello.name, self._hello.colour = event.name, event.colour
-        elif isinstance(event, events.Room | events.Tournament | events.Left):
-            self.identity.update(self.identity.token, seated=self._pending.has_place)
-        if not self._pending.leaving:
+            case events.Done(ref=ref) if ref in self._pending.open:
+                self._tell(*self._pending.answer(ref))
+            case events.Error(ref=int(ref)) if ref in self._pending.open:
+                if not self._retry_later(self._pending.open[ref], event):
+                    self._tell(*self._pending.answer(ref, event))
+            case events.Done() | events.Error(ref=int()):
+                pass
+            case _:
+                self._tell(event)
+
+    def _tell(self, *updates: Update) -> None:
+        """Take note of updates, and report them."""
+        for update in updates:
+            self._pending.note(update)
+            if isinstance(update, events.Profile):
+                self._hello.name, self._hello.colour = update.name, update.colour
+            elif isinstance(update, events.Room | events.Tournament | events.Left):
+                self.identity.update(self.identity.token, seated=self._pending.has_place)
+            self._report(update)
+        if not self._pending.is_leaving:
             self._left_room.set()
-        self._report(event)
 
-    def _send_profile_later(self) -> None:
-        def send_again() -> None:
-            if self._pending.profile:
-                self.send(self._pending.profile)
-
-        if self._profile_timer:
-            self._profile_timer.cancel()
-        self._profile_timer = asyncio.get_running_loop().call_later(PROFILE_RETRY_SECONDS, send_again)
-
-    def _enter_later(self, error: events.Error) -> bool:
-        """Ask again in a moment for the room that is `unavailable`, unless that has gone on too long."""
-        entry, transport = self._pending.entering, self._transport
-        if entry is None or transport is None:
-            return False
-        if self._refused is None or self._refused[0] is not entry:
-            self._refused = entry, _now()
-            self._report(events.Notice("unavailable", f"{error.message} Trying again."))
-        if _now() - self._refused[1] >= self._timing.unavailable:
+    def _retry_later(self, pending: OpenRequest, error: events.Error) -> bool:
+        """Plan to repeat a request that may work in a moment, and return whether it will be repeated."""
+        is_first, transport = pending.first_refused_at is None, self._transport
+        pending.first_refused_at = pending.first_refused_at or _now()
+        if isinstance(pending.request, Entry) and error.code == "unavailable":
+            seconds = self._timing.unavailable
+            if is_first:
+                self._report(events.Notice("unavailable", f"{error.message} Trying again."))
+        elif error.code in TRY_AGAIN and (isinstance(pending.request, Idempotent) or pending.is_internal):
+            seconds = self._timing.busy
+        else:
             return False
 
-        def ask_again() -> None:
-            if self._pending.entering is entry:
-                transport.send(encode(entry))
+        def retry() -> None:
+            # A new connection repeats its open requests by itself.
+            if self._transport is not transport:
+                return
+            if pending.is_superseded:
+                self._pending.open.pop(pending.ref, None)
+            else:
+                self._transmit(pending)
 
-        asyncio.get_running_loop().call_later(backoff(10, self._timing.backoff), ask_again)
-        return True
+        if will_retry := _now() - pending.first_refused_at < seconds:
+            asyncio.get_running_loop().call_later(backoff(10, self._timing.backoff), retry)
+        return will_retry
 
 
 def _now() -> float:

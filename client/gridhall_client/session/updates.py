@@ -5,8 +5,9 @@ from collections import Counter, deque
 from dataclasses import dataclass
 from typing import Literal
 
-from gridhall_shared import events
+from gridhall_shared import events, requests
 
+TRY_AGAIN = ("rate_limited", "unavailable")
 LinkState = Literal["connecting", "online", "stalled", "reconnecting", "failed"]
 
 
@@ -29,14 +30,35 @@ class RoundTrip:
     ms: float
 
 
-Update = events.Event | LinkStatus | RoundTrip
+@dataclass(frozen=True)
+class Succeeded:
+    """A request has worked. Whatever it caused comes before this, or follows a new `welcome`."""
+
+    request: requests.Request
+
+
+class Refused(events.Error, kw_only=True):
+    """The error that answers `request`. A plain `Error` answers a real-time move, or nothing."""
+
+    request: requests.Request
+
+
+def refuses(error: events.Error, kind: type) -> bool:
+    """Return whether an error answers a request of this kind."""
+    return isinstance(error, Refused) and isinstance(error.request, kind)
+
+
+Update = events.Event | LinkStatus | RoundTrip | Succeeded
 
 THIN_AFTER = 256
+MAX_OPEN_REQUESTS = 256
 # A hard limit, for a reader that has missed thousands of rounds.
 MOST_KEPT = 10_000
 _KEPT_OF_A_KIND: dict[type, int] = {
     events.Chat: 100,
     events.Error: 20,
+    Refused: MAX_OPEN_REQUESTS,
+    Succeeded: MAX_OPEN_REQUESTS,
     events.Replay: 20,
     events.Renamed: 100,
     events.Removed: 100,

@@ -128,7 +128,7 @@ class _OnServer:
             return False
         if self._plan.suits(room) and can_play(room.game, self._console):
             return True
-        await client.leave()
+        await client.demand(requests.Leave())
         self._console.say(f"You have left your earlier game of {GAMES[room.game].title}.")
         return False
 
@@ -143,7 +143,7 @@ class _OnServer:
                 )
             if plan.mode == "watch":
                 return
-            await client.leave()
+            await client.demand(requests.Leave())
         elif not plan.room and not can_play(plan.game_name, self._console):
             raise ConnectionFailed(f"{GAMES[plan.game_name].title} {NEEDS_SCREEN}")
         await client.enter(self._request())

@@ -1,14 +1,18 @@
 """One player's session, with the waits that asking questions needs."""
 
 import asyncio
+import itertools
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.model import Model
+from gridhall_client.session.pending import DISCONNECTED
 from gridhall_client.session.session import Session
-from gridhall_client.session.updates import LinkStatus, Update
+from gridhall_client.session.updates import TRY_AGAIN, LinkStatus, Refused, Succeeded, Update
 from gridhall_client.text.lists import leaderboard_lines, room_lines
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
@@ -32,7 +36,7 @@ class Position(NamedTuple):
 class Client:
     """Applies a session's updates to `model` while `receive` runs.
 
-    `say` gets the lines for news of the link, notices, chat and lists.
+    `say` gets the lines for news of the link, notices, chat, lists, and refusals that nobody waits for.
     `on_change` is called after every update.
     """
 
@@ -42,9 +46,9 @@ class Client:
         self.on_change: Callable[[], object] = lambda: None
         self._say = say
         self._changed = asyncio.Condition()
-        self._welcomes = 0
-        # Errors don't name their request, so each is taken to be about the last one.
-        self._last_was_command = False
+        self._refs = itertools.count()
+        # For each `ask` in progress, by its `ref`.
+        self._answers: dict[int | None, asyncio.Future[Refused | None]] = {}
 
     @property
     def position(self) -> Position | None:
@@ -74,20 +78,22 @@ class Client:
         async for update in self.session:
             if isinstance(update, LinkStatus) and update.state == "failed":
                 raise ConnectionFailed(update.message, update.code)
-            if isinstance(update, events.Error) and self._last_was_command:
-                self._say(update.message)
-                continue
             self._say(*self._news(update))
-            self._welcomes += isinstance(update, events.Welcome)
             self.model.apply(update, now_ms())
             self.on_change()
+            if isinstance(update, Succeeded | Refused) and (
+                answer := self._answers.pop(update.request.ref, None)
+            ):
+                answer.set_result(update if isinstance(update, Refused) else None)
             async with self._changed:
                 self._changed.notify_all()
 
-    def command(self, request: requests.Request) -> bool:
-        """Send a request that nothing waits for. A refusal is printed. Returns False if it was dropped."""
-        self._last_was_command = True
-        return self.session.send(request)
+    async def ask(self, request: requests.Request) -> Refused | None:
+        """Send a request, and return its refusal, or None once it has worked."""
+        ref = next(self._refs)
+        self._answers[ref] = asyncio.get_running_loop().create_future()
+        self.session.send(replace(request, ref=ref))
+        return await asyncio.shield(self._answers[ref])
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for a condition on the model."""
@@ -113,56 +119,38 @@ class Client:
     async def enter(self, request: requests.Request) -> RoomOrTournament:
         """Ask for a room or a tournament, and return it. Raises ConnectionFailed if refused."""
         model = self.model
-        model.error = model.left = None
-        self._send(request)
-        await self.until(lambda: model.tournament or model.room or model.error or model.left)
+        model.left = None
+        await self.demand(request)
+        await self.until(lambda: model.tournament or model.room or model.left)
         if place := model.tournament or model.room:
             return place
-        error = model.error or events.Error("no_such_room", "The room has closed.")
-        raise ConnectionFailed(error.message, error.code)
+        raise ConnectionFailed("The room has closed.", "no_such_room")
 
-    async def query(self, request: requests.Request, field: str) -> None:
-        """Send a request, and wait until the model has the answer in `field`. Raises ConnectionFailed."""
-        setattr(self.model, field, None)
-        self.model.error = None
-        self._send(request)
-        await self.until(lambda: getattr(self.model, field) or self.model.error)
-        if error := self.model.error:
+    async def demand(self, request: requests.Request) -> None:
+        """Send a request, and wait until it has worked. Raises ConnectionFailed if it is refused."""
+        if error := await self.ask(request):
             raise ConnectionFailed(error.message, error.code)
-
-    async def leave(self) -> None:
-        """Leave the room or the tournament."""
-        self.session.send(requests.Leave())
-        await self.until(lambda: not (self.model.room or self.model.tournament))
 
     async def send_until_refused(self, request: requests.Request, position: Position) -> events.Error:
         """Make a request in `position`, again if a broken link lost it. Returns only if it is refused."""
-        model, told = self.model, False
+        told = False
         while True:
-            await self.until(lambda: model.live and self.position == position)
-            if not (error := await self._attempt(request)):
-                continue
-            if error.code not in ("unavailable", "rate_limited"):
+            await self.until(lambda: self.model.live and self.position == position)
+            if (error := await self.ask(request)) is None:
+                # The caller cancels this when the position changes.
+                await asyncio.Future()
+            elif error.code in TRY_AGAIN:
+                if not told:
+                    self._say(f"{error.message} Trying again.")
+                told = True
+                await asyncio.sleep(RETRY_SECONDS)
+            elif error.code != DISCONNECTED:
                 return error
-            if not told:
-                self._say(f"{error.message} Trying again.")
-            told = True
-            await asyncio.sleep(RETRY_SECONDS)
 
     async def require(self, request: requests.Request, position: Position) -> None:
         """Make a request without which the game can't go on. Raises ConnectionFailed if it is refused."""
         error = await self.send_until_refused(request, position)
         raise ConnectionFailed(error.message, error.code)
-
-    async def _attempt(self, request: requests.Request) -> events.Error | None:
-        self.model.error, welcomes = None, self._welcomes
-        self._send(request)
-        await self.until(lambda: self.model.error or self._welcomes != welcomes)
-        return self.model.error
-
-    def _send(self, request: requests.Request) -> None:
-        self._last_was_command = False
-        self.session.send(request)
 
     def _news(self, update: Update) -> list[str]:
         was = self.model.link.state
@@ -173,7 +161,7 @@ class Client:
                 return [f"{update.message} Trying again."]
             case LinkStatus(state="online") if was == "reconnecting":
                 return ["Connected again."]
-            case events.Notice():
+            case events.Notice() | events.Error(ref=None):
                 return [update.message]
             case events.Chat():
                 return [f"{update.label} says: {update.text}"]

@@ -84,8 +84,7 @@ class Commands:
         return self._model.room
 
     def _send(self, request: requests.Request) -> None:
-        if not self._client.command(request):
-            raise BadAnswer("That was not sent: there is no connection just now.")
+        self._client.session.send(request)
 
     def _help(self) -> None:
         """List the commands, without those of a host that we can't use now."""

@@ -63,10 +63,10 @@ async def ask_name(plan: Plan, console: Console, client: Client) -> None:
 async def show_query(plan: Plan, client: Client) -> None:
     """Ask for the room list or the leaderboards, which the client prints as they arrive."""
     if plan.mode == "rooms":
-        await client.query(requests.List(), "rooms")
+        await client.demand(requests.List())
         return
     for board in GAMES[plan.game_name].boards:
-        await client.query(requests.Leaderboard(plan.game_name, board), "leaderboard")
+        await client.demand(requests.Leaderboard(plan.game_name, board))
 
 
 async def _last_room(plan: Plan) -> Address | None:

@@ -1,19 +1,18 @@
 """What the window does about a server's message on any screen: a toast, a sound, or something to remember."""
 
 from gridhall_client.session.address import Address
-from gridhall_client.session.updates import Update
+from gridhall_client.session.updates import Update, refuses
 from gridhall_client.window.intents import Intent, Notify, Remember, Sound
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.view import View
 from gridhall_shared import events
+from gridhall_shared.games.base import MoveRequest
 
 DEPARTURES = {
     "kicked": "The host has put you out.",
     "closed": "The room has been closed.",
     "lost": "You were away too long, and your seat is gone.",
 }
-# These are true only of the board that the move was made on.
-ABOUT_A_MOVE = ("not_your_turn", "not_playing", "cell_taken", "out_of_range")
 
 
 def react(update: Update, scene: Scene, view: View) -> list[Intent]:
@@ -21,11 +20,13 @@ def react(update: Update, scene: Scene, view: View) -> list[Intent]:
     server = view.server
     match update:
         case events.Error() if message := scene.explain(update):
-            return [Notify(message, bad=True, until_move=update.code in ABOUT_A_MOVE), Sound("refuse")]
+            return [Notify(message, bad=True, until_move=refuses(update, MoveRequest)), Sound("refuse")]
         case events.Notice():
             return [Notify(update.message, bad=True)]
+        case events.Left(reason="lost"):
+            return [Notify(DEPARTURES["lost"], bad=True)]
         case events.Left(reason=reason) if reason in DEPARTURES:
-            return [Notify(DEPARTURES[reason], bad=True), *_last_room("", view) * (reason != "lost")]
+            return [Notify(DEPARTURES[reason], bad=True), *_last_room("", view)]
         case events.Chat() if (me := view.model.me) and update.player != me.player:
             return [Sound("chat")]
         case events.Welcome() if isinstance(server, Address):

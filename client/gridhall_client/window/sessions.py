@@ -10,7 +10,7 @@ from gridhall_client.session.local_server import LocalServer
 from gridhall_client.session.model import Model
 from gridhall_client.session.storage.identity import claim_identity, has_seat
 from gridhall_client.session.storage.settings import Settings
-from gridhall_client.session.updates import RoundTrip, Update
+from gridhall_client.session.updates import Refused, RoundTrip, Update
 from gridhall_shared import events, requests
 from gridhall_shared.colours import UnknownColour, parse_colour
 
@@ -99,11 +99,12 @@ class Sessions:
         return [update for update in updates if not isinstance(update, RoundTrip)]
 
     def _note_leaving(self, update: Update, now: float) -> None:
-        code = update.code if isinstance(update, events.Error) else None
-        if self._leaving and code == "not_seated" and (self.model.tournament or self.model.room):
-            # A tournament that is over, or one of its games, has let us go without a word.
-            self.model.apply(events.Left(), now)
-        if code in ("unavailable", "rate_limited") or not (self.model.room or self.model.tournament):
+        if isinstance(update, Refused) and isinstance(update.request, requests.Leave):
+            self._leaving = set()
+            if update.code == "not_seated":
+                # A tournament that is over holds no place for us, though it is still on show.
+                self.model.apply(events.Left(), now)
+        elif not (self.model.room or self.model.tournament):
             self._leaving = set()
 
     def close(self, *, leave: bool = True) -> None:

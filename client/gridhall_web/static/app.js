@@ -1,7 +1,7 @@
 // Holds the session, the model and what is on screen, and draws at most once for each animation frame.
 
 import { Model } from "./net/model.js";
-import { Questions } from "./net/questions.js";
+import { isEntry } from "./net/pending.js";
 import { Session } from "./net/session.js";
 import { RoomPage } from "./room/room.js";
 import { pageAt, pathNow, setPath } from "./routes.js";
@@ -29,7 +29,12 @@ export class App {
   dialog = null;
   /** @type {import("./ui/toast.js").Toast | null} */
   toast = null;
-  #questions = new Questions((request) => this.model.link.state === "online" && this.session.send(request));
+  /**
+   * The page's questions that this connection has been asked, as JSON.
+   * @type {Set<string>}
+   */
+  #asked = new Set();
+  #refreshTimer = 0;
   #frame = 0;
   #timer = 0;
   #timerAt = Infinity;
@@ -40,7 +45,7 @@ export class App {
    */
   start(request, newName) {
     this.session.newName = newName;
-    if (request) this.session.send(request);
+    if (request) this.send(request);
     this.session.start();
     this.#listen();
     // The tap on an invitation came before we listened.
@@ -48,11 +53,14 @@ export class App {
   }
 
   /**
-   * Send a request, and return false if it was dropped.
+   * Send a request, and resolve to whether it worked. A failure is shown, by the page or as a toast.
    * @param {ClientMessage} request
    */
-  send(request) {
-    return this.session.send(request);
+  async send(request) {
+    const failure = await this.session.send(request);
+    if (failure) this.#hear(failure);
+    this.redraw();
+    return !failure;
   }
 
   /**
@@ -113,7 +121,7 @@ export class App {
   }
 
   /**
-   * Ask for another draw, as a view does that shows the time. Each draw forgets such wishes.
+   * Schedule another draw, for a view that shows the time. Each draw cancels the one scheduled before it.
    * @param {number} ms
    */
   redrawIn(ms) {
@@ -127,18 +135,32 @@ export class App {
     this.#frame = 0;
     this.#timerAt = Infinity;
     clearTimeout(this.#timer);
-    this.#questions.ask(this.page.questions?.() ?? []);
-    if (this.page.refreshMs) this.#questions.repeat(() => this.redraw(), this.page.refreshMs);
+    if (this.model.link.state === "online") this.#ask();
     draw(this, blockedDialog(this) ?? this.dialog);
+  }
+
+  /** Send those of the page's questions that are new. */
+  #ask() {
+    const before = this.#asked;
+    const questions = this.page.questions?.() ?? [];
+    this.#asked = new Set(questions.map((question) => JSON.stringify(question)));
+    for (const question of questions) if (!before.has(JSON.stringify(question))) this.send(question);
+    if (this.page.refreshMs) this.#refreshTimer ||= setTimeout(() => this.#askAgain(), this.page.refreshMs);
+  }
+
+  #askAgain() {
+    clearTimeout(this.#refreshTimer);
+    this.#refreshTimer = 0;
+    this.#asked.clear();
+    this.redraw();
   }
 
   /** @param {Page} page */
   #open(page) {
     this.page = page;
     this.dialog = this.toast = null;
-    this.#questions.reset();
+    this.#askAgain();
     stayAwake(!!this.#place);
-    this.redraw();
     scrollTo(0, 0);
   }
 
@@ -150,15 +172,10 @@ export class App {
       save({ name: update.name });
     if (["renamed", "removed"].includes(update.type) && this.toast?.kind === "news") this.toast = null;
     const handled = this.page.hear?.(update);
-    if (update.type === "welcome") this.#questions.reset();
+    if (update.type === "welcome") this.#askAgain();
     else if (update.type === "left") this.#left(DEPARTURES[update.reason ?? ""]);
-    else if (update.type === "conflict") this.show(conflictDialog(this, update.request));
     else if (update.type === "notice" && update.kind === "new_identity") this.say(update.message);
     else if (update.type === "error") this.#refused(update, handled);
-    else if (update.type === "refused") {
-      this.#left();
-      this.show(refusalDialog(this, update.request, update.error));
-    }
     this.redraw();
   }
 
@@ -196,14 +213,23 @@ export class App {
   }
 
   /**
-   * @param {Received<"error">} error
+   * @param {Failure} error
    * @param {boolean} [handled] Whether the page shows it, or deals with it in silence.
    */
   #refused(error, handled) {
-    if (["rate_limited", "unavailable"].includes(error.code)) this.#questions.repeat(() => this.redraw());
-    if (handled) return;
-    this.say(error.message, "bad");
-    play("refuse");
+    const { request, code, message } = error;
+    if (request && this.#asked.has(JSON.stringify(request)) && ["rate_limited", "unavailable"].includes(code))
+      this.#askAgain();
+    if (request && isEntry(request) && code === "already_in_room") {
+      const isThere = "code" in request && request.code === this.#place?.code;
+      if (!isThere) this.show(conflictDialog(this, request));
+    } else if (request && isEntry(request) && !this.#place) {
+      this.#left();
+      this.show(refusalDialog(this, request, error));
+    } else if (!handled) {
+      this.say(message, "bad");
+      play("refuse");
+    }
   }
 
   #listen() {

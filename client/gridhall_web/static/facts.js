@@ -24,6 +24,7 @@ import { ROOT } from "./storage.js";
  * @typedef {object} Facts
  * @property {string} name
  * @property {string | null} address Where others reach the server, if that is not where this page came from.
+ * @property {string} release The version of the server that sent this page.
  * @property {Description[]} games
  * @property {number} name_length
  * @property {number} chat_length

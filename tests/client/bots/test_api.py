@@ -56,3 +56,18 @@ async def test_the_helper_shows_why_a_server_did_not_start():
     with pytest.raises(AssertionError, match="no-such-flag"):
         async with serve("--no-such-flag"):
             pass
+
+
+async def test_a_bot_gets_the_answers_to_its_own_refs_and_no_others():
+    async with connect() as bot:
+        bot.send("stats")
+        bot.send("replay", id="gone")
+        bot.send("replay", id="gone", ref=1)
+        bot.send("ping", ref=2)
+        answers = []
+        async for message in bot:
+            if message["type"] in ("done", "error"):
+                answers.append((message["type"], message.get("ref")))
+            if len(answers) == 3:
+                break
+    assert sorted(answers, key=str) == [("done", 2), ("error", 1), ("error", None)]

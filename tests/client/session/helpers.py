@@ -13,6 +13,7 @@ from gridhall_client.session.model import Model
 from gridhall_client.session.session import Session, Timing
 from gridhall_client.session.updates import LinkStatus
 from gridhall_shared import requests
+from tests.support.answers import with_ref
 
 QUICK = Timing(backoff=0.02)
 # Gives up on a silent link within a fraction of a second.
@@ -117,14 +118,16 @@ class Mock:
             connection.transport.abort()
 
     def got(self, kind):
-        return [request for request in self.heard if request["type"] == kind]
+        """Return the requests of a type, without their `ref`."""
+        found = [request for request in self.heard if request["type"] == kind]
+        return [{key: value for key, value in each.items() if key != "ref"} for each in found]
 
     async def _talk(self, connection):
         with suppress(ConnectionClosed):
             async for data in connection:
                 self.heard.append(request := json.loads(data))
                 answers = self.answers.get(request["type"], [])
-                for answer in answers(request) if callable(answers) else answers:
+                for answer in with_ref(answers(request) if callable(answers) else answers, request):
                     await connection.send(json.dumps(answer) if isinstance(answer, dict) else answer)
 
 

@@ -58,7 +58,8 @@ async def test_matches_finish(server_address):
             async with Player(address) as red, Player(address, "Blue") as blue:
                 await match(proxy, red, blue)
                 assert min(trip.ms for trip in red.seen(RoundTrip)) >= 400
-                assert "reconnecting" in red.links and not red.model.error
+                assert "reconnecting" in red.links
+                assert {error.code for error in red.seen(events.Error)} <= {"disconnected"}
 
     await asyncio.gather(play(tic_tac_toe), play(snake))
 

@@ -58,7 +58,9 @@ async def test_the_opponent_sees_the_drop_and_a_move_made_offline_is_never_sent(
         proxy.stall()
         proxy.cut()
         await red.link("reconnecting")
-        assert not red.model.live and not red.send(Place(0, 0))
+        red.send(Place(0, 0))
+        refusal = (await red.until(lambda model: model.error)).error
+        assert (red.model.live, refusal.code, refusal.request) == (False, "disconnected", Place(0, 0))
         await blue.until(lambda model: model.grace_left(0, now=0))
         proxy.flow()
         await red.sees(".........")
@@ -149,8 +151,7 @@ async def test_a_background_session_wakes_its_reader(server_address):
     assert claim_identity(server_address).token == model.me.token
 
 
-async def test_a_rate_limited_profile_is_sent_again(monkeypatch):
-    monkeypatch.setattr("gridhall_client.session.session.PROFILE_RETRY_SECONDS", 0.01)
+async def test_a_rate_limited_profile_is_sent_again():
     accepted = {"type": "profile", "name": "Blue", "colour": "#0000ff"}
     refused = [error("rate_limited")]
     async with Mock(profile=in_turn(refused, refused, [accepted])) as server, Player(server.address) as red:
@@ -196,3 +197,27 @@ async def test_an_older_server_must_be_upgraded_and_its_link_is_offered():
         async with Player(parse_address(link)) as red:
             message = (await red.link("failed")).message
     assert "upgrade" in message and message.endswith(f"in a browser: {link}")
+
+
+async def test_a_query_that_fails_after_a_reconnection_is_not_a_lost_seat():
+    watching = [room(seat=None)]
+    async with Mock(watch=in_turn(watching, [])) as server, Player(server.address) as red:
+        red.send(requests.Watch("CCCCCC"))
+        await red.until(lambda model: model.room)
+        server.cut()
+        await red.link("reconnecting")
+        server.answers["replay"] = [error("no_such_round")]
+        red.send(requests.Replay("gone"))
+        model = await red.until(lambda model: model.error or model.left)
+        assert (model.error.request, model.left, model.room.code) == (requests.Replay("gone"), None, "CCCCCC")
+        assert len(server.got("watch")) == 2
+
+
+async def test_a_busy_server_is_asked_again_but_only_the_latest_question_of_a_kind():
+    busy, page = [error("rate_limited")], [{"type": "history", "player": "p3", "rounds": [], "next": None}]
+    async with Mock(history=in_turn(busy, busy, busy, page)) as server, Player(server.address) as red:
+        await red.link("online")
+        red.send(requests.History("p2"))
+        red.send(requests.History("p3"))
+        assert (await red.until(lambda model: model.history)).error is None
+    assert [each["player"] for each in server.got("history")] == ["p2", "p3", "p3", "p3"]

@@ -67,15 +67,11 @@ def test_a_replay_pauses_seeks_and_changes_speed(stage):
     assert watch(stage, 1000) == pytest.approx(4 * normal, abs=4)
 
 
-def test_a_replay_comes_in_pages_and_a_refused_page_is_asked_for_again(stage):
+def test_a_replay_comes_in_pages(stage):
     screens.history(stage)
     stage.click("Replay r0")
     frames = [messages.snapshot(state) for state in messages.snake_round()[:20]]
     stage.tell(events.Replay(messages.played(frames=50), {}, 0, frames))
-    assert stage.sent()[-1].start == 20
-    stage.tell(events.Error("rate_limited", "Slow down."))
-    assert stage.sent() == []
-    stage.wait(1000)
     assert stage.sent()[-1].start == 20
     stage.press("end")
     assert frame(stage) == 19

@@ -3,7 +3,7 @@ import pytest
 import segno
 
 from gridhall_client.session.address import Address
-from gridhall_client.session.updates import LinkStatus
+from gridhall_client.session.updates import LinkStatus, Refused
 from gridhall_client.window.intents import Connect
 from gridhall_client.window.ui.widgets import Label
 from gridhall_shared import events, requests
@@ -190,7 +190,7 @@ def test_an_opponents_drop_counts_down(stage):
 def test_a_room_that_the_server_would_not_let_us_leave_shows_again(stage):
     screens.waiting(stage)
     stage.click("Leave")
-    stage.tell(events.Error("unavailable", "The server can't save just now."))
+    stage.tell(Refused("unavailable", "The server can't save just now.", request=requests.Leave()))
     assert stage.scene == "Overview"
 
 

@@ -1,6 +1,7 @@
 import pygame
 import pytest
 
+from gridhall_client.session.updates import Refused
 from gridhall_client.window.drawing import theme
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.games.tictactoe.review import BETTER
@@ -130,7 +131,7 @@ def test_a_game_can_be_stopped_at_any_time(game):
 
 
 def test_a_refusal_of_a_move_goes_when_the_board_changes(game):
-    game.tell(events.Error("not_your_turn", "It is not your turn."))
+    game.tell(Refused("not_your_turn", "It is not your turn.", request=Place(1, 1)))
     assert game.toast == "It is not your turn."
     game.tell(marks("O........", 0, seq=2))
     assert game.toast is None

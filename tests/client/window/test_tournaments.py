@@ -118,11 +118,8 @@ def test_a_table_is_fetched_in_pieces_and_saved_for_excel_beside_an_older_file(s
     screens.podium(stage)
     assert "You finished 3rd of 25" in stage.read()
     stage.click("Save games as CSV")
-    stage.tell(
-        events.Export("T7RQ4C", "games", 0, "\ufeffname\r\n", 7), events.Error("rate_limited", "Wait.")
-    )
     stage.sent()
-    stage.wait(2000)
+    stage.tell(events.Export("T7RQ4C", "games", 0, "\ufeffname\r\n", 7))
     assert (stage.sent(), stage.toast) == ([requests.Export("T7RQ4C", "games", 7)], None)
     stage.tell(events.Export("T7RQ4C", "games", 7, "Zoë\r\n", 3))
     assert "1 row so far" in stage.read() and stage.sent() == [requests.Export("T7RQ4C", "games", 3)]
@@ -194,9 +191,7 @@ def test_games_are_fetched_by_next_and_only_as_pages_are_turned(stage):
     stage.tell(events.TournamentGames("T7RQ4C", 0, [replace(rounds[0], friendly=True), *rounds[1:15]], 900))
     assert stage.read().count("Friendly, no points") == 1 and stage.sent() == []
     stage.click("Next")
-    stage.tell(events.Error("rate_limited", "Wait."))
-    stage.wait(2000)
-    assert stage.sent() == [requests.TournamentGames("T7RQ4C", 900)] * 2
+    assert stage.sent() == [requests.TournamentGames("T7RQ4C", 900)]
     stage.tell(events.TournamentGames("T7RQ4C", 900, rounds[15:], None))
     stage.click("Next")
     assert "21 to 22" in stage.read() and "Replay r21" in stage.controls

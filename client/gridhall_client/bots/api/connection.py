@@ -11,9 +11,10 @@ from gridhall_client.bots.games.base import RoundInfo, View, state_of
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.local_server import LocalServer
+from gridhall_client.session.pending import DISCONNECTED
 from gridhall_client.session.session import Session, Timing
 from gridhall_client.session.storage.identity import Identity
-from gridhall_client.session.updates import LinkStatus, RoundTrip
+from gridhall_client.session.updates import LinkStatus, Refused, RoundTrip, Succeeded, Update
 from gridhall_shared import events
 from gridhall_shared.codec import decode_request, encode
 from gridhall_shared.errors import Refusal
@@ -54,9 +55,8 @@ class Connection:
 
     async def __anext__(self) -> dict[str, Any]:
         self.view = None
-        while isinstance(update := await anext(self._session), LinkStatus | RoundTrip):
-            if isinstance(update, LinkStatus) and update.state == "failed":
-                raise ConnectionFailed(update.message, update.code)
+        while (update := _as_message(await anext(self._session))) is None:
+            pass
         if isinstance(update, events.Room):
             self._room = update
         elif isinstance(update, events.Snapshot) and (room := self._room) and room.seat is not None:
@@ -65,6 +65,20 @@ class Connection:
                 self.view = game.view(update.state, room.seat, RoundInfo.of(room, update))
         message: dict[str, Any] = json.loads(encode(update))
         return message
+
+
+def _as_message(update: Update) -> events.Event | None:
+    """Return the message that a bot gets for an update, if any. Raises ConnectionFailed."""
+    match update:
+        case LinkStatus(state="failed"):
+            raise ConnectionFailed(update.message, update.code)
+        case LinkStatus() | RoundTrip():
+            return None
+        case Succeeded(request):
+            return None if request.ref is None else events.Done(request.ref)
+        case Refused(code=code, ref=ref):
+            return None if code == DISCONNECTED and ref is None else events.Error(code, update.message, ref)
+    return update
 
 
 @asynccontextmanager
@@ -82,7 +96,7 @@ async def connect(
             server = await asyncio.to_thread(local.wait)
         else:
             server = parse_address(address)
-        timing = Timing(give_up=GIVE_UP_SECONDS)
+        timing = Timing(give_up=GIVE_UP_SECONDS, busy=0)
         session = Session(
             server, name=name, bot=True, password=password, identity=Identity(token), timing=timing
         )

@@ -11,15 +11,13 @@ from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import RoundInfo, View, state_of
 from gridhall_client.bots.match.report import MatchReport
 from gridhall_client.session.session import Session
-from gridhall_client.session.updates import LinkStatus, Update
+from gridhall_client.session.updates import TRY_AGAIN, LinkStatus, Refused, Update
 from gridhall_shared import events, requests
 from gridhall_shared.game_types import GameName
 from gridhall_shared.games import GAMES
-from gridhall_shared.games.base import Move, State
+from gridhall_shared.games.base import Move, MoveRequest, State
 
 RETRY_SECONDS = 0.5
-# Worth another try. Any other error that a seated bot gets is about an outdated move, and is ignored.
-TEMPORARY_ERRORS = ("rate_limited", "unavailable")
 
 
 @dataclass(frozen=True)
@@ -113,10 +111,12 @@ class Runner:
                 self._tournament = update
             case events.Left():
                 self._find_another_room(update.reason)
-            case events.Error() if update.code in TEMPORARY_ERRORS:
+            case events.Error() if update.code in TRY_AGAIN:
                 self._report.say(update.message)
-                self._after(RETRY_SECONDS, self._retry)
-            case events.Error() if not (self._room or self._tournament or self._leaving):
+                asyncio.get_running_loop().call_later(RETRY_SECONDS, self._retry, update)
+            case Refused(request=requests.Leave()):
+                self._find_another_room(None)
+            case Refused() if update.request == self._plan.entry:
                 raise BotError(update.message)
             case LinkStatus(state="failed"):
                 raise BotError(update.message)
@@ -143,7 +143,7 @@ class Runner:
         # A room with `ready` waits for this before every round, and asks anew when its options change.
         is_ready = any(player.again for player in room.players if player.seat == room.seat)
         if room.ready and room.seat is not None and room.phase in ("waiting", "over") and not is_ready:
-            self._after(0 if room.phase == "waiting" else RETRY_SECONDS, self._ask_again)
+            self._ask_again_in(0 if room.phase == "waiting" else RETRY_SECONDS)
 
     def _find_another_room(self, reason: str | None) -> None:
         if reason == "kicked":
@@ -181,7 +181,7 @@ class Runner:
         if self._is_done():
             return
         if room.quick:
-            # Back to the queue, where whoever has waited longest comes first.
+            # Queue again, so that whoever has waited longest is the next opponent.
             self._leave()
         elif not room.tournament:
             self._ask_again()
@@ -227,14 +227,13 @@ class Runner:
             await asyncio.sleep(wait)
         return move
 
-    def _retry(self) -> None:
-        if self._leaving:
-            self._session.send(requests.Leave())
-        elif not (self._room or self._tournament):
-            self._session.send(self._plan.entry)
-        elif self._room and self._room.phase == "over":
+    def _retry(self, error: events.Error) -> None:
+        if isinstance(error, Refused) and isinstance(error.request, requests.Again):
             self._ask_again()
+        elif isinstance(error, Refused) and not isinstance(error.request, MoveRequest):
+            self._session.send(error.request)
         else:
+            # A move may be outdated by now, so answer the newest snapshot instead.
             self._has_snapshot.set()
 
     def _leave(self) -> None:
@@ -242,10 +241,10 @@ class Runner:
         self._forget_room()
         self._session.send(requests.Leave())
 
-    def _after(self, seconds: float, action: Callable[[], None]) -> None:
+    def _ask_again_in(self, seconds: float) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(seconds, action)
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._ask_again)
 
     def _stop_thinking(self) -> None:
         if self._thinking:

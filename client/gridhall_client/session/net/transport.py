@@ -28,7 +28,8 @@ class Timing:
     A ping goes out every `ping`. Unanswered for `stalled` the link is not live, and for `dead` it is
     replaced. While a real-time game runs, a silence of `ticking_ping` sends a ping, and one of
     `ticking_stalled` is a stall. Reconnecting ends after `give_up`. A `hello` or a request for a room
-    that is refused as unavailable is repeated for `unavailable`.
+    that is refused as unavailable is repeated for `unavailable`. A query or a setting that is refused as
+    unavailable or too fast is repeated for `busy`.
     """
 
     connect: float = 4.0
@@ -40,6 +41,7 @@ class Timing:
     backoff: float = 1.0
     give_up: float = float("inf")
     unavailable: float = 30.0
+    busy: float = 30.0
 
 
 class Transport:

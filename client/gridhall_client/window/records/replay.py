@@ -7,6 +7,7 @@ import pygame
 from pygame.event import Event
 
 from gridhall_client.session.replay_pages import next_page
+from gridhall_client.session.updates import refuses
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.games.adapter import ReplayBoard
 from gridhall_client.window.intents import Intent, SaveReplay, Send
@@ -19,7 +20,6 @@ from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
 
 SPEEDS = {"½×": 0.5, "1×": 1.0, "2×": 2.0, "4×": 4.0, "8×": 8.0}
-ASK_AGAIN_MS = 1000
 
 
 class Replay(Scene):
@@ -33,8 +33,6 @@ class Replay(Scene):
         self._position, self._speed, self._playing, self._dragging = 0.0, 1.0, True, False
         self._updated: float | None = None
         self._asked: requests.Replay | None = None
-        self._ask_again = False
-        self._asked_at = 0.0
         self._refusal = ""
         self._board: ReplayBoard | None = None
 
@@ -80,9 +78,10 @@ class Replay(Scene):
         return []
 
     def explain(self, error: events.Error) -> str | None:
-        self._ask_again = error.code in ("rate_limited", "unavailable")
-        self._refusal = "" if self._ask_again else error.message
-        return None if error.code == "rate_limited" else error.message
+        # The session reports a damaged page with this code, and without its request.
+        if refuses(error, requests.Replay) or error.code == "no_such_round":
+            self._refusal = error.message
+        return super().explain(error)
 
     def update(self, view: View) -> Sequence[Intent]:
         fetched = view.model.replay
@@ -99,16 +98,15 @@ class Replay(Scene):
                 self._playing = self._position < self._length
             self._board.follow(self._frame(replay).state, view.now)
         wanted = next_page(replay) if replay else requests.Replay(self._id)
-        due = wanted != self._asked or (self._ask_again and view.now - self._asked_at >= ASK_AGAIN_MS)
-        if not (self.online and wanted and due):
+        if not self.online or wanted is None or wanted == self._asked:
             return []
-        self._asked, self._asked_at, self._ask_again = wanted, view.now, False
+        self._asked = wanted
         return [Send(wanted)]
 
     def redraw_ms(self, view: View) -> float | None:
         if self._board and (self._playing or view.now < self._board.done_at):
             return 0
-        return ASK_AGAIN_MS if self._ask_again else None
+        return None
 
     @property
     def _length(self) -> int:

@@ -13,20 +13,19 @@ from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 
 ROWS = 10
-ASK_AGAIN_MS = 2000
 # More than a tournament's million games need, and a bound on what a faulty server can make us hold.
 MAX_CSV_CHARACTERS = 500_000_000
 
 
 class Download:
-    """Fetches one table piece by piece. A piece that does not come is asked for again."""
+    """Fetches one table piece by piece."""
 
     def __init__(self, code: str, table: requests.ExportTable, view: View) -> None:
         self.wanted: requests.Export | None = requests.Export(code, table)
         # Those that have come, without the heading.
         self.rows = 0
         self._pieces: list[str] = []
-        self._seen, self._ask_at = view.model.export, view.now
+        self._seen, self._asked = view.model.export, False
 
     def update(self, view: View) -> list[Intent]:
         """Return the next request, or the saving of the file once it is whole."""
@@ -40,15 +39,15 @@ class Download:
         ):
             self.rows += piece.csv.count("\n") - (not self._pieces)
             self._pieces.append(piece.csv)
-            self._seen, self._ask_at, self.wanted = piece, view.now, None
+            self._seen, self._asked, self.wanted = piece, False, None
             if piece.next is None:
                 return [SaveCsv(f"{piece.code}-{piece.table}", "".join(self._pieces))]
             if sum(map(len, self._pieces)) > MAX_CSV_CHARACTERS:
                 return [Notify("The server's file is too large to save.", bad=True)]
             self.wanted = wanted = requests.Export(piece.code, piece.table, piece.next)
-        if view.now < self._ask_at:
+        if self._asked:
             return []
-        self._ask_at = view.now + ASK_AGAIN_MS
+        self._asked = True
         return [Send(wanted)]
 
 
@@ -62,7 +61,7 @@ class Games(Scene):
         self._code, self._pager = code, Pager()
         self._rounds: list[events.Round] = []
         self._next: int | None = 0
-        self._ask_at = 0.0
+        self._asked: int | None = None
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Games")
@@ -78,21 +77,14 @@ class Games(Scene):
         page = view.model.tournament_games
         if page and (page.code, page.offset) == (self._code, self._next):
             self._rounds += page.rounds
-            self._next, self._ask_at, view.model.tournament_games = page.next, 0, None
-        if self._next is None or not self._needs_more or view.now < self._ask_at:
+            self._next, view.model.tournament_games = page.next, None
+        if self._next is None or self._next == self._asked or len(self._rounds) > self._pager.first + ROWS:
             return []
-        self._ask_at = view.now + ASK_AGAIN_MS
+        self._asked = self._next
         return [Send(requests.TournamentGames(self._code, self._next))]
 
     def rename(self, change: NameChange) -> None:
         rename_in(self._rounds, change)
-
-    def redraw_ms(self, view: View) -> float | None:
-        return ASK_AGAIN_MS if self._needs_more else None
-
-    @property
-    def _needs_more(self) -> bool:
-        return self._next is not None and len(self._rounds) <= self._pager.first + ROWS
 
 
 def _game(row: Box, played: events.Round) -> Iterator[Widget]:

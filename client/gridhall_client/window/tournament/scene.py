@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from gridhall_client.session.pending import TRY_AGAIN
+from gridhall_client.session.updates import refuses
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Copy, Intent, Leave, Send
 from gridhall_client.window.room.scene import RoomScene, has_chat
@@ -62,14 +62,11 @@ class TournamentScene(RoomScene):
         return intents
 
     def explain(self, error: events.Error) -> str | None:
-        if self._download and error.code in TRY_AGAIN:
-            return None
-        self._download = None
+        if refuses(error, requests.Export):
+            self._download = None
         return super().explain(error)
 
     def redraw_ms(self, view: View) -> float | None:
-        if self._download:
-            return 100
         if _tournament_of(view).phase != "running":
             return None
         left = view.model.tournament_left(view.now) or view.model.wait_left(view.now)

@@ -1,107 +1,137 @@
-// The requests that still mean the same on a new connection. Moves and chat never do.
+// The requests that have no answer yet, and what a new connection must send.
 
-/** Errors don't name their request, but these can only be about a move. */
-const ABOUT_PLAY = ["not_seated", "not_playing", "not_your_turn", "out_of_range", "cell_taken"];
+const ENTRIES = ["create", "create_tournament", "join", "watch", "quick"];
+const QUERIES = ["list", "leaderboard", "stats", "history", "replay", "review", "tournament_games", "export"];
+/** Sending one of these twice does no harm. */
+const IDEMPOTENT = [...QUERIES, "profile", "wall", "mute"];
+/** These mean the same on a new connection. Anything else, such as a move or chat, would arrive stale. */
+const REPEATABLE = [...ENTRIES, ...IDEMPOTENT, "leave"];
+const MAX_OPEN = 256;
+const MAX_TRIES = 30;
+const RETRY_MS = 1000;
+
+/**
+ * @typedef {object} OpenRequest
+ * @property {ClientMessage} request
+ * @property {(failure: Failure | null) => void} resolve
+ * @property {number} tries How often it has been sent.
+ * @property {number} [timer] For the next try.
+ */
+
+/**
+ * @param {ClientMessage} request
+ * @returns {request is EntryRequest}
+ */
+export function isEntry(request) {
+  return ENTRIES.includes(request.type);
+}
 
 export class Pending {
-  /** @type {EntryRequest | null} */
-  entering = null;
-  /** @type {Room | Tournament | null} */
-  place = null;
-  /** Whether `entering` is our own attempt to get back to where we were. */
-  #returning = false;
-  #leaving = false;
-  /** @type {Set<string>} */
-  #muted = new Set();
+  /** @type {Map<number, OpenRequest>} */
+  #open = new Map();
+  #lastRef = 0;
+  #transmit;
+
+  /** @param {(request: ClientMessage) => boolean} transmit Returns false if there is no connection. */
+  constructor(transmit) {
+    this.#transmit = transmit;
+  }
+
+  get isEntering() {
+    return [...this.#open.values()].some(({ request }) => isEntry(request));
+  }
+
+  get isLeaving() {
+    return [...this.#open.values()].some(({ request }) => request.type === "leave");
+  }
 
   /**
-   * Note a request, and return whether it would be repeated.
+   * Send a request, and resolve to its failure, or to null once it has worked or a later one replaces it.
    * @param {ClientMessage} request
+   * @returns {Promise<Failure | null>}
    */
-  noteRequest(request) {
-    switch (request.type) {
-      case "create":
-      case "create_tournament":
-      case "join":
-      case "watch":
-      case "quick":
-        this.entering = request;
-        this.#returning = false;
-        return true;
-      case "leave":
-        this.entering = null;
-        this.#leaving = true;
-        return true;
-      case "mute":
-        this.#muted[request.muted === false ? "delete" : "add"](request.player);
-        return true;
-      default:
-        return false;
-    }
+  send(request) {
+    for (const [ref, earlier] of this.#open) if (supersedes(request, earlier.request)) this.#close(ref);
+    return new Promise((resolve) => {
+      const ref = ++this.#lastRef;
+      this.#open.set(ref, { request, resolve, tries: 0 });
+      if (this.#open.size > MAX_OPEN)
+        this.#close(ref, { code: "rate_limited", message: "Not sent: the server is not answering." });
+      else if (!this.#try(ref) && !REPEATABLE.includes(request.type))
+        this.#close(ref, { code: "disconnected", message: "Not sent: there is no connection." });
+    });
   }
 
   /**
-   * Note a message, and return what to report in its place.
-   * @param {ServerMessage} message
-   * @returns {Update}
+   * Close the request that a message answers, or repeat it later if it may work then.
+   * @param {Received<"done" | "error">} answer
    */
-  noteMessage(message) {
-    const request = this.entering;
-    if (message.type === "tournament" || (message.type === "room" && !message.tournament)) {
-      this.place = message;
-      if (!this.#leaving) this.entering = null;
-    } else if (message.type === "left") {
-      this.place = null;
-      this.#leaving = false;
-    } else if (message.type === "error" && message.code === "not_seated" && this.#leaving) {
-      return this.noteMessage({ type: "left" });
-    } else if (message.type === "error" && request && !ABOUT_PLAY.includes(message.code)) {
-      this.entering = null;
-      if (!this.place) return { type: "refused", request, error: message };
-      if (!this.#returning) return message;
-      return this.noteMessage({ type: "left", reason: message.code === "no_such_room" ? "closed" : "lost" });
-    }
-    return message;
+  answer(answer) {
+    const ref = answer.ref ?? 0;
+    const open = this.#open.get(ref);
+    if (answer.type === "done") this.#close(ref);
+    else if (!open || open.tries >= MAX_TRIES || !isTemporary(open.request, answer)) this.#close(ref, answer);
+    else open.timer = setTimeout(() => this.#try(ref), RETRY_MS);
   }
 
   /**
-   * Return what to send on a new connection, and any news for the player.
-   * @param {Received<"welcome">} welcome
-   * @returns {[ClientMessage[], Update | null]}
+   * On a new connection, repeat the open requests that still make sense, and close the others.
+   * @param {string | null} held The code of the room or tournament in which the server holds our place.
+   * @param {string} [shown] The code of the one that the page is in already.
    */
-  resume(welcome) {
-    /** @type {Update | null} */
-    let news = null;
-    const wanted = this.entering;
-    const held = welcome.tournament ?? welcome.room;
-    const back = this.#leaving ? null : wayBack(this.place, welcome.player);
-    if (held && !this.#leaving) {
-      // Usually the request worked, and only its answer was lost.
-      this.entering = null;
-      if (wanted && "code" in wanted && wanted.code !== held) news = { type: "conflict", request: wanted };
-    } else if (!held && back) {
-      this.entering = back;
-      this.#returning = true;
-    } else if (!held && (this.place || this.#leaving)) {
-      news = this.noteMessage({ type: "left", reason: this.#leaving ? null : "lost" });
+  resume(held, shown) {
+    const stays = held && !this.isLeaving;
+    for (const [ref, { request, tries }] of this.#open) {
+      const code = "code" in request ? request.code : null;
+      if (!REPEATABLE.includes(request.type)) {
+        const message = "The connection broke, so that may not have arrived.";
+        this.#close(ref, { code: "disconnected", message });
+      } else if (!stays || !isEntry(request) || (code === held && code === shown)) {
+        this.#try(ref);
+      } else if (code ? code === held : tries > 0) {
+        // It worked, and only its answer was lost.
+        this.#close(ref);
+      } else {
+        this.#close(ref, { code: "already_in_room", message: "You still have a place in another room." });
+      }
     }
-    /** @type {ClientMessage[]} */
-    const requests = this.#leaving ? [{ type: "leave" }] : [];
-    if (this.entering) requests.push(this.entering);
-    for (const player of this.#muted) requests.push({ type: "mute", player });
-    return [requests, news];
+  }
+
+  /** @param {number} ref */
+  #try(ref) {
+    const open = this.#open.get(ref);
+    if (!open || !this.#transmit({ ...open.request, ref })) return false;
+    clearTimeout(open.timer);
+    open.tries++;
+    return true;
+  }
+
+  /**
+   * @param {number} ref
+   * @param {{code: string, message: string}} [error]
+   */
+  #close(ref, error) {
+    const open = this.#open.get(ref);
+    this.#open.delete(ref);
+    open?.resolve(error ? { ...error, type: "error", request: open.request } : null);
   }
 }
 
 /**
- * Return how to get back to where the server holds no place for us, unless that was a seat.
- * @param {Room | Tournament | null} place
- * @param {string} player
- * @returns {EntryRequest | null}
+ * @param {ClientMessage} request
+ * @param {{code: string}} error
  */
-function wayBack(place, player) {
-  if (!place || (place.type === "room" && place.seat !== null)) return null;
-  const inLine =
-    place.type === "room" && place.watchers.some((each) => each.in_line && each.player === player);
-  return inLine ? { type: "join", code: place.code, wait: true } : { type: "watch", code: place.code };
+function isTemporary(request, { code }) {
+  if (IDEMPOTENT.includes(request.type)) return code === "unavailable" || code === "rate_limited";
+  return isEntry(request) && code === "unavailable";
+}
+
+/**
+ * @param {ClientMessage} later
+ * @param {ClientMessage} earlier
+ */
+function supersedes(later, earlier) {
+  if (later.type === "mute" && earlier.type === "mute") return later.player === earlier.player;
+  if (isEntry(earlier)) return isEntry(later) || later.type === "leave";
+  return later.type === earlier.type && IDEMPOTENT.includes(later.type);
 }

@@ -1,5 +1,6 @@
 // A player's link to the server, which outlives any one socket.
 
+import { facts } from "../facts.js";
 import { ROOT, save, saved } from "../storage.js";
 import { Connection } from "./connection.js";
 import { Pending } from "./pending.js";
@@ -11,8 +12,6 @@ const MAX_HOPS = 3;
 const MAX_ALTERNATES = 8;
 /** A connection that ends sooner than this counts as a failure, so that nothing loops fast. */
 const SETTLED_MS = 2000;
-const UNAVAILABLE_TRIES = 30;
-const UNAVAILABLE_WAIT_MS = 1000;
 const BASE_WAIT_MS = 100;
 const MAX_WAIT_MS = 2000;
 
@@ -24,9 +23,31 @@ function isNode(url) {
   return (ROOT.protocol === "https:" ? /^wss:\/\/[^#@\s]+$/ : /^wss?:\/\/[^#@\s]+$/).test(url);
 }
 
+/**
+ * Return how to get back to where the server holds no place for us, unless that was a seat.
+ * @param {Room | Tournament} place
+ * @param {string} player
+ * @returns {EntryRequest | null}
+ */
+function wayBack(place, player) {
+  if (place.type === "room" && place.seat !== null) return null;
+  const inLine =
+    place.type === "room" && place.watchers.some((each) => each.in_line && each.player === player);
+  return inLine ? { type: "join", code: place.code, wait: true } : { type: "watch", code: place.code };
+}
+
 /** Connects, says `hello`, follows `moved`, and reconnects by itself. */
 export class Session {
-  pending = new Pending();
+  pending = new Pending((request) => this.sendUnanswered(request));
+  /** @type {Room | Tournament | null} */
+  #place = null;
+  /**
+   * The server forgets these when a connection ends.
+   * @type {string[]}
+   */
+  #muted = [];
+  /** Nodes behind one address may differ during an upgrade, so a reload must not lead straight to another. */
+  #mayReload = !performance.getEntriesByType("navigation").some((entry) => entry.toJSON().type === "reload");
   /**
    * A name typed on an invitation. It is saved once we are welcomed, as the player may be in another tab.
    * @type {string | undefined}
@@ -42,7 +63,6 @@ export class Session {
   #blocked = false;
   #failures = 0;
   #hops = 0;
-  #refusals = 0;
   #retry = 0;
   /**
    * The token that was stored when the connection was begun, or that it has been given since.
@@ -53,7 +73,7 @@ export class Session {
   #tokenRefused = false;
   #takingOver = false;
   #tabs = new Tabs(
-    (token) => token === this.#token && this.#onlineAt > 0 && (!!this.pending.place || !document.hidden),
+    (token) => token === this.#token && this.#onlineAt > 0 && (!!this.#place || !document.hidden),
   );
 
   /** @param {(update: Update) => void} report */
@@ -61,7 +81,7 @@ export class Session {
     this.#report = report;
     // Two tabs that are welcomed at the same moment both save a token, and only one of them is kept.
     addEventListener("storage", () => {
-      if (this.#onlineAt && this.#isTokenStale && !this.pending.place) this.start();
+      if (this.#onlineAt && this.#isTokenStale && !this.#place) this.start();
     });
   }
 
@@ -87,13 +107,12 @@ export class Session {
   }
 
   /**
-   * Send a request, and return false if it was dropped for want of a connection.
+   * Send a request that needs no answer, and return false if there is no connection.
    * @param {ClientMessage} request
    */
-  send(request) {
-    const kept = this.pending.noteRequest(request);
+  sendUnanswered(request) {
     if (this.#onlineAt) this.#connection?.send(request);
-    return kept || this.#onlineAt > 0;
+    return this.#onlineAt > 0;
   }
 
   /** @param {string} url */
@@ -139,25 +158,42 @@ export class Session {
    */
   #receive(message, url) {
     if (message.type === "welcome" && this.#isTokenStale) this.#connect(HOME);
-    else if (message.type === "welcome") this.#welcome(message);
+    else if (message.type === "welcome") this.#welcome(message, url);
     else if (message.type === "moved") this.#follow(message.url);
-    else if (message.type !== "error") this.#report(this.pending.noteMessage(message));
+    else if (message.type === "done") this.pending.answer(message);
+    else if (message.type !== "error") this.#tell(message);
     else if (FINAL.includes(message.code)) this.#block(message.code, message.message);
     else if (!this.#onlineAt) this.#helloRefused(message, url);
-    else if (!this.#entersLater(message)) this.#report(this.pending.noteMessage(message));
+    else if (message.ref) this.pending.answer(message);
+    else this.#report(message);
   }
 
-  /** @param {Received<"welcome">} welcome */
-  #welcome(welcome) {
+  /**
+   * Take note of a message, and report it.
+   * @param {Update} message
+   */
+  #tell(message) {
+    if (message.type === "tournament" || (message.type === "room" && !message.tournament))
+      this.#place = message;
+    else if (message.type === "left") this.#place = null;
+    else if (message.type === "muted") this.#muted = message.players;
+    this.#report(message);
+  }
+
+  /**
+   * @param {Received<"welcome">} welcome
+   * @param {string} url
+   */
+  #welcome(welcome, url) {
     save({ token: welcome.token, name: this.newName ?? saved.name });
     this.#token = welcome.token;
     this.newName = undefined;
+    if (url === HOME && welcome.release !== facts.release && this.#mayReload) return location.reload();
+    this.#mayReload = true;
     this.#onlineAt = performance.now();
     this.#alternates = welcome.alternates.filter(isNode).slice(0, MAX_ALTERNATES);
-    const [requests, news] = this.pending.resume(welcome);
-    for (const request of requests) this.#connection?.send(request);
     this.#report(welcome);
-    if (news) this.#report(news);
+    this.#resume(welcome);
     if (this.#tokenRefused) {
       const message = "This server no longer knows you, so you are a new player here.";
       this.#report({ type: "notice", kind: "new_identity", message });
@@ -180,18 +216,29 @@ export class Session {
   }
 
   /**
-   * While a room is between two nodes, keep asking for it.
-   * @param {Received<"error">} error
+   * Get back what the last connection had: muted players, open requests and our place.
+   * @param {Received<"welcome">} welcome
    */
-  #entersLater(error) {
-    const request = this.pending.entering;
-    this.#refusals = request && error.code === "unavailable" ? this.#refusals + 1 : 0;
-    if (!request || !this.#refusals || this.#refusals > UNAVAILABLE_TRIES) return false;
-    this.#retry = setTimeout(
-      () => request === this.pending.entering && this.send(request),
-      UNAVAILABLE_WAIT_MS,
-    );
-    return true;
+  async #resume({ player, room, tournament }) {
+    const held = tournament ?? room;
+    for (const muted of this.#muted) this.sendUnanswered({ type: "mute", player: muted });
+    this.pending.resume(held, this.#place?.code);
+    if (held || !this.#place || this.pending.isLeaving || this.pending.isEntering) return;
+    const request = wayBack(this.#place, player);
+    const failure = request ? await this.pending.send(request) : { code: "lost" };
+    if (failure) this.#tell({ type: "left", reason: failure.code === "no_such_room" ? "closed" : "lost" });
+  }
+
+  /**
+   * Send a request, and resolve to its failure, or to null if there is none.
+   * @param {ClientMessage} request
+   */
+  async send(request) {
+    const failure = await this.pending.send(request);
+    if (request.type !== "leave" || failure?.code !== "not_seated") return failure;
+    // The server had let us go already.
+    this.#tell({ type: "left" });
+    return null;
   }
 
   /** @param {string} url */

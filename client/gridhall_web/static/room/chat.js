@@ -84,13 +84,13 @@ export class Chat {
   }
 
   /** @param {HTMLInputElement} box */
-  #send(box) {
+  async #send(box) {
     const text = box.value.trim();
-    if (text && !this.#app.send({ type: "chat", text }))
-      return this.#app.say("Not sent: there is no connection.", "bad");
     this.#draft = box.value = "";
     // The keys belong to the game again.
     if (!this.#app.dialog && this.#app.model.snapshot) box.blur();
+    // Give a line back if it was not sent, unless the next one has been begun.
+    if (text && !(await this.#app.send({ type: "chat", text }))) this.#draft = box.value ||= text;
   }
 
   /** @param {Model["chat"][number]} line */

@@ -45,7 +45,7 @@ export class LobbyPage {
 
   /** @returns {ClientMessage[]} */
   questions() {
-    return this.#app.session.pending.entering ? [] : [{ type: "list", offset: this.#offset, follow: true }];
+    return this.#app.session.pending.isEntering ? [] : [{ type: "list", offset: this.#offset, follow: true }];
   }
 
   /** @param {Update} update */
@@ -57,7 +57,7 @@ export class LobbyPage {
 
   view() {
     const app = this.#app;
-    if (app.session.pending.entering)
+    if (app.session.pending.isEntering)
       return h("main.splash", h("h1", { role: "status" }, "Entering the room…"));
     const name = h("bdi.clip", (saved.name && app.model.me?.name) || saved.name || "Name");
     const profile = button(name, () => editProfile(app), {

@@ -7,30 +7,15 @@ import { h } from "../ui/dom.js";
 import { field, form } from "../ui/widgets.js";
 
 const COLOUR_NAMES = ["Green", "Blue", "Yellow", "Pink", "Violet", "Cyan", "Orange", "White"];
-const RETRY_MS = 1500;
-const MAX_TRIES = 10;
-let retry = 0;
 
 /**
- * Save a change, and tell the server until it has taken it: it refuses changes that come too fast.
+ * Save a change, and tell the server.
  * @param {App} app
  * @param {{name?: string, colour?: string}} change
  */
 function changeProfile(app, change) {
   save(change);
-  /** @param {number} tries */
-  function send(tries) {
-    const before = app.model.profile;
-    // The next answer may be to an earlier change, which says nothing about this one.
-    const isAmbiguous = retry !== 0;
-    clearTimeout(retry);
-    app.send({ type: "profile", name: saved.name, colour: saved.colour });
-    retry = setTimeout(() => {
-      retry = 0;
-      if ((isAmbiguous || app.model.profile === before) && tries < MAX_TRIES) send(tries + 1);
-    }, RETRY_MS);
-  }
-  send(1);
+  app.send({ type: "profile", name: saved.name, colour: saved.colour });
 }
 
 function nameField() {

@@ -49,7 +49,8 @@ export class ReplayPage {
       this.#index = Math.max(0, Math.min(this.#index, this.#frames.count - 1));
       if (!isKnown(update.round.game)) this.#trouble = "This page can't show that game.";
     }
-    if (update.type !== "error" || !["no_such_round", "bad_message"].includes(update.code)) return false;
+    if (update.type !== "error" || update.request?.type !== "replay") return false;
+    if (!["no_such_round", "bad_message"].includes(update.code)) return false;
     this.#trouble = "There is no such round. Check the link; old rounds may also have been deleted.";
     return true;
   }

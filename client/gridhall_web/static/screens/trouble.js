@@ -65,7 +65,7 @@ export function conflictDialog(app, request) {
 /**
  * @param {App} app
  * @param {EntryRequest} request
- * @param {Received<"error">} error
+ * @param {Failure} error
  * @returns {Dialog}
  */
 export function refusalDialog(app, request, { message, instead = [] }) {

@@ -1,7 +1,5 @@
 // Fetches one of a tournament's CSV files piece by piece, and saves it.
 
-const RETRY_MS = 1000;
-
 /** It sends its own requests, since a page asks only when it is drawn, and a hidden one is not. */
 export class Download {
   isRunning = true;
@@ -12,7 +10,6 @@ export class Download {
   #offset = 0;
   /** @type {Blob[]} */
   #pieces = [];
-  #timer = 0;
 
   /**
    * @param {App} app
@@ -26,34 +23,30 @@ export class Download {
     this.#ask();
   }
 
-  /**
-   * Return true for an error that only delays the download.
-   * @param {Update} update
-   */
+  /** @param {Update} update */
   hear(update) {
-    if (!this.isRunning) return false;
-    if (update.type === "welcome") this.#ask();
-    if (update.type === "export" && update.table === this.table && update.offset === this.#offset)
+    if (
+      this.isRunning &&
+      update.type === "export" &&
+      update.table === this.table &&
+      update.offset === this.#offset
+    )
       this.#add(update);
-    if (update.type !== "error") return false;
-    if (["rate_limited", "unavailable"].includes(update.code)) {
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => this.#ask(), RETRY_MS);
-    } else {
-      this.stop();
-    }
-    return this.isRunning;
   }
 
   stop() {
-    clearTimeout(this.#timer);
     this.isRunning = false;
     this.#pieces = [];
   }
 
-  #ask() {
-    clearTimeout(this.#timer);
-    this.#app.send({ type: "export", code: this.#code, table: this.table, offset: this.#offset });
+  async #ask() {
+    const worked = await this.#app.send({
+      type: "export",
+      code: this.#code,
+      table: this.table,
+      offset: this.#offset,
+    });
+    if (!worked) this.stop();
   }
 
   /** @param {Received<"export">} piece */

@@ -39,13 +39,10 @@ export class Results {
     return isMissing ? [{ type: "tournament_games", code: this.#code, offset }] : [];
   }
 
-  /**
-   * Return true for an error that a download deals with.
-   * @param {Update} update
-   */
+  /** @param {Update} update */
   hear(update) {
     if (update.type === "tournament_games") this.#games = update;
-    return this.#download?.hear(update);
+    this.#download?.hear(update);
   }
 
   /**

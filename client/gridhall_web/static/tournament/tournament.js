@@ -77,9 +77,9 @@ export class TournamentPage {
     const { room } = this.#app.model;
     if (room?.code !== this.#room?.code) this.#room = room && new RoomPage(this.#app, room.code, this.#chat);
     if (update.type === "wall") this.#wall.boards = update.boards;
-    if (this.#results.hear(update)) return true;
+    this.#results.hear(update);
     // A request for the wall may cross with the end of the tournament.
-    if (update.type === "error" && update.code === "not_seated") return true;
+    if (update.type === "error" && update.request?.type === "wall") return true;
     return (this.#replay ?? this.#room)?.hear?.(update);
   }
 

@@ -51,7 +51,7 @@ class Snake(Adapter):
             await first_of(self._keep_drawing(screen), self._read_keys(keys))
 
     async def _read_keys(self, keys: asyncio.Queue[str]) -> None:
-        model, send = self.client.model, self.client.command
+        model, send = self.client.model, self.client.session.send
         while (key := await keys.get()) != "q":
             if model.seat is None or not model.live or model.phase == "over":
                 continue

@@ -26,7 +26,7 @@ class TwoPlayers(RoomLoop):
         """Ask whether to play, seat both players, and play."""
         for each in self._clients:
             if await each.connect():
-                await each.leave()
+                await each.demand(requests.Leave())
         self.console.say(*Grid().draw(EMPTY))
         await self.confirm("Would you like to play tic tac toe?")
         room = await self.client.enter(create)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from gridhall_client.session.updates import refuses
 from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.intents import Intent, Send
@@ -63,6 +64,8 @@ class Review(Scene):
         return [] if self._asked or self._moves is not None else self._ask()
 
     def explain(self, error: events.Error) -> str | None:
+        if not refuses(error, requests.Review):
+            return super().explain(error)
         self._refusal = error.message
         return None
 

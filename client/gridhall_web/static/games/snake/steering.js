@@ -47,7 +47,11 @@ export class Steering {
     if (!snapshot || seat === null) return;
     const { tick, tick_ms, snakes } = stateOf(snapshot);
     const now = performance.now();
-    const sent = this.#app.send({ type: "turn", direction, seen: this.#corner?.tick ?? tick });
+    const sent = this.#app.session.sendUnanswered({
+      type: "turn",
+      direction,
+      seen: this.#corner?.tick ?? tick,
+    });
     const [[dx, dy], ahead] = [STEPS[direction], STEPS[snakes[seat].heading]];
     const isCorner = dx * ahead[0] + dy * ahead[1] === 0;
     if (
