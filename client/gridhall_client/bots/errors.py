@@ -20,7 +20,7 @@ class Crash(Exception):
 
     @classmethod
     def of(cls, error: BaseException) -> Self:
-        """Describe an exception from a bot's code, without the frames of ours that led there."""
+        """Describe an exception from a bot's code, leaving out Gridhall's own stack frames."""
         if isinstance(error, BadMove):
             return cls(str(error))
         trace = error.__traceback__
@@ -31,7 +31,7 @@ class Crash(Exception):
 
 @contextlib.contextmanager
 def catching(view: View | None) -> Iterator[None]:
-    """Turn whatever a bot's code raises into a Crash. Even sys.exit() is only the bot's failure."""
+    """Turn whatever a bot's code raises into a Crash. That includes sys.exit()."""
     try:
         yield
     except BotError:

@@ -99,11 +99,6 @@ class LoadedStrategy:
         for function in filter(inspect.iscoroutinefunction, (self._choose, self._start, self._end)):
             raise BotError(f"{function.__name__} must be a plain function: write def, not async def.")
 
-    @property
-    def has_end(self) -> bool:
-        """Whether the bot wants to hear how a round ended."""
-        return self._end is not None
-
     def begin(self, view: View, seed: str | None) -> None:
         """Begin a round. A seed makes the moves repeatable, also those that use the `random` module."""
         if seed is not None:

@@ -205,7 +205,7 @@ class Session:
             failures += 1
 
     def _retry_seconds(self, failure: ConnectionFailed) -> float:
-        """Return for how long such a failure is worth trying again."""
+        """Return how long to keep trying after such a failure."""
         if isinstance(failure, FinalFailure):
             return 0
         if self.welcome:
@@ -219,7 +219,7 @@ class Session:
         self._hops = 0
         while True:
             moved = await self._run_connection(address)
-            # Hops count until a connection lasts or the player asks for another room, whatever else is said.
+            # Only a lasting connection or a new request for a room resets the count.
             self._hops = 1 if self._has_settled() else self._hops + 1
             if self._hops > MAX_HOPS:
                 kind = FinalFailure if self._pending.is_entering else ConnectionFailed
@@ -253,7 +253,7 @@ class Session:
         try:
             return await say_hello(transport, known, address, deadline)
         except ConnectionFailed as failure:
-            # A token is given up only for a new one, from the server that the player named.
+            # Only the server that the player named may replace their token.
             if failure.code != "bad_token" or address != self.address:
                 raise
         answer = await say_hello(transport, self._hello, address, deadline)

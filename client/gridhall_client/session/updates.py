@@ -70,7 +70,7 @@ class Backlog:
     """Updates that nobody has read yet, safe across threads.
 
     A reader that keeps up gets everything. Once `THIN_AFTER` pile up, those that later ones supersede
-    are dropped, but no round's `over`, nor the room that it belongs to.
+    are dropped. The end of each round is kept, with its room.
     """
 
     def __init__(self) -> None:

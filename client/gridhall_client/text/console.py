@@ -1,15 +1,13 @@
 """Questions and answers, a line at a time, with no colour or cursor movement."""
 
 import asyncio
-import threading
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
-from gridhall_shared.files import UnreadableFile
+from gridhall_client.session.threads import in_daemon_thread
 from gridhall_shared.text import clean
 
 if TYPE_CHECKING:
@@ -137,19 +135,5 @@ class Console:
         return line
 
     async def _peek(self) -> str | None:
-        self._reading = self._reading or self._read_ahead()
+        self._reading = self._reading or in_daemon_thread(lambda: next(self._lines, None))
         return await asyncio.shield(self._reading)
-
-    def _read_ahead(self) -> asyncio.Future[str | None]:
-        """Read one line on a thread, which unlike an executor's can't hold up the exit."""
-        line: Future[str | None] = Future()
-        line.set_running_or_notify_cancel()
-
-        def read() -> None:
-            try:
-                line.set_result(next(self._lines, None))
-            except UnreadableFile as error:
-                line.set_exception(error)
-
-        threading.Thread(target=read, name="keyboard", daemon=True).start()
-        return asyncio.wrap_future(line)

@@ -65,7 +65,7 @@ class Loop:
         app, events = self._app, pygame.event.get()
         self._follow_size(now := clock())
         if app.update(now) or any(event.type == pygame.KEYDOWN for event in events):
-            # A move or a key is shown now, and the frames after it count from here.
+            # Show a move or a key press at once, and time the following frames from it.
             self._next_frame = min(self._next_frame, max(now, self._shown_at + LEAST_GAP_MS))
         for event in events:
             app.handle(self._gamepads.translate(event))
@@ -82,12 +82,12 @@ class Loop:
             self._show_frame(now, may_skip=not events)
 
     def _show_frame(self, now: float, may_skip: bool) -> None:
-        """A key that is pressed while we draw was aimed at the frame before, and must count from that."""
+        """Draw and show a frame. A key pressed meanwhile is treated as a reaction to the previous frame."""
         app = self._app
         self._follow_typing()
         app.draw(screen())
         if may_skip and app.scene.plays and pygame.event.peek(pygame.KEYDOWN):
-            # This frame may show a head that is already past the corner.
+            # Skip this frame: it may show the snake past the cell where the player meant to turn.
             app.redraw_at = self._next_frame = 0
             return
         pygame.display.flip()
@@ -98,8 +98,8 @@ class Loop:
     def wait(self) -> None:
         """Sleep until the next frame, news from the network, or the next look at the keyboard."""
         now = clock()
-        lively = now - self._active_at < IDLE_AFTER_MS or self._app.redraw_at - now < FRAME_MS
-        poll = BUSY_POLL_MS if lively else IDLE_POLL_MS
+        is_busy = now - self._active_at < IDLE_AFTER_MS or self._app.redraw_at - now < FRAME_MS
+        poll = BUSY_POLL_MS if is_busy else IDLE_POLL_MS
         until_frame = max(self._app.redraw_at, self._next_frame) - now
         if self._app.wake.wait(max(0, min(poll, until_frame)) / 1000):
             self._app.wake.clear()

@@ -20,7 +20,7 @@ ROOM_CHECK_MS = 20_000
 
 
 class _QueuedServer(LocalServer):
-    """A local server that lets the one before it finish first, to take over its database."""
+    """A local server that waits for the previous one to stop, because they share a database."""
 
     def __init__(self, cleared: Future[None], *, hosting: bool, password: str | None) -> None:
         super().__init__(hosting=hosting, password=password)
@@ -100,7 +100,7 @@ class Network:
         return self._closer.submit(finish)
 
     def open_room(self, link: str, now: float) -> Address | None:
-        """Return an invite link's address if its room was open when last looked at. It looks now and then."""
+        """Return an invite link's address if its room was open at the last check, made every ROOM_CHECK_MS."""
         try:
             invite = parse_address(link)
         except BadAddress:
@@ -111,7 +111,7 @@ class Network:
         return invite if self._open_rooms.get(invite) else None
 
     def forget_rooms(self) -> None:
-        """Look afresh at the next `open_room`."""
+        """Discard the checks so far, so that the next `open_room` makes a new one."""
         self._checked, self._open_rooms = None, {}
 
     def _look_up(self, ask: Callable[[Address], T], address: Address, answers: dict[Address, T]) -> None:

@@ -15,7 +15,7 @@ from gridhall_shared import events, requests
 from gridhall_shared.colours import UnknownColour, parse_colour
 
 GUEST_NAME = "Guest"
-# A server of our own that has been silent for this many seconds is gone, and worth starting anew.
+# Give up on our own server after this many seconds of silence, so that a new one can be started.
 OWN_SERVER_TIMEOUT = 5.0
 
 
@@ -80,7 +80,7 @@ class Sessions:
             self._session.send(requests.Leave())
 
     def update(self, now: float, settings: Settings, *, naming: bool) -> list[Update]:
-        """Fold in what has arrived, and return it, round trips apart.
+        """Apply the updates that have arrived, and return all but the round trips.
 
         While the player is `naming` themselves the server is not told, as it limits changes of profile.
         """
@@ -123,7 +123,7 @@ class Sessions:
 
 
 class _Guest:
-    """The second player at the keyboard. With a `colour`, they are wanted in the player's room."""
+    """The second player at the keyboard. While they have a `colour`, they join the player's room."""
 
     def __init__(self, session: BackgroundSession) -> None:
         self.session = session

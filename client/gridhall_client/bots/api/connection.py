@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import RoundInfo, View, state_of
-from gridhall_client.session.address import parse_address
+from gridhall_client.session.address import Address, parse_address
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.local_server import LocalServer
 from gridhall_client.session.pending import DISCONNECTED
@@ -81,6 +81,11 @@ def _as_message(update: Update) -> events.Event | None:
     return update
 
 
+async def private_server(stack: AsyncExitStack) -> Address:
+    """Start a temporary server without rate limits, which stops with `stack`. Raises ConnectionFailed."""
+    return await asyncio.to_thread(stack.enter_context(LocalServer(temporary=True, rate_limits=False)).wait)
+
+
 @asynccontextmanager
 async def connect(
     address: str | None = None, *, name: str = "Bot", password: str | None = None, token: str | None = None
@@ -91,11 +96,7 @@ async def connect(
     same player again.
     """
     async with AsyncExitStack() as stack:
-        if address is None:
-            local = stack.enter_context(LocalServer(temporary=True, rate_limits=False))
-            server = await asyncio.to_thread(local.wait)
-        else:
-            server = parse_address(address)
+        server = await private_server(stack) if address is None else parse_address(address)
         timing = Timing(give_up=GIVE_UP_SECONDS, busy=0)
         session = Session(
             server, name=name, bot=True, password=password, identity=Identity(token), timing=timing

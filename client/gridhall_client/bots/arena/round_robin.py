@@ -18,7 +18,7 @@ from gridhall_client.bots.api.saved_views import save_view
 from gridhall_client.bots.arena.duel import Played, duel
 from gridhall_client.bots.arena.standings import Duel, Fault, Results, standings
 from gridhall_client.bots.drivers.base import Driver
-from gridhall_client.bots.drivers.battlesnake import ArenaBattlesnake
+from gridhall_client.bots.drivers.battlesnake import BattlesnakeDriver
 from gridhall_client.bots.drivers.process import ProcessDriver
 from gridhall_client.bots.errors import BotError
 from gridhall_client.bots.games import ADAPTERS
@@ -29,7 +29,7 @@ from gridhall_shared.dice import Dice
 from gridhall_shared.game_types import GameName
 from gridhall_shared.text import clean
 
-# By bot and job.
+# Keyed by the bot's name and the job's number.
 Drivers = dict[tuple[str, int], Driver]
 
 
@@ -154,7 +154,7 @@ class RoundRobin:
     def _driver(self, bot: str) -> Driver:
         source = self.bots[bot]
         if source.kind == "url":
-            return ArenaBattlesnake(source.text, lambda warning: None, self.move_ms)
+            return BattlesnakeDriver(source.text, lambda warning: None, self.move_ms)
         return ProcessDriver(source, self.game, self.move_ms, self._log(bot))
 
     def _log(self, bot: str) -> Path:

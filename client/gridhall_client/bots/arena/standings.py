@@ -68,9 +68,10 @@ class Results(msgspec.Struct):
 
 def wilson(share: float, trials: int) -> tuple[float, float]:
     """Return the Wilson 95% interval, which is accurate even for few games and for a share of 0 or 1."""
-    pull = Z_95**2 / trials
-    spread = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return max(0, (share + pull / 2 - spread) / (1 + pull)), min(1, (share + pull / 2 + spread) / (1 + pull))
+    weight = Z_95**2 / trials
+    centre = (share + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return max(0, centre - margin), min(1, centre + margin)
 
 
 def standings(bots: list[str], duels: list[Duel]) -> list[Standing]:

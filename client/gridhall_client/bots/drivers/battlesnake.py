@@ -12,13 +12,13 @@ from urllib.parse import urlsplit
 
 from gridhall_client.bots.drivers.base import Driver
 from gridhall_client.bots.drivers.battlesnake_messages import Json, describe_game, describe_turn
-from gridhall_client.bots.drivers.thread import CallThread
 from gridhall_client.bots.errors import BotError, Crash
 from gridhall_client.bots.games.base import View
 from gridhall_client.bots.games.snake import SnakeView
 from gridhall_client.session.address import Address
 from gridhall_client.session.net.tcp import open_socket
 from gridhall_client.session.net.tls import tls_context
+from gridhall_client.session.threads import in_daemon_thread
 from gridhall_shared.games.base import Move
 from gridhall_shared.games.snake import STEPS
 from gridhall_shared.text import clean
@@ -76,8 +76,10 @@ class BattlesnakeDriver(Driver):
             raise Crash(f'{where} must answer GET / with {{"apiversion": "1"}}.')
 
     async def begin(self, view: View, seed: str | None) -> None:
-        self._game = describe_game(view, str(uuid.uuid4()), self._timeout_ms or _timeout_ms(view))
         self._latency_ms, self.missed = 0, None
+        if self._ip is None:
+            await self.check()
+        self._game = describe_game(view, str(uuid.uuid4()), self._timeout_ms or _timeout_ms(view))
         with suppress(NoAnswer):
             await self._post("start", view)
 
@@ -112,8 +114,7 @@ class BattlesnakeDriver(Driver):
     async def _ask(self, path: str, body: bytes | None, timeout_ms: int) -> bytes:
         """Make a request on a thread of its own, so that a late answer holds up no later one."""
         try:
-            with closing(CallThread()) as thread:
-                answer = thread.call(lambda: self._request(path, body, timeout_ms / 1000))
+            answer = in_daemon_thread(lambda: self._request(path, body, timeout_ms / 1000))
             return await asyncio.wait_for(answer, timeout_ms / 1000)
         except TimeoutError:
             raise NoAnswer(f"was late: no answer within {timeout_ms} ms") from None
@@ -138,16 +139,6 @@ class BattlesnakeDriver(Driver):
                 if response.status != 200:
                     raise NoAnswer(f"answered with HTTP {response.status}")
                 return response.read(MAX_ANSWER_BYTES)
-
-
-class ArenaBattlesnake(BattlesnakeDriver):
-    """Loses each duel for which it can't be reached, so that the others can go on."""
-
-    async def begin(self, view: View, seed: str | None) -> None:
-        self.missed = None
-        if self._ip is None:
-            await self.check()
-        await super().begin(view, seed)
 
 
 def _timeout_ms(view: View) -> int:

@@ -11,6 +11,7 @@ from gridhall_client.bots.drivers.base import Driver
 from gridhall_client.bots.errors import catching
 from gridhall_client.bots.games.base import View
 from gridhall_client.bots.strategy import LoadedStrategy, Source, load
+from gridhall_client.session.threads import complete
 from gridhall_shared.games.base import Move
 
 T = TypeVar("T")
@@ -35,12 +36,7 @@ class CallThread:
 
     def _work(self) -> None:
         while call := self._calls.get():
-            result, function = call
-            if result.set_running_or_notify_cancel():
-                try:
-                    result.set_result(function())
-                except Exception as error:
-                    result.set_exception(error)
+            complete(*call)
 
 
 class ThreadDriver(Driver):
@@ -68,7 +64,7 @@ class ThreadDriver(Driver):
         return await self._call(self._strategy.choose, view)
 
     async def end(self, view: View) -> None:
-        if self._strategy.has_end:
+        if self._strategy.has_memory:
             await self._call(self._strategy.end, view)
 
     async def close(self) -> None:

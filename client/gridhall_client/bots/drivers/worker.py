@@ -17,7 +17,7 @@ from gridhall_shared.codec import encode
 from gridhall_shared.games.base import Move
 
 MAX_CRASH_CHARACTERS = 5000
-# Once the arena has gone: the time to finish a call, and then to save and exit.
+# After the arena has ended, a bot has this long to finish its call, and then to save and exit.
 FINISH_SECONDS = 1.0
 EXIT_SECONDS = 20.0
 
@@ -40,7 +40,7 @@ class Answer(msgspec.Struct, omit_defaults=True):
 
 def main(text: str, game: str) -> None:
     """Answer calls until there are no more, and then exit in the ordinary way, so that atexit runs."""
-    # The pipes move aside, so that a bot's print() goes to its log and input() finds nothing.
+    # The pipes get other descriptors, so that a bot's print() goes to its log and input() finds nothing.
     pipe, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

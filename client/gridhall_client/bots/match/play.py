@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gridhall_client.bots.api.connection import GIVE_UP_SECONDS
+from gridhall_client.bots.api.connection import GIVE_UP_SECONDS, private_server
 from gridhall_client.bots.drivers.base import Driver
 from gridhall_client.bots.drivers.battlesnake import ROOM_OPTIONS, BattlesnakeDriver
 from gridhall_client.bots.drivers.thread import ThreadDriver
@@ -19,7 +19,6 @@ from gridhall_client.bots.match.runner import Plan, Runner
 from gridhall_client.bots.match.window import Window
 from gridhall_client.bots.strategy import Source
 from gridhall_client.session.address import Address
-from gridhall_client.session.local_server import LocalServer
 from gridhall_client.session.session import Session, Timing
 from gridhall_client.session.storage.identity import claim_identity
 from gridhall_shared import requests
@@ -92,10 +91,7 @@ async def play(match: Match) -> bool:
     async with AsyncExitStack() as stack:
         driver = await _driver(match, report)
         stack.push_async_callback(driver.close)
-        address = match.address
-        if address is None:
-            server = stack.enter_context(LocalServer(temporary=True, rate_limits=False))
-            address = await asyncio.to_thread(server.wait)
+        address = match.address or await private_server(stack)
         session = Session(
             address,
             name=match.name,

@@ -2,13 +2,12 @@
 
 import asyncio
 import socket
-import threading
-from concurrent.futures import Future
 from contextlib import suppress
 
 from aiohappyeyeballs import AddrInfoType, start_connection
 
 from gridhall_client.session.address import Address
+from gridhall_client.session.threads import in_daemon_thread
 
 # RFC 8305: how long one of a host's addresses is tried alone before the next one joins in.
 HEAD_START_SECONDS = 0.25
@@ -28,18 +27,7 @@ async def open_socket(address: Address, deadline: float) -> socket.socket:
 async def _look_up(address: Address) -> list[AddrInfoType]:
     with suppress(socket.gaierror):
         return _candidates(address, socket.AI_NUMERICHOST)
-    # The loop's own lookup runs on a thread that the process would wait for before it exits.
-    found: Future[list[AddrInfoType]] = Future()
-    found.set_running_or_notify_cancel()
-
-    def look() -> None:
-        try:
-            found.set_result(_candidates(address))
-        except (OSError, ValueError) as error:
-            found.set_exception(error)
-
-    threading.Thread(target=look, name="lookup", daemon=True).start()
-    return await asyncio.wrap_future(found)
+    return await in_daemon_thread(lambda: _candidates(address))
 
 
 def _candidates(address: Address, flags: int = 0) -> list[AddrInfoType]:

@@ -43,7 +43,7 @@ export class Connection {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(request));
   }
 
-  /** After the page has slept, the socket may be dead without knowing it: doubt it until it answers. */
+  /** After the page has slept, the socket may be dead. Report a stall until it answers a ping. */
   check() {
     if (!this.#welcomed || performance.now() - this.#heardAt < PING_MS + STALLED_MS) return;
     this.#stall();

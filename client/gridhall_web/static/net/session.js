@@ -243,7 +243,7 @@ export class Session {
 
   /** @param {string} url */
   #follow(url) {
-    // Only time spent on one node resets the count. A server could say anything between two `moved`s.
+    // Only a lasting connection resets the count, whatever arrives between two `moved`s.
     this.#hops = this.#hasSettled ? 1 : this.#hops + 1;
     if (!isNode(url)) this.#block("moved", "The server sent us on to an address that is not safe to use.");
     else if (this.#hops > MAX_HOPS)
