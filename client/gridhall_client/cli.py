@@ -80,11 +80,12 @@ def play(
     """
     trust(ca_file)
     code = _room_code(parse_address(address) if address is not None else None, room, watch=watch)
-    from gridhall_client import window
+    from gridhall_client.window.devices.display import NoDisplay
+    from gridhall_client.window.launch import launch
 
     try:
-        return window.run(address, password=password, room=code, watch=watch)
-    except window.NoDisplay:
+        return launch(address, password, code, watch)
+    except NoDisplay:
         print("There is no display to open a window on, so here is Gridhall in the terminal.")
         return text(address, room=room, watch=watch, password=password)
 
@@ -181,11 +182,12 @@ def replay(file: Path, /, *, password: Password = None) -> int:
     Args:
         file: A replay, as saved by the window or by an arena.
     """
-    from gridhall_client import window
+    from gridhall_client.window.devices.display import NoDisplay
+    from gridhall_client.window.launch import launch
 
     try:
-        return window.run(None, password=password, replay=file)
-    except window.NoDisplay:
+        return launch(None, password, file=file)
+    except NoDisplay:
         return _fail("There is no display to show the replay on.")
 
 

@@ -15,7 +15,6 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from unittest import mock
 
-from gridhall_client import window
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.storage.identity import claim_identity
 from gridhall_client.session.storage.settings import Settings, save_settings
@@ -71,6 +70,7 @@ def run_window(url, token, path):
     import pygame
 
     from gridhall_client.window.games.snake.board import SnakeBoard
+    from gridhall_client.window.launch import launch
 
     save_settings(Settings(name_asked=True))
     identity = claim_identity(parse_address(url))
@@ -94,7 +94,7 @@ def run_window(url, token, path):
             mock.patch.object(SnakeBoard, "draw", noting_draw),
             mock.patch("pygame.display.flip", noting_flip),
         ):
-            window.run(url, password=None)
+            launch(url, password=None)
 
 
 if __name__ == "__main__":

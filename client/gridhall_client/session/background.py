@@ -35,7 +35,7 @@ class BackgroundSession:
         give_up: float = float("inf"),
         wake: Callable[[], object] = lambda: None,
     ) -> None:
-        self.address = server if isinstance(server, Address) else None
+        self._has_address = isinstance(server, Address)
         self._wake = wake
         self._backlog = Backlog()
         self._loop = asyncio.new_event_loop()
@@ -47,7 +47,8 @@ class BackgroundSession:
             # Imported here, so that a menu can be drawn before websockets has loaded.
             from gridhall_client.session.session import Session, Timing
 
-            self.address = address = server if isinstance(server, Address) else server.wait()
+            address = server if isinstance(server, Address) else server.wait()
+            self._has_address = True
             identity, timing = claim_identity(address, role), Timing(give_up=give_up)
             return Session(
                 address, name=name, colour=colour, password=password, identity=identity, timing=timing
@@ -64,11 +65,11 @@ class BackgroundSession:
         """Return the updates that have arrived since the last call."""
         return self._backlog.take_all()
 
-    def close(self, *, leave: bool = True, wait: bool = True) -> None:
-        """Leave the room and end the session. With `wait`, that takes up to two seconds."""
+    def close(self, *, leave: bool = True) -> None:
+        """Leave the room and end the session. That takes up to two seconds."""
         self._leave, self._closing = leave, True
         self._post(None)
-        if wait and self.address:
+        if self._has_address:
             self._thread.join(2)
 
     def _post(self, request: Request | None) -> None:

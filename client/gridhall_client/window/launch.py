@@ -19,9 +19,13 @@ from gridhall_shared import requests
 
 
 def launch(
-    address: str | None, password: str | None, room: str | None, watch: bool, file: Path | None
+    address: str | None,
+    password: str | None,
+    room: str | None = None,
+    watch: bool = False,
+    file: Path | None = None,
 ) -> int:
-    """Do the work of `window.run`."""
+    """Show the window until it is closed, and return the exit status. Raises NoDisplay and BadAddress."""
     settings = load_settings()
     server = server_holding_seat(settings) if address is None else parse_address(address)
     opening: list[Intent] = [Notify(problem, bad=True) for problem in settings.problems[:1]]

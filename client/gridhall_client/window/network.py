@@ -100,7 +100,7 @@ class Network:
         return self._closer.submit(finish)
 
     def open_room(self, link: str, now: float) -> Address | None:
-        """Return an invite link's address if its room was open at the last check, made every ROOM_CHECK_MS."""
+        """Return an invite link's address if its room was open at the last periodic check."""
         try:
             invite = parse_address(link)
         except BadAddress:

@@ -9,12 +9,15 @@ import pygame
 from pygame._sdl2.video import Window
 
 from gridhall_client.session.storage.settings import Settings
-from gridhall_client.window.errors import NoDisplay
 from gridhall_client.window.games.snake.pictures import window_icon
 
 SIZE = (1280, 720)
 # A remembered size is never smaller than this, so that the window can be read.
 LEAST_SIZE = (480, 346)
+
+
+class NoDisplay(Exception):
+    """There is no screen to open a window on."""
 
 
 def open_display(settings: Settings) -> None:

@@ -13,8 +13,6 @@ export class Model {
   roundTrip = 0;
   /** @type {Received<"welcome"> | null} */
   me = null;
-  /** @type {Received<"profile"> | null} */
-  profile = null;
   /** @type {Room | null} */
   room = null;
   roomAt = 0;
@@ -137,7 +135,6 @@ export class Model {
         this.#catchingUp = !!this.room;
         break;
       case "profile":
-        this.profile = update;
         if (this.me) this.me.name = update.name;
         break;
       case "room":
