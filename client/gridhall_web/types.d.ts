@@ -44,7 +44,7 @@ interface Link {
 }
 
 /** An error, with the request that it answers. That of a move in a real-time game has none. */
-type Failure = { type: "error"; code: string; message: string; request?: ClientMessage };
+type Failure = { type: "error"; code: string; message: string; instead?: string[]; request?: ClientMessage };
 
 /** What the app and its pages hear. */
 type Update =

@@ -93,7 +93,7 @@ class PendingRequests:
         ):
             # The server let us go while we were disconnected.
             return [events.Left(), Succeeded(request)]
-        return [Refused(error.code, error.message, request.ref, request=request)]
+        return [Refused(error.code, error.message, request.ref, error.instead, request=request)]
 
     def note(self, update: Update) -> None:
         """Keep track of where we are."""

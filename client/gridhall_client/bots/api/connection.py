@@ -76,8 +76,10 @@ def _as_message(update: Update) -> events.Event | None:
             return None
         case Succeeded(request):
             return None if request.ref is None else events.Done(request.ref)
-        case Refused(code=code, ref=ref):
-            return None if code == DISCONNECTED and ref is None else events.Error(code, update.message, ref)
+        case Refused() if update.code == DISCONNECTED and update.ref is None:
+            return None
+        case Refused():
+            return events.Error(update.code, update.message, update.ref, update.instead)
     return update
 
 
