@@ -37,7 +37,7 @@ class Succeeded:
     request: requests.Request
 
 
-class Refused(events.Error, kw_only=True):
+class Refused(events.Error, tag="error", kw_only=True):
     """The error that answers `request`. A plain `Error` answers a real-time move, or nothing."""
 
     request: requests.Request
