@@ -17,7 +17,7 @@ STRETCH_S = 0.001
 # The spare time that can be saved up while there are no chores.
 MAX_ALLOWANCE_S = 0.05
 # With this many deadlines they are met in batches, on a grid. A tick costs far less with warm caches,
-# and a period that is a multiple of the grid stays exact.
+# and a period that is a multiple of the grid stays exact. A coarser grid saves little and makes ticks uneven.
 MANY_DEADLINES = 500
 GRID_MS = 10
 STALE_SLACK = 100
@@ -140,7 +140,7 @@ class Scheduler:
         except Exception:
             log.exception("A job failed")
         if met >= LARGE_BATCH and self._waiting >= MANY_DEADLINES and not self._chores:
-            # Two turns of the event loop, so that what is ready to run goes first.
+            # Two turns of the event loop, so that what is ready to run goes first, commits above all.
             self._timer = self._loop.call_soon(self._soon, self._sleep_until_next_batch)
         else:
             self._plan()

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from typing import Protocol
 
 from gridhall_server.rooms.people import Person
 from gridhall_server.rooms.room import Room
@@ -47,42 +46,11 @@ def tournament_entry(tournament: Tournament) -> DirectoryEntry | None:
     )
 
 
-class Directory(Protocol):
-    """What a server can't tell from its own rooms. Every await may raise a Refusal."""
+class Directory:
+    """A lone server's: there are no rooms elsewhere to find, and nothing to reserve.
 
-    def update(self, code: str, before: DirectoryEntry, after: DirectoryEntry) -> None:
-        """Take note that one of this server's rooms has committed a change."""
-
-    async def locate(self, code: str) -> Location | None:
-        """Find a room that this server doesn't have."""
-
-    async def seat_of(self, player: str) -> Location | None:
-        """Find a seat that this server doesn't have."""
-
-    async def reserve(self, code: str, player: str) -> bool:
-        """Reserve a code and the host's seat, and say whether the code was free."""
-
-    async def claim(self, code: str, player: str) -> None:
-        """Reserve a seat as the player's only one."""
-
-    async def match(self, queue: str, player: str, code: str) -> Location | None:
-        """Find the room that has waited longest, or else reserve `code`. None if that is in use."""
-
-    async def withdraw(self, queue: str, code: str) -> None:
-        """Take a room out of its queue."""
-
-    async def older_vacancy(self, code: str) -> str | None:
-        """Return the address of another node with a room that has waited longer in the same queue."""
-
-    async def give_up(self, code: str) -> None:
-        """Leave a room for any node to adopt."""
-
-    async def listings(self) -> Listings:
-        """Return every public room and tournament."""
-
-
-class LoneDirectory(Directory):
-    """There are no rooms elsewhere, so there is nothing to find and nothing to reserve."""
+    In a cluster, every await may raise a Refusal.
+    """
 
     def __init__(self) -> None:
         self._with_seat: dict[str, Listing] = {}
@@ -91,6 +59,7 @@ class LoneDirectory(Directory):
         self._queues: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def update(self, code: str, before: DirectoryEntry, after: DirectoryEntry) -> None:
+        """Take note that one of this server's rooms has committed a change."""
         if before.queue != after.queue:
             if before.queue:
                 self._queues[before.queue].pop(code, None)
@@ -107,30 +76,34 @@ class LoneDirectory(Directory):
             self._tournaments.pop(code, None)
 
     async def locate(self, code: str) -> Location | None:
-        return None
+        """Find a room that this server doesn't have."""
 
     async def seat_of(self, player: str) -> Location | None:
-        return None
+        """Find a seat that this server doesn't have."""
 
     async def reserve(self, code: str, player: str) -> bool:
+        """Reserve a code and the host's seat, and say whether the code was free."""
         return True
 
     async def claim(self, code: str, player: str) -> None:
-        return None
+        """Reserve a seat as the player's only one."""
 
     async def match(self, queue: str, player: str, code: str) -> Location | None:
+        """Find the room that has waited longest, or else reserve `code`. None if that is in use."""
         return Location(next(iter(self._queues[queue]), code))
 
     async def withdraw(self, queue: str, code: str) -> None:
+        """Take a room out of its queue."""
         self._queues[queue].pop(code, None)
 
     async def older_vacancy(self, code: str) -> str | None:
-        return None
+        """Return the address of another node with a room that has waited longer in the same queue."""
 
     async def give_up(self, code: str) -> None:
-        return None
+        """Leave a room for any node to adopt."""
 
     async def listings(self) -> Listings:
+        """Return every public room and tournament."""
         return Listings(
             [*self._with_seat.values(), *self._without.values()], list(self._tournaments.values())
         )

@@ -144,6 +144,7 @@ class RoomRunner(Runner):
             raise Refusal("unavailable", "The server could not do that, and has closed the room.")
 
     def _make_save(self) -> Save:
+        # Saving only the round would gain about 1%, and need a second stored format.
         save = Save(self.code, None if self.room.closed else encode(self.room), self._pieces)
         save.finished = self._held.finished if self._held else None
         self._pieces, self._saving_since, self._unsaved_since = [], self._unsaved_since, None

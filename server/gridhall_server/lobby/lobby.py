@@ -8,7 +8,7 @@ from typing import Any
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.context import Context
-from gridhall_server.hosting.directory import ClusterDirectory, LoneDirectory
+from gridhall_server.hosting.directory import ClusterDirectory, Directory
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.limits import Addresses
 from gridhall_server.lobby import chat, in_room, in_tournament, queries, tournament_records
@@ -43,7 +43,7 @@ class Lobby:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        directory = LoneDirectory() if context.store.database.path else ClusterDirectory(context.store)
+        directory = ClusterDirectory(context.store) if context.store.is_node else Directory()
         self.registry = registry = Registry(context, directory)
         self.addresses = Addresses(context.limits, context.scheduler)
         self._room_list = RoomList(registry)

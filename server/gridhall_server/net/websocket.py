@@ -122,6 +122,7 @@ class WebSocket(Job, asyncio.Protocol):
             return
         self.frames_shown += 1
         if self._outbox is None:
+            # Writing to the socket itself is a little cheaper, but each write would release the interpreter.
             if not self.transport.is_closing():
                 self.transport.write(frame)
             return
