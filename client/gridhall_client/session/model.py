@@ -26,7 +26,6 @@ class Model:
     link: LinkStatus = field(default_factory=lambda: LinkStatus("connecting"))
     round_trip_ms: float | None = None
     me: events.Welcome | None = None
-    colour: str | None = None
     room: events.Room | None = None
     left: events.Left | None = None
     snapshot: events.Snapshot | None = None
@@ -92,6 +91,15 @@ class Model:
             return next((each.seat for each in self.room.played if each.player == self.me.player), None)
         return self.seat
 
+    @property
+    def is_organiser(self) -> bool:
+        """Whether we organise the tournament that we are in."""
+        return self.tournament is not None and self.is_me(self.tournament.organiser)
+
+    def is_me(self, player: str | None) -> bool:
+        """Say whether a player's id is ours."""
+        return self.me is not None and self.me.player == player
+
     def can(self, action: str) -> bool:
         """Say whether the server lets us do this in our room now."""
         return self.room is not None and action in self.room.can
@@ -102,7 +110,7 @@ class Model:
 
     def wording(self, news: events.News) -> str:
         """Return a piece of news as we are told it, which may be not at all."""
-        return news.own_text if self.me and news.player == self.me.player else news.text
+        return news.own_text if self.is_me(news.player) else news.text
 
     def clock_left(self, now: float) -> float | None:
         """Return the time left on the countdown or the turn clock, if one is running."""
@@ -142,7 +150,7 @@ class Model:
                 if self.notice and self.notice.kind == "restarting":
                     self.notice = None
             case events.Profile() if self.me:
-                self.me.name, self.colour = update.name, update.colour
+                self.me.name = update.name
             case events.Room():
                 self._enter(update, now)
             case events.Tournament():

@@ -3,7 +3,7 @@
 import math
 
 from gridhall_shared import events
-from gridhall_shared.text import listed
+from gridhall_shared.text import counted, listed
 
 MOST_NAMED = 3
 
@@ -11,6 +11,13 @@ MOST_NAMED = 3
 def clock(ms: float) -> str:
     """Return a time as minutes and seconds."""
     return "{}:{:02}".format(*divmod(math.ceil(ms / 1000), 60))
+
+
+def length(tournament: events.Tournament) -> str:
+    """Return the format and how long it lasts."""
+    if tournament.format == "arena":
+        return f"Arena of {counted(tournament.minutes or 0, 'minute')}"
+    return f"League of {counted(tournament.rounds or 0, 'round')}"
 
 
 def forfeits(line: events.Standing) -> str:

@@ -167,7 +167,7 @@ class Client:
                 return [f"{update.label} says: {update.text}"]
             case events.Profile():
                 return [f"You are {update.name}."]
-            case events.Renamed() if self.model.me and update.player == self.model.me.player:
+            case events.Renamed() if self.model.is_me(update.player):
                 scope = " That holds only in this organiser's tournaments." if update.tournament else ""
                 return [f"You are now called {update.name}.{scope}"]
             case events.Rooms():

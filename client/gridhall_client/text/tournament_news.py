@@ -1,6 +1,6 @@
 """A tournament and what has changed in it, in sentences."""
 
-from gridhall_client.session.tournament_words import awaited, end_of_wait, forfeits
+from gridhall_client.session.tournament_words import awaited, end_of_wait, forfeits, length
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
 from gridhall_shared.text import counted
@@ -61,12 +61,7 @@ def _has_wait_changed(before: events.Tournament | None, now: events.Tournament) 
 
 
 def _introduction(tournament: events.Tournament) -> str:
-    length = (
-        counted(tournament.minutes, "minute")
-        if tournament.minutes
-        else counted(tournament.rounds or 1, "round")
-    )
-    kind = f"{GAMES[tournament.game].title}, {tournament.format} of {length}"
+    kind = f"{GAMES[tournament.game].title}, {length(tournament).lower()}"
     if tournament.you:
         return f"You have entered {tournament.name} ({kind}) as {tournament.you.name}."
     return f"You are following {tournament.name} ({kind}). Type /standings to see them."

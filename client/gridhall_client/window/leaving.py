@@ -1,7 +1,7 @@
 """The questions before closing the window or leaving a tournament, when that costs something."""
 
 from gridhall_client.window.intents import Intent, Leave, Quit, Send
-from gridhall_client.window.tournament.words import is_organiser
+from gridhall_client.window.tournament.words import games_left
 from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.view import View
@@ -13,19 +13,19 @@ FORFEIT = "If the league ends before you are back, you forfeit your unplayed gam
 def close_window(scene: Scene, view: View) -> list[Intent]:
     """Return what the close button does. Using it a second time answers its question."""
     cost, room = _cost_of_closing(view), view.model.room
-    if not cost or (isinstance(scene, Confirm) and scene.intent == Quit()):
+    if not cost or (isinstance(scene, Confirm) and Quit() in scene.answers.values()):
         return [Quit()]
     pauses = bool(room and room.can_pause and view.seats) and view.model.phase in ("countdown", "playing")
-    question = Confirm(scene, "Close Gridhall?", cost, "Close the window", Quit())
+    question = Confirm(scene, "Close Gridhall?", cost, {"Close the window": Quit()})
     return [Go(question), Send(requests.Pause())] if pauses else [Go(question)]
 
 
 def leave(scene: Scene, view: View) -> Intent:
     """Return what a Leave or Quit button does."""
     tournament = view.model.tournament
-    if tournament is None or tournament.phase == "over" or not (tournament.you or is_organiser(view)):
+    if tournament is None or tournament.phase == "over" or not (tournament.you or view.model.is_organiser):
         return Leave(confirmed=True)
-    if is_organiser(view):
+    if view.model.is_organiser:
         words = f"It goes on without you. To come back as its organiser, watch the code {tournament.code}."
     elif tournament.phase == "waiting":
         words = f"You are taken off the list. {tournament.code} lets you enter again, unless entry is locked."
@@ -33,14 +33,14 @@ def leave(scene: Scene, view: View) -> Intent:
         words = f"A game in play counts as lost. Your points stay, and {tournament.code} brings you back."
     if _has_league_games(view):
         words += f" {FORFEIT}"
-    return Go(Confirm(scene, "Leave the tournament?", words, "Leave it", Leave(confirmed=True)))
+    return Go(Confirm(scene, "Leave the tournament?", words, {"Leave it": Leave(confirmed=True)}))
 
 
 def _has_league_games(view: View) -> bool:
     league = view.model.tournament
-    if not (league and league.rounds and league.phase == "running" and (you := league.you)):
+    if not (league and league.phase == "running" and league.you):
         return False
-    return you.status != "left" and you.wins + you.draws + you.losses < league.rounds * (league.entrants - 1)
+    return league.you.status != "left" and games_left(league, league.you) > 0
 
 
 def _cost_of_closing(view: View) -> str:
@@ -50,7 +50,7 @@ def _cost_of_closing(view: View) -> str:
         return ""
     if view.server == "hosting" and tournament and tournament.phase != "over":
         return "Your server stops with it, and nobody can play until you run Gridhall again."
-    if _has_league_games(view) and not is_organiser(view):
+    if _has_league_games(view) and not view.model.is_organiser:
         return f"You leave the league, and a game in play counts as lost. {FORFEIT}"
     if room is None or view.server == "private":
         return ""

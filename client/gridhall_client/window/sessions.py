@@ -109,8 +109,7 @@ class Sessions:
 
     def close(self, *, leave: bool = True) -> None:
         """End the sessions, which may take a second or two. An organiser keeps their place."""
-        tournament, me = self.tournament, self.model.me
-        if tournament and me and tournament.organiser == me.player and tournament.phase != "over":
+        if self.tournament and self.tournament.phase != "over" and self.model.is_organiser:
             leave = False
         if self._guest:
             self._guest.session.close(leave=leave)

@@ -4,6 +4,7 @@
 then split into runs, each set in the first font that has its characters.
 """
 
+import bisect
 import re
 import threading
 import unicodedata
@@ -94,11 +95,9 @@ def wrap(text: str, size: int, weight: Weight, room: int) -> tuple[str, ...]:
 
 
 def _fitting(text: str, size: int, weight: Weight, room: int) -> int:
-    low, high = 0, min(len(text), LONGEST)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if width(text[:middle], size, weight) <= room else (low, middle - 1)
-    return low
+    """Return how many characters fit in `room` pixels."""
+    lengths = range(1, min(len(text), LONGEST) + 1)
+    return bisect.bisect_right(lengths, room, key=lambda length: width(text[:length], size, weight))
 
 
 def _runs(text: str, size: int, weight: Weight) -> list[tuple[Font, str]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gridhall_client.session.address import Address, BadAddress, parse_address
+from gridhall_client.session.discovery import Nearby
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Connect, Intent, Notify, Sound
@@ -57,8 +58,6 @@ class Join(Scene):
         yield from self._picker.layout(picker, self._typed)
 
     def update(self, view: View) -> Sequence[Intent]:
-        if self._pager.first >= len(view.nearby):
-            self._pager.first = 0
         self._settings = view.settings
         return self._name.update(view.settings)
 
@@ -69,17 +68,17 @@ class Join(Scene):
         yield caption(top, "On this network")
         if not view.nearby:
             yield Paragraph(rest, NOBODY, theme.NOTE)
-        rows, first = rest.lines(44, 6), self._pager.first
-        shown = view.nearby[first : first + len(rows)]
-        for row, server in zip(rows, shown, strict=False):
-            go = partial(self._go, server.address)
-            yield Card(row, f"{server.name} at {server.address}", go, theme.RAISED, 10)
-            mark, words = row.inset(12, 0).cut_left(24, 10)
-            address, name = words.cut_right(170, 8)
-            yield Icon(mark, "signal", theme.MINT)
-            yield Label(name, server.name, theme.STRONG)
-            yield Label(address, str(server.address), theme.SMALL, "right")
-        yield from self._pager.layout(pages, len(rows), len(shown), first + len(rows) < len(view.nearby))
+        yield from self._pager.layout(view.nearby, rest.lines(44, 6), pages, self._server)
+
+    def _server(self, row: Box, server: Nearby) -> Iterator[Widget]:
+        yield Card(
+            row, f"{server.name} at {server.address}", partial(self._go, server.address), theme.RAISED, 10
+        )
+        mark, words = row.inset(12, 0).cut_left(24, 10)
+        address, name = words.cut_right(170, 8)
+        yield Icon(mark, "signal", theme.MINT)
+        yield Label(name, server.name, theme.STRONG)
+        yield Label(address, str(server.address), theme.SMALL, "right")
 
     def _typed(self) -> list[Intent]:
         try:

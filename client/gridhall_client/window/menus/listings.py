@@ -1,37 +1,17 @@
 """The lobby's lists of public rooms and tournaments, and how many people are on."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Send
 from gridhall_client.window.ui.page import Pager
-from gridhall_client.window.ui.widgets import (
-    Button,
-    Icon,
-    Kind,
-    Label,
-    Overlay,
-    Panel,
-    Paragraph,
-    Widget,
-    choices,
-)
+from gridhall_client.window.ui.widgets import Button, Icon, Label, Overlay, Panel, Paragraph, Widget, choices
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.text import counted
 
 PHASES = {"waiting": "Waiting for players", "over": "Between rounds", "paused": "Paused"}
-
-
-class _Line(NamedTuple):
-    """One room or tournament. `join` is the label of its first button."""
-
-    listing: events.Listing | events.TournamentListing
-    title: str
-    state: str
-    people: str
-    join: str
 
 
 class Listings:
@@ -46,8 +26,6 @@ class Listings:
         self._tab = self._tab or ("tournaments" if page.tournaments else "rooms" if page.rooms else None)
         if page.offset == self.rooms.first and not page.rooms:
             self.rooms.first = 0
-        if self._tournaments.first >= len(page.tournaments):
-            self._tournaments.first = 0
 
     def layout(self, box: Box, view: View) -> Iterator[Widget]:
         """Lay out the list that is chosen."""
@@ -67,15 +45,13 @@ class Listings:
             )
         rows = rest.lines(56, 6)
         if tab == "rooms":
-            pager, lines = self.rooms, [_room(each, view) for each in page.rooms[: len(rows)]]
-            more = page.offset + len(lines) < page.total
+            shown = page.rooms[: len(rows)]
+            for row, room in zip(rows, shown, strict=False):
+                yield from _row(view, row, room)
+            yield from self.rooms.buttons(pages, len(rows), len(shown), page.offset + len(shown) < page.total)
         else:
-            pager, listed = self._tournaments, page.tournaments[self._tournaments.first :]
-            lines, more = [_tournament(each, view) for each in listed[: len(rows)]], len(listed) > len(rows)
-        for row, line in zip(rows, lines, strict=False):
-            yield from _row(row, line, view)
-        yield from pager.layout(pages, len(rows), len(lines), more)
-        if view.model.rooms and not lines:
+            yield from self._tournaments.layout(page.tournaments, rows, pages, partial(_row, view))
+        if view.model.rooms and not (page.rooms if tab == "rooms" else page.tournaments):
             mark, words = rest.middle(360, 150).stack(60, 80, gap=10)
             yield Icon(mark, "people" if tab == "rooms" else "cup", theme.FAINT, 48)
             yield Paragraph(words, _nothing_listed(tab, page), theme.NOTE, "centre")
@@ -94,39 +70,29 @@ def _nothing_listed(tab: str, page: events.Rooms) -> str:
     return f"{unlisted or 'No public room is open.'} Try a quick match, or open one."
 
 
-def _room(room: events.Listing, view: View) -> _Line:
-    title = view.games[room.game].info.title + (f" with {room.host}" if room.host else "")
-    state, join = PHASES.get(room.phase, "Playing"), "Join" if room.has_seat else "Line up"
-    return _Line(room, title, state, f"{room.players}/{room.seats}", join)
-
-
-def _tournament(listing: events.TournamentListing, view: View) -> _Line:
-    phase = "not started" if listing.phase == "waiting" else "running"
-    state = f"{view.games[listing.game].info.title} {listing.format}, {phase}"
-    return _Line(listing, listing.name, state, str(listing.entrants), "Enter")
-
-
-def _row(row: Box, line: _Line, view: View) -> Iterator[Widget]:
-    listing, code = line.listing, line.listing.code
+def _row(view: View, row: Box, listing: events.Listing | events.TournamentListing) -> Iterator[Widget]:
+    code, game = listing.code, view.games[listing.game].info.title
+    if isinstance(listing, events.Listing):
+        title = f"{game} with {listing.host}" if listing.host else game
+        state = PHASES.get(listing.phase, "Playing")
+        people, label = f"{listing.players}/{listing.seats}", "Join" if listing.has_seat else "Line up"
+    else:
+        title = listing.name
+        state = f"{game} {listing.format}, {'not started' if listing.phase == 'waiting' else 'running'}"
+        people, label = str(listing.entrants), "Enter"
     yield Panel(row, theme.WELL, radius=10)
     buttons, words = row.inset(14, 8).cut_right(176, 12)
     count, words = words.cut_right(74, 8)
     top, bottom = words.rows(2)
     mark, number = count.cut_left(22, 6)
-    yield Label(top, line.title, theme.STRONG)
-    yield Label(bottom, f"{code} · {line.state}", theme.SMALL)
+    yield Label(top, title, theme.STRONG)
+    yield Label(bottom, f"{code} · {state}", theme.SMALL)
     yield Icon(mark, "lock" if listing.locked else "people", size=19)
-    yield Label(number, line.people, theme.BODY)
+    yield Label(number, people, theme.BODY)
     join, watch = buttons.inset(0, 2).columns(2, 8)
     can_join = view.games[listing.game].playable and not listing.locked
     # A locked tournament takes no entries, but can still be followed.
     can_watch = can_join or isinstance(listing, events.TournamentListing)
-    kind: Kind = "plain" if line.join == "Line up" else "primary"
-    yield Button(
-        join,
-        f"Join {code}",
-        Send(requests.Join(code, wait=True)) if can_join else None,
-        kind,
-        label=line.join,
-    )
+    enter = Send(requests.Join(code, wait=True)) if can_join else None
+    yield Button(join, f"Join {code}", enter, "plain" if label == "Line up" else "primary", label=label)
     yield Button(watch, f"Watch {code}", Send(requests.Watch(code)) if can_watch else None, label="Watch")

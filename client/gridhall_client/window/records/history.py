@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.window.drawing import Box, theme
@@ -54,11 +55,8 @@ class History(Scene):
         if page and not (self._rounds or page.next):
             nothing = "No round has been finished yet." if self._player is None else "No round is public."
             yield Label(card, nothing, theme.NOTE, "centre")
-        first = self._pager.first
-        shown = self._rounds[first : first + ROWS]
-        for row, played in zip(rows.rows(ROWS, 5), shown, strict=False):
-            yield from _line(row, played, page.player if page else "", view.games[played.game])
-        yield from self._pager.layout(pages, ROWS, len(shown), first + ROWS < len(self._rounds))
+        line = partial(_line, view, page.player if page else "")
+        yield from self._pager.layout(self._rounds, rows.rows(ROWS, 5), pages, line)
 
     def update(self, view: View) -> Sequence[Intent]:
         page = view.model.history
@@ -97,7 +95,8 @@ def _record(box: Box, game: GameAdapter, stats: events.Stats | None) -> Iterator
         yield Label(label, name, theme.SMALL)
 
 
-def _line(row: Box, played: events.Round, player: str, game: GameAdapter) -> Iterator[Widget]:
+def _line(view: View, player: str, row: Box, played: events.Round) -> Iterator[Widget]:
+    game = view.games[played.game]
     mine = next((each for each in played.players if each.player == player), None)
     others = ", ".join(each.label for each in played.players if each is not mine)
     details = [*(game.performance(mine) if mine else []), f"against {others}" if others else "alone"]

@@ -91,9 +91,9 @@ class Leaderboards(Scene):
         yield Label(top.inset(14, 0), "LENGTH" if solo else "RATING", theme.CAPTION, "right")
         rows = rest.lines(42, 4)[:8]
         for row, rank in zip(rows, page.ranks, strict=False):
-            yield from _line(row, rank, view.model.me is not None and rank.player == view.model.me.player)
+            yield from _line(row, rank, view.model.is_me(rank.player))
         shown = min(len(rows), len(page.ranks))
-        yield from self._pager.layout(pages, len(rows), shown, page.more or shown < len(page.ranks))
+        yield from self._pager.buttons(pages, len(rows), shown, page.more or shown < len(page.ranks))
 
     def _choose_contest(self, contest: tuple[str, Board]) -> None:
         self._contest, self._pager = contest, Pager()

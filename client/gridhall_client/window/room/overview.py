@@ -55,8 +55,6 @@ class Overview(RoomScene):
 
     def update(self, view: View) -> Sequence[Intent]:
         room = room_of(view)
-        if self._watchers.first >= len(room.watchers):
-            self._watchers.first = 0
         if room.quick and self._home == "Copy link":
             self.suggest("Play the computer")
         elif room.ready and len(room.players) > 1 and self._home == "Copy link":

@@ -86,31 +86,31 @@ def watchers(box: Box, view: View, pager: Pager) -> Iterator[Widget]:
     yield Panel(box)
     top, rest = box.inset(14, 10).cut_top(26, 2)
     yield caption(top, f"Watching: {room.watcher_count:,}")
-    shown = room.watchers[pager.first : pager.first + WATCHER_ROWS]
-    for index, (row, watcher) in enumerate(zip(rest.lines(WATCHER_ROW), shown, strict=False), pager.first):
-        place = ("next" if index == 0 else f"{index + 1} in line") if watcher.in_line else ""
-        note = " · ".join(filter(None, [_role(watcher, view), place if watcher.connected else "away"]))
-        button, name = row.cut_right(34 * _can_manage(watcher, view), 4)
-        yield name_tag(name, watcher.label, False, None, note)
-        yield from _manage_button(button, watcher, view)
-    more = pager.first + len(shown) < len(room.watchers)
-    yield from pager.layout(rest.cut_bottom(30)[0], WATCHER_ROWS, len(shown), more)
+    rows = rest.lines(WATCHER_ROW)[:WATCHER_ROWS]
+    yield from pager.layout(room.watchers, rows, rest.cut_bottom(30)[0], partial(_watcher, view))
+
+
+def _watcher(view: View, row: Box, watcher: events.Watcher) -> Iterator[Widget]:
+    index = room_of(view).watchers.index(watcher)
+    place = ("next" if index == 0 else f"{index + 1} in line") if watcher.in_line else ""
+    note = " · ".join(filter(None, [_role(watcher, view), place if watcher.connected else "away"]))
+    button, name = row.cut_right(34 * _can_manage(watcher, view), 4)
+    yield name_tag(name, watcher.label, False, None, note)
+    yield from _manage_button(button, watcher, view)
 
 
 def _send(request: requests.Request) -> list[Intent]:
     return [Send(request), Back()]
 
 
-def _is_us(person: Person, view: View) -> bool:
-    return view.model.me is not None and person.player == view.model.me.player
-
-
 def _role(person: Person, view: View) -> str:
-    return "you" if _is_us(person, view) else "host" if person.player == room_of(view).host_player else ""
+    if view.model.is_me(person.player):
+        return "you"
+    return "host" if person.player == room_of(view).host_player else ""
 
 
 def _can_manage(person: Person, view: View) -> bool:
-    return view.model.can("kick") and not _is_us(person, view)
+    return view.model.can("kick") and not view.model.is_me(person.player)
 
 
 def _manage_button(box: Box, person: Person, view: View) -> Iterator[Widget]:

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import pygame
-from pygame.event import Event
-
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Intent, Leave, Send
+from gridhall_client.window.intents import Back, Intent, Leave, Send
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.room.next_round import can_start_early, line_button
 from gridhall_client.window.room.options import RoomOptions
@@ -15,9 +12,10 @@ from gridhall_client.window.room.overview import Overview
 from gridhall_client.window.room.scene import RoomScene, room_of
 from gridhall_client.window.tournament import words
 from gridhall_client.window.tournament.scene import TournamentScene
+from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.page import bar, board_area, dialog
 from gridhall_client.window.ui.scene import Go
-from gridhall_client.window.ui.widgets import Action, Button, Label, Overlay, Widget
+from gridhall_client.window.ui.widgets import Button, Label, Overlay, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
@@ -29,10 +27,6 @@ class RoundScene(RoomScene):
     """One round. A subclass lays out the `board` and the `side`, and says what is `still_in`."""
 
     plays = True
-
-    def __init__(self, focus: str | None = None) -> None:
-        super().__init__(focus)
-        self.asking = False
 
     def board(self, box: Box, view: View) -> Iterator[Widget]:
         """Lay out the game."""
@@ -61,36 +55,9 @@ class RoundScene(RoomScene):
             yield from dialog(view, board, title, f"This board is not live. {why}")
         yield from self.side(side, view)
         yield from self._bar(view)
-        if self.asking:
-            yield Overlay(view.box)
-            buttons: list[tuple[str, Action | None]] = [("Stay", self._stay), ("Leave", Leave())]
-            if len(view.seats) == 1:
-                buttons.insert(1, ("Resign", self._resign))
-            cost = "If you leave or resign, the round counts as lost."
-            yield from dialog(view, board, "Stop this game?", cost, buttons)
-
-    def press(self, event: Event, view: View) -> Sequence[Intent] | None:
-        return None if self.asking and event.key != pygame.K_ESCAPE else super().press(event, view)
 
     def escape(self, view: View) -> Sequence[Intent]:
-        if self.asking:
-            return self._stay()
-        if not self.still_in(view):
-            return [Leave()]
-        self.asking, self.focus = True, "Stay"
-        return []
-
-    def update(self, view: View) -> Sequence[Intent]:
-        if self.asking and not self.still_in(view):
-            self._stay()
-        return []
-
-    def _stay(self) -> list[Intent]:
-        self.asking, self.focus = False, self._home
-        return []
-
-    def _resign(self) -> list[Intent]:
-        return [*self._stay(), Send(requests.Resign())]
+        return [Go(AskToStop(self, view))] if self.still_in(view) else [Leave()]
 
     def _bar(self, view: View) -> Iterator[Widget]:
         room, snapshot = room_of(view), snapshot_of(view)
@@ -105,6 +72,19 @@ class RoundScene(RoomScene):
                 rest = rest.cut_right(130, 6)[1]
                 yield widget
         yield Label(rest.moved(0, 2), " · ".join(_notes(view)), theme.NOTE)
+
+
+class AskToStop(Confirm):
+    """What Escape asks during a round. It closes once we are out of the round."""
+
+    def __init__(self, round: RoundScene, view: View) -> None:
+        answers: dict[str, Intent] = {"Resign": Send(requests.Resign())} if len(view.seats) == 1 else {}
+        cost = "If you leave or resign, the round counts as lost."
+        super().__init__(round, "Stop this game?", cost, answers | {"Leave": Leave()}, cancel="Stay")
+        self._round = round
+
+    def update(self, view: View) -> Sequence[Intent]:
+        return super().update(view) if view.model.snapshot and self._round.still_in(view) else [Back()]
 
 
 def _notes(view: View) -> Iterator[str]:

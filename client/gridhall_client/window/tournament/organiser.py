@@ -44,7 +44,7 @@ class ManageEntrant(Scene):
         )
         yield Paragraph(words, note, theme.NOTE, "centre")
         yield Button(rename, "Rename", self._rename, "primary")
-        yield Button(remove, "Remove", self._remove if self._is_other(view) else None)
+        yield Button(remove, "Remove", None if view.model.is_me(self._entrant.player) else self._remove)
 
     def update(self, view: View) -> Sequence[Intent]:
         tournament = view.model.tournament
@@ -54,9 +54,6 @@ class ManageEntrant(Scene):
         if change.player == self._entrant.player:
             rename_in(self._entrant, change)
             self._name = Editor(self._entrant.name, NAME_LENGTH)
-
-    def _is_other(self, view: View) -> bool:
-        return view.model.me is not None and view.model.me.player != self._entrant.player
 
     def _rename(self) -> list[Intent]:
         name = self._name.text.strip()
@@ -98,6 +95,5 @@ def _ending(tournament: events.Tournament, below: Scene) -> tuple[str, Action]:
         words += f" {FORFEITS_IF_ENDED}"
     # The request says what the question said, since the clock may run out while that is open.
     end = Send(requests.EndTournament(break_off=tournament.ending))
-    return label, Go(
-        Confirm(below, f"{label}?", words, "Break them off" if tournament.ending else "End it", end)
-    )
+    answer = "Break them off" if tournament.ending else "End it"
+    return label, Go(Confirm(below, f"{label}?", words, {answer: end}))

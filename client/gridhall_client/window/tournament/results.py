@@ -65,13 +65,10 @@ class Games(Scene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Games")
-        card, first = content(view).middle(900, 620), self._pager.first
+        card = content(view).middle(900, 620)
         pages, rows = card.inset(16, 14).cut_bottom(36, 8)
         yield Panel(card)
-        shown = self._rounds[first : first + ROWS]
-        for row, played in zip(rows.rows(ROWS, 5), shown, strict=False):
-            yield from _game(row, played)
-        yield from self._pager.layout(pages, ROWS, len(shown), first + ROWS < len(self._rounds))
+        yield from self._pager.layout(self._rounds, rows.rows(ROWS, 5), pages, _game)
 
     def update(self, view: View) -> Sequence[Intent]:
         page = view.model.tournament_games

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from gridhall_client.session.tournament_words import awaited, end_of_wait, length
 from gridhall_client.session.updates import refuses
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Copy, Intent, Leave, Send
@@ -37,7 +38,7 @@ class TournamentScene(RoomScene):
         side, main = content(view).middle(1140, 620).cut_right(290, 16)
         top, table = main.cut_top(124 if tournament.phase == "running" else invitation.HEIGHT, 16)
         if tournament.phase == "waiting":
-            title = f"{view.games[tournament.game].info.title} · {words.length(tournament)}"
+            title = f"{view.games[tournament.game].info.title} · {length(tournament)}"
             yield from invitation.invitation(top, title, tournament.code, view.address)
         elif tournament.phase == "running":
             yield from _banner(top, tournament, view)
@@ -54,7 +55,7 @@ class TournamentScene(RoomScene):
 
     def update(self, view: View) -> Sequence[Intent]:
         tournament = _tournament_of(view)
-        if tournament.phase != self._phase or self._pager.first >= len(tournament.standings):
+        if tournament.phase != self._phase:
             self._phase, self._pager.first = tournament.phase, 0
         intents = self._download.update(view) if self._download else []
         if self._download and not self._download.wanted:
@@ -73,11 +74,11 @@ class TournamentScene(RoomScene):
         return left % 1000 + 1 if left else None
 
     def _side(self, box: Box, tournament: events.Tournament, view: View) -> Iterator[Widget]:
-        is_over, organises = tournament.phase == "over", words.is_organiser(view)
+        is_over = tournament.phase == "over"
         for name, action, is_main in self._buttons(tournament, view):
             button, box = box.cut_top(52 if is_main else 42, 8)
             yield Button(button, name, action, "primary" if is_main else "plain")
-        if organises and not is_over:
+        if view.model.is_organiser and not is_over:
             controls, box = box.cut_top(organiser.CONTROLS_HEIGHT, 12)
             yield from organiser.controls(controls, tournament, self)
         if tournament.phase != "running":
@@ -97,24 +98,20 @@ class TournamentScene(RoomScene):
         code, you = tournament.code, tournament.you
         if tournament.phase == "over":
             if self._download:
-                yield f"{counted(self._download.rows, 'row')} so far…", None, words.is_organiser(view)
+                yield f"{counted(self._download.rows, 'row')} so far…", None, view.model.is_organiser
                 yield "Cancel the download", self._cancel, False
             else:
-                yield (
-                    "Save standings as CSV",
-                    partial(self._save, "standings", view),
-                    words.is_organiser(view),
-                )
+                yield "Save standings as CSV", partial(self._save, "standings", view), view.model.is_organiser
                 yield "Save games as CSV", partial(self._save, "games", view), False
             yield "Games and replays", Go(Games(code)) if tournament.games_played else None, False
             if view.address:
                 yield "Copy the link to the results", Copy(view.address.invite(code)), False
             return
-        if words.is_organiser(view) and tournament.phase == "waiting":
+        if view.model.is_organiser and tournament.phase == "waiting":
             yield "Start", Send(requests.StartTournament()) if tournament.entrants > 1 else None, True
         if you is None or you.status == "left":
             can_enter = not tournament.ending and (you is not None or not tournament.locked)
-            name = "Play too" if words.is_organiser(view) else "Enter"
+            name = "Play too" if view.model.is_organiser else "Enter"
             yield name, Send(requests.Join(code)) if can_enter else None, name == "Enter"
         elif you.status == "break":
             yield "Come back", Send(requests.TakeBreak(on=False)), True
@@ -136,7 +133,8 @@ def _tournament_of(view: View) -> events.Tournament:
 def _wait_notice(box: Box, tournament: events.Tournament, view: View) -> Iterator[Widget]:
     yield Panel(box, edge=theme.GOLD)
     note, news = box.inset(20, 9).cut_bottom(22)
-    yield Paragraph(news, words.wait(tournament, view), theme.Style(18, "Semibold", theme.GOLD))
+    wait = f"{awaited(tournament)} {end_of_wait(tournament, view.model.wait_left(view.now))}"
+    yield Paragraph(news, wait, theme.Style(18, "Semibold", theme.GOLD))
     yield Label(note, FORFEITS, theme.NOTE)
 
 
@@ -149,7 +147,7 @@ def _banner(box: Box, tournament: events.Tournament, view: View) -> Iterator[Wid
     size = 54 if tournament.format == "arena" else 26
     yield Label(figure, words.progress(tournament, view), theme.Style(size, "Black", theme.MINT))
     rank, following = rest.cut_top(44)
-    yield Label(rank, words.own_rank(tournament) or words.length(tournament), theme.Style(27, "Bold"))
+    yield Label(rank, words.own_rank(tournament) or length(tournament), theme.Style(27, "Bold"))
     status = words.what_is_next(tournament, view) if view.model.live else "Reconnecting…"
     yield Paragraph(following, status, theme.NOTE.tinted(theme.GOLD))
     top, button = code.stack(24, 44, gap=14)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from gridhall_client.session.tournament_words import forfeits
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.tournament.organiser import ManageEntrant
-from gridhall_client.window.tournament.words import is_organiser
 from gridhall_client.window.ui.page import Pager, caption
 from gridhall_client.window.ui.players import name_tag
 from gridhall_client.window.ui.scene import Go
@@ -23,7 +22,7 @@ def table(box: Box, tournament: events.Tournament, view: View, pager: Pager) -> 
     yield Panel(box)
     top, rest = box.inset(16, 10).cut_top(26, 2)
     pages, rest = rest.cut_bottom(32, 4)
-    manages = is_organiser(view) and tournament.phase != "over"
+    manages = view.model.is_organiser and tournament.phase != "over"
     words = counted(tournament.entrants, "entrant")
     if manages and tournament.standings and tournament.phase == "waiting":
         words += " · click a name to rename or remove"
@@ -36,15 +35,14 @@ def table(box: Box, tournament: events.Tournament, view: View, pager: Pager) -> 
     rows = rest.lines(34, 3)
     # Before the start there are only names, so more of them fit.
     rows = [cell for row in rows for cell in row.columns(3, 4)] if tournament.phase == "waiting" else rows
-    shown = tournament.standings[pager.first : pager.first + len(rows)]
-    for row, line in zip(rows, shown, strict=False):
+
+    def entrant(row: Box, line: events.Standing) -> Iterator[Widget]:
         is_ours = tournament.you is not None and line.player == tournament.you.player
         fill = theme.mix(theme.WELL, theme.MINT, 0.16) if is_ours else theme.WELL
         yield Card(row, f"Entrant {line.player}", Go(ManageEntrant(line)) if manages else None, fill, 8)
         yield from _line(row.inset(12, 0), line, tournament)
-    yield from pager.layout(
-        pages, len(rows), len(shown), pager.first + len(shown) < len(tournament.standings)
-    )
+
+    yield from pager.layout(tournament.standings, rows, pages, entrant)
 
 
 def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:

@@ -1,6 +1,6 @@
 """What is said about a tournament, on its own screen and beside a game."""
 
-from gridhall_client.session.tournament_words import awaited, clock, end_of_wait
+from gridhall_client.session.tournament_words import clock
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.text import counted
@@ -11,12 +11,6 @@ def ordinal(number: int) -> str:
     """Return 1st, 2nd, 3rd and so on."""
     suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"
-
-
-def is_organiser(view: View) -> bool:
-    """Whether we organise the tournament that we are in."""
-    tournament, me = view.model.tournament, view.model.me
-    return tournament is not None and me is not None and tournament.organiser == me.player
 
 
 def own_rank(tournament: events.Tournament) -> str:
@@ -30,23 +24,16 @@ def own_result(tournament: events.Tournament, you: events.Standing) -> str:
     return f"You finished {own_rank(tournament)}." if you.points else "You scored no points."
 
 
-def wait(tournament: events.Tournament, view: View) -> str:
-    """Return whom a league waits for, and how long."""
-    return f"{awaited(tournament)} {end_of_wait(tournament, view.model.wait_left(view.now))}"
-
-
-def length(tournament: events.Tournament) -> str:
-    """Return the format and how long it lasts."""
-    if tournament.format == "arena":
-        return f"Arena of {counted(tournament.minutes or 0, 'minute')}"
-    return f"League of {counted(tournament.rounds or 0, 'round')}"
-
-
 def progress(tournament: events.Tournament, view: View) -> str:
     """Return the time left in an arena, or the games played in a league."""
     if (left := view.model.tournament_left(view.now)) is not None:
         return clock(left)
     return f"{tournament.games_played:,} of {tournament.games_total or 0:,}"
+
+
+def games_left(league: events.Tournament, you: events.Standing) -> int:
+    """Return how many games we have yet to play in a league."""
+    return max(0, (league.rounds or 0) * (league.entrants - 1) - you.wins - you.draws - you.losses)
 
 
 def what_is_next(tournament: events.Tournament, view: View) -> str:
@@ -55,7 +42,7 @@ def what_is_next(tournament: events.Tournament, view: View) -> str:
     if tournament.phase == "over":
         return "The tournament is over."
     if tournament.phase == "waiting":
-        if is_organiser(view):
+        if view.model.is_organiser:
             return "Press Start when everybody is in."
         return f"{'You are in. ' if you else ''}{tournament.organiser_name} will start the tournament."
     if tournament.ending:
@@ -68,7 +55,6 @@ def what_is_next(tournament: events.Tournament, view: View) -> str:
         return "The organiser has paused pairing."
     if you is None or you.status == "left":
         return f"{counted(tournament.games_played, 'game')} finished so far."
-    played = you.wins + you.draws + you.losses
-    if tournament.rounds and played >= tournament.rounds * (tournament.entrants - 1) > 0:
+    if tournament.rounds and tournament.entrants > 1 and not games_left(tournament, you):
         return "You have played all your games."
     return "Your next game begins as soon as an opponent is free."

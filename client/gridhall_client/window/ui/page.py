@@ -1,13 +1,15 @@
 """What surrounds every screen: its heading, the state of the link, sound and full screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Remember
 from gridhall_client.window.ui.widgets import Action, Button, Icon, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
 
+T = TypeVar("T")
 BAR = 72
 SLOW_MS = 150
 
@@ -75,7 +77,18 @@ class Pager:
 
     first = 0
 
-    def layout(self, box: Box, size: int, shown: int, more: bool) -> Iterator[Widget]:
+    def layout(
+        self, items: Sequence[T], rows: list[Box], footer: Box, line: Callable[[Box, T], Iterable[Widget]]
+    ) -> Iterator[Widget]:
+        """Lay out a page of items, and the buttons. If the list has shrunk past it, show the first page."""
+        if self.first >= len(items):
+            self.first = 0
+        shown = items[self.first : self.first + len(rows)]
+        for row, item in zip(rows, shown, strict=False):
+            yield from line(row, item)
+        yield from self.buttons(footer, len(rows), len(shown), self.first + len(shown) < len(items))
+
+    def buttons(self, box: Box, size: int, shown: int, more: bool) -> Iterator[Widget]:
         """Lay out the buttons, if there is a second page. A page holds `size` items, and this has `shown`."""
         if self.first or more:
             left, middle, right = box.middle(380, box.h).columns(3, 8)

@@ -37,7 +37,7 @@ class Scene:
         self._pressed: str | None = None
 
     def layout(self, view: View) -> Iterable[Widget]:
-        """Return the widgets, from the bottom up and in the order of Tab. Changes nothing."""
+        """Return the widgets, from the bottom up and in the order of Tab. Sends nothing."""
         raise NotImplementedError
 
     def widgets(self, view: View) -> list[Widget]:
@@ -106,10 +106,6 @@ class Scene:
             return []
         return self._navigate(event, self.controls(view))
 
-    def click(self, at: Point, view: View) -> Sequence[Intent] | None:
-        """Act on the mouse button as it goes down. Returns None to leave it to the controls."""
-        return None
-
     def _click(self, event: Event, view: View) -> Sequence[Intent]:
         at = view.units.point(event.pos)
         control = _under(self.controls(view), at)
@@ -123,9 +119,11 @@ class Scene:
             self.focus = control.name
         elif self.field(view):
             self.focus = None
-        intents = self.click(at, view)
-        self._pressed = control.name if control and intents is None else None
-        return intents or []
+        if control and control.acts_on_press:
+            self._pressed = None
+            return control.use()
+        self._pressed = control.name if control else None
+        return []
 
     def _navigate(self, event: Event, controls: list[Control]) -> Sequence[Intent]:
         focused = self._focused(controls)

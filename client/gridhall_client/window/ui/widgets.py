@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import Literal, NamedTuple, TypeVar
+from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 from gridhall_client.window.drawing import Box, Canvas, Point, theme
 from gridhall_client.window.drawing.canvas import Align
@@ -117,6 +117,8 @@ class Control(Widget):
 
     name: str
     action: Action | None
+    # Whether it acts as the mouse button goes down, and not as it comes up.
+    acts_on_press: ClassVar[bool] = False
 
     def use(self, at: Point | None = None) -> Sequence[Intent]:
         """Act on a click at a point, or on Enter."""

@@ -7,7 +7,7 @@ from functools import partial
 import pygame
 from pygame.event import Event
 
-from gridhall_client.window.drawing import Box, Canvas, Point, theme
+from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.games.snake import labels, sidebar
 from gridhall_client.window.games.snake.board import Glide, Grid, SnakeBoard
 from gridhall_client.window.games.snake.motion import Motion
@@ -103,7 +103,7 @@ class SnakeScene(RoundScene):
             yield sidebar.PadButton(place, direction.title(), steer, kind, icon=direction)
 
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
-        if self.asking or self.focus == "Chat":
+        if self.focus == "Chat":
             return super().press(event, view)
         arrow, letter = ARROW_KEYS.get(event.key), WASD.get(event.scancode)
         if (direction := arrow or letter) and self.still_in(view) and snapshot_of(view).phase != "paused":
@@ -115,21 +115,18 @@ class SnakeScene(RoundScene):
         pausing = self._pausing(view)
         if pausing and event.key in PAUSE_KEYS and not (self.focus and event.key == pygame.K_SPACE):
             return [pausing]
-        intents = super().press(event, view)
-        return [pausing] if self.asking and pausing and snapshot_of(view).phase != "paused" else intents
+        return super().press(event, view)
 
-    def click(self, at: Point, view: View) -> Sequence[Intent] | None:
-        for control in self.controls(view):
-            if isinstance(control, sidebar.PadButton) and control.box.holds(at):
-                return control.use()
-        return None
+    def escape(self, view: View) -> Sequence[Intent]:
+        pausing = self._pausing(view) if self.still_in(view) and snapshot_of(view).phase != "paused" else None
+        return [*super().escape(view), pausing] if pausing else super().escape(view)
 
     def update(self, view: View) -> Sequence[Intent]:
-        intents = [*super().update(view), *self._result.update(view, bool(self.still_in(view)))]
+        intents = self._result.update(view, bool(self.still_in(view)))
         snapshot, before = snapshot_of(view), self._heard
         self._motion.follow(state_of(view), view.model.snapshot_at, view.model.previous is not None)
         wanted = "Resume" if snapshot.phase == "paused" else AGAIN if self._result.shown else None
-        if wanted != self._home and not self.asking:
+        if wanted != self._home:
             self.suggest(wanted)
         count = math.ceil((view.model.clock_left(view.now) or 0) / 1000)
         if count != self._count and count:
@@ -170,8 +167,7 @@ class SnakeScene(RoundScene):
         words = dropped(view) or f"{who}It goes on after a countdown."
         resume = self._pausing(view)
         buttons = [("Go on without them" if dropped(view) else "Resume", resume)] if resume else []
-        if not self.asking:
-            yield from dialog(view, box, "Paused", words, buttons)
+        yield from dialog(view, box, "Paused", words, buttons)
 
     def _status(self, view: View) -> tuple[str, bool]:
         """Return the line under the board, and whether it is more than a hint."""

@@ -18,6 +18,8 @@ FIGURES = 70
 class PadButton(Button):
     """Steers as the mouse button goes down, since waiting for it to come up would cost a move."""
 
+    acts_on_press = True
+
     def draw(self, canvas: Canvas, attention: Attention) -> None:
         ink = self.face(canvas, attention)
         arrow, word = self.box.inset(0, 5).cut_top(26)

@@ -103,7 +103,7 @@ class TicTacToeScene(RoundScene):
         yield Button(leave, "Quit", Leave())
 
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
-        if self.asking or self.focus == "Chat" or not self.still_in(view):
+        if self.focus == "Chat" or not self.still_in(view):
             return super().press(event, view)
         if self._awaits_step(view) and event.key not in NO_STEP_KEYS and self.focus in ("Board", None):
             return [Send(requests.Step())]
@@ -130,7 +130,8 @@ class TicTacToeScene(RoundScene):
         beat = 0 if room.options.get("step") else TOSS_MS if opening else BEAT_MS
         pauses: dict[str, float] = {state.marks[each.seat]: beat for each in room.players[:2] if each.ai}
         self._strokes.follow(state, view.now, pauses)
-        intents, free = list(super().update(view)), len(self._strokes.free(view.now))
+        intents: list[Intent] = []
+        free = len(self._strokes.free(view.now))
         if free < self._free:
             intents.append(Sound("mark"))
         self._free = free
