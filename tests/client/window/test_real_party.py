@@ -99,7 +99,7 @@ async def test_a_lesson_from_creating_a_tournament_to_its_csv(tmp_path, monkeypa
             "New tournament",
             "Game: Tic Tac Toe",
             "Format: League",
-            "Lobby: Listed",
+            "Listing: Public",
             "Open the tournament",
         ):
             await teacher.use(name)
