@@ -3,6 +3,8 @@
 import asyncio
 from typing import Any
 
+from msgspec.structs import replace
+
 from gridhall_server.hosting.context import Context
 from gridhall_server.hosting.listener import Channel, Listener
 from gridhall_server.hosting.room_runner import RoomRunner
@@ -19,7 +21,10 @@ GUESS_SHARE = 5
 class Client(Listener):
     """A listener who also makes requests."""
 
-    __slots__ = ("_last_ping_ms", "chat", "guesses", "inbox", "name_fixed", "task", "turned_away", "welcomed")
+    __slots__ = (
+        "_last_ping_ms", "chat", "given_name", "guesses", "inbox", "name_fixed", "task", "turned_away",
+        "welcomed",
+    )  # fmt: skip
 
     room: RoomRunner | None
     tournament: TournamentRunner | None
@@ -29,12 +34,23 @@ class Client(Listener):
         # Why there is no room for this connection, unless it returns to a place that it has.
         self.turned_away: Refusal | None = None
         self.welcomed = self.name_fixed = False
+        # What they are called by the organiser of the tournament that they last came to.
+        self.given_name: str | None = None
         # The requests that wait for `task`, which is answering an earlier one.
         self.inbox: list[Any] = []
         self.task: asyncio.Future[None] | None = None
         self.chat = TokenBucket.per_second(context.limits.max_chat_rate)
         self.guesses = TokenBucket(max(1, context.limits.max_address_guesses // GUESS_SHARE), 60)
         self._last_ping_ms = 0
+
+    @property
+    def person_in_tournament(self) -> Person:
+        """The player under any name that the organiser gave them, unless the operator has chosen one."""
+        return (
+            replace(self.person, name=self.given_name)
+            if self.given_name and not self.name_fixed
+            else self.person
+        )
 
     def set_round_trip(self, ms: int) -> None:
         """Take a measured round trip. The longer of the last two counts, since links vary."""

@@ -36,6 +36,8 @@ class Registry:
         self.tournaments: dict[str, TournamentRunner] = {}
         # Each player's one place, as committed. An entrant's is the tournament, also during a game.
         self.places: dict[str, Runner] = {}
+        # Watchers who are being given a place at somebody else's request, so their own requests don't wait.
+        self.promised: set[str] = set()
         self.online: dict[str, Client] = {}
         self.cluster_totals: tuple[int, int] | None = None
         # Until the rooms have been loaded.

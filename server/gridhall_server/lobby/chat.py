@@ -50,7 +50,11 @@ def _audience_of(
         if not owner.tournament.chat:
             raise Refusal("not_allowed", "Chat is switched off in this tournament.")
         player, broadcast = client.person.id, owner.announcer.broadcast
-        speaker = owner.tournament.shown(player) if player in owner.tournament.entries else client.person
+        speaker = (
+            owner.tournament.shown(player)
+            if player in owner.tournament.entries
+            else client.person_in_tournament
+        )
         return speaker, broadcast, broadcast.post
     runner = runner_of(client)
     if runner.room.tournament:

@@ -48,7 +48,7 @@ def kick(client: Client, kick: requests.Kick) -> Answer:
     return request(client, kick)
 
 
-def hand_over(registry: Registry, client: Client, request: requests.HandOver) -> Answer:
+async def hand_over(registry: Registry, client: Client, request: requests.HandOver) -> None:
     """Make somebody else the host. A watcher gets a place in the room for it."""
     runner, watcher = runner_of(client), None
 
@@ -57,6 +57,7 @@ def hand_over(registry: Registry, client: Client, request: requests.HandOver) ->
         permissions.check(runner.room, client.person.id, request)
         if watcher := _watcher(runner, request.player):
             runner.room.check_line()
+            registry.promised.add(request.player)
             await registry.directory.claim(runner.code, request.player)
 
     def act(now: int) -> None:
@@ -64,7 +65,11 @@ def hand_over(registry: Registry, client: Client, request: requests.HandOver) ->
             runner.room.admit(watcher.person)
         host.hand_over(runner.room, request.player)
 
-    return runner.submit(act, client, prepare=prepare)
+    try:
+        await runner.submit(act, client, prepare=prepare)
+    finally:
+        if watcher:
+            registry.promised.discard(request.player)
 
 
 def wait(registry: Registry, client: Client, _: requests.Wait | requests.Join) -> Awaitable[None]:
@@ -79,14 +84,15 @@ def wait(registry: Registry, client: Client, _: requests.Wait | requests.Join) -
     return runner.submit(lambda now: runner.room.get_in_line(client.person, now), client, prepare=prepare)
 
 
-def leave(client: Client, leave: requests.Leave) -> Answer:
+def leave(registry: Registry, client: Client, leave: requests.Leave) -> Answer:
     """Take the client out of their room."""
     if client.saw_tournament_end and not client.room:
         client.saw_tournament_end = False
         client.tell(events.Left())
         return None
     connections, player = runner_of(client).connections, client.person.id
-    if client in connections.watchers and player not in runner_of(client).room.admitted:
+    is_recorded = player in runner_of(client).room.admitted or player in registry.promised
+    if client in connections.watchers and not is_recorded:
         connections.send_away(client, None)
         return None
     return request(client, leave)

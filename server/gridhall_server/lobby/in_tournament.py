@@ -4,8 +4,6 @@ import secrets
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from msgspec.structs import replace
-
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.tournament.runner import TournamentRunner
@@ -45,12 +43,8 @@ async def create(registry: Registry, client: Client, request: requests.CreateTou
 
 async def enter(registry: Registry, client: Client, runner: TournamentRunner) -> None:
     """Make the client an entrant."""
-    person, organiser = client.person, runner.tournament.organiser.id
-    given = await registry.context.store.read(
-        lambda db: given_names.find(db, organiser, [person.id]), urgent=True
-    )
-    if given and not client.name_fixed:
-        person = replace(person, name=given[person.id])
+    await _find_given_name(registry, client, runner)
+    person = client.person_in_tournament
 
     async def prepare() -> None:
         runner.tournament.check_entry(person.id)
@@ -65,15 +59,30 @@ async def enter(registry: Registry, client: Client, runner: TournamentRunner) ->
 
 async def watch(registry: Registry, client: Client, runner: TournamentRunner) -> None:
     """Let the client follow the tournament. Its organiser gets their place back."""
-    tournament = runner.tournament
-    tournament.check_barred(client.person.id)
-    if client.person.id == tournament.organiser.id:
+
+    def let_in(now: int) -> None:
+        runner.tournament.check_barred(client.person.id)
+        if (
+            len(runner.announcer.connected) - len(runner.entry.players)
+            >= registry.context.limits.max_watchers
+        ):
+            raise Refusal("room_full", "That tournament has all the watchers that it can take.")
+        runner.attach(client)
+
+    await _find_given_name(registry, client, runner)
+    if client.person.id == runner.tournament.organiser.id:
         claim = partial(registry.directory.claim, runner.code, client.person.id)
         await runner.submit(lambda now: setattr(runner.tournament, "organiser_left", False), prepare=claim)
-    elif len(runner.announcer.connected) - len(runner.entry.players) >= registry.context.limits.max_watchers:
-        raise Refusal("room_full", "That tournament has all the watchers that it can take.")
     else:
-        runner.attach(client)
+        await runner.submit(let_in)
+
+
+async def _find_given_name(registry: Registry, client: Client, runner: TournamentRunner) -> None:
+    player, organiser = client.person.id, runner.tournament.organiser.id
+    given = await registry.context.store.read(
+        lambda db: given_names.find(db, organiser, [player]), urgent=True
+    )
+    client.given_name = given.get(player)
 
 
 async def leave(client: Client, _: requests.Leave) -> None:
@@ -152,12 +161,9 @@ def kick(client: Client, request: requests.Kick) -> Awaitable[None]:
         raise Refusal("not_allowed", "You can't remove yourself, but you can leave.")
     if player not in runner.tournament.entries and player not in runner.announcer.connected:
         raise Refusal("no_such_player", "There is no such player in this tournament.")
-
-    def announce() -> None:
-        runner.send_away(player, "kicked")
-        runner.announcer.post([events.Removed(player)])
-
-    return _change(runner, client, lambda tournament: tournament.remove(player), announce)
+    return _change(
+        runner, client, lambda tournament: tournament.remove(player), partial(runner.put_out, player)
+    )
 
 
 def _change(

@@ -34,9 +34,10 @@ class Joining:
     @contextlib.contextmanager
     def entering(self, client: Client) -> Iterator[None]:
         """Surround a way into a room."""
-        if client.room or client.tournament or client.person.id in self._registry.places:
+        player, registry = client.person.id, self._registry
+        if client.room or client.tournament or player in registry.places or player in registry.promised:
             raise AlreadySeated
-        self._registry.check_service()
+        registry.check_service()
         yield
         if client.room or client.tournament:
             client.saw_tournament_end = False

@@ -68,7 +68,7 @@ class Lobby:
             requests.HandOver: partial(in_room.hand_over, registry),
             requests.Wait: partial(in_room.wait, registry),
             requests.StepOut: in_room.request,
-            requests.Leave: _by_place(in_room.leave, in_tournament.leave),
+            requests.Leave: _by_place(partial(in_room.leave, registry), in_tournament.leave),
             requests.CreateTournament: joining.create_tournament,
             requests.StartTournament: in_tournament.start,
             requests.EndTournament: in_tournament.end,

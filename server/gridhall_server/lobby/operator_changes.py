@@ -67,6 +67,19 @@ class OperatorChanges:
                 if each.welcomed:
                     everybody.add(each)
             everybody.post(lambda each: each.tell(event))
+            self._rename_where_they_left(player)
+
+    def _rename_where_they_left(self, player: Player) -> None:
+        """A room shows those who played its last round, also when they have gone."""
+        for runner in list(self._registry.rooms.values()):
+            room = runner.room
+            played = [each.id for each in room.round.players] if room.round and not room.tournament else []
+            if player.id in played and player.id not in room.players:
+                runner.submit(partial(_rename_in, runner, player))
+
+
+def _rename_in(runner: RoomRunner, player: Player, now: int) -> None:
+    runner.room.rename(player.id, player.shown_name)
 
 
 def _edit_in(owner: TournamentRunner, player: Player) -> None:

@@ -226,9 +226,11 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         return is_second_time if break_off is None else break_off
 
     def finish(self, scores: Scores) -> None:
-        """Fix the final standings."""
+        """Fix the final standings. Nobody has forfeited a game of a league that never began."""
+        if self.phase == "waiting":
+            self.table = self.make_table(scores)
         self.phase, self.left_ms, self.wait_ms = "over", 0, None
-        self.table = self.make_table(scores)
+        self.table = self.table or self.make_table(scores)
 
     def configure(self, request: requests.ConfigureTournament) -> None:
         """Change the settings that the request names. The clocks must be up to date."""

@@ -1,5 +1,7 @@
 """An answer names its request."""
 
+import pytest
+
 from tests.server.tournaments.lesson import gather
 
 
@@ -56,3 +58,25 @@ async def test_a_watchers_exit_from_a_locked_room_is_saved(world):
     assert await watcher.do("leave") == {"type": "left"}
     watcher = await (await world.start()).back(watcher)
     assert await watcher.refused("watch", code=host.code) == "not_allowed"
+
+
+@pytest.mark.parametrize("way_out", ["leave", "drop"])
+async def test_a_watcher_who_goes_while_being_made_the_host_has_one_place(world, way_out):
+    (host,) = await world.table("tictactoe", people=1)
+    watcher = await world.player()
+    await watcher.do("watch", code=host.code)
+    world.stalled = True
+    await host.ask("hand_over", player=watcher.id)
+    if way_out == "leave":
+        await watcher.ask("leave")
+    else:
+        await watcher.drop()
+        watcher = await world.back(watcher)
+    await watcher.ask("create", game="snake")
+    world.stalled = False
+    await world.settle()
+    places = [code for code, each in world.registry.rooms.items() if watcher.id in each.room.players]
+    assert places == [watcher.code]
+    assert watcher.room["game"] == ("snake" if way_out == "leave" else "tictactoe")
+    await watcher.do("leave")
+    await watcher.do("create", game="snake")

@@ -24,9 +24,9 @@ def opened(location):
     return contextlib.closing(Database(str(location)))
 
 
-def stored(revision, path):
+def stored(revision, path, kind="lobby"):
     with contextlib.closing(sqlite3.connect(path)) as db:
-        db.executescript((FIXTURES / f"lobby-{revision}.sql").read_text(encoding="utf-8"))
+        db.executescript((FIXTURES / f"{kind}-{revision}.sql").read_text(encoding="utf-8"))
     return path
 
 
@@ -39,16 +39,31 @@ def rows(location):
         return {name: set(db.execute(found.tables[name].select())) for name in names}
 
 
-@pytest.fixture(params=OLDER)
-def older(request, postgres, tmp_path):
-    """A PostgreSQL database with a lobby of an older schema."""
+def in_postgresql(postgres, revision, path):
     url = postgres.new_database()
-    with opened(stored(request.param, tmp_path / "older.db")) as source, opened(url) as target:
-        target.upgrade(request.param)
+    with opened(path) as source, opened(url) as target:
+        target.upgrade(revision)
         # Seats are filled in by today's queries, which an older schema can't answer.
         with mock.patch.object(transfer, "_fill_seats"):
             transfer._copy_rows(source, target)
     return url
+
+
+@pytest.fixture(params=OLDER)
+def older(request, postgres, tmp_path):
+    """A PostgreSQL database with a lobby of an older schema."""
+    return in_postgresql(postgres, request.param, stored(request.param, tmp_path / "older.db"))
+
+
+def test_tournaments_are_migrated_in_postgresql_as_in_sqlite(postgres, tmp_path):
+    path = stored("0002", tmp_path / "older.db", "tournaments")
+    url = in_postgresql(postgres, "0002", path)
+    for location in path, url:
+        with opened(location) as database:
+            database.migrate()
+    expected, found = rows(path), rows(url)
+    for name in "tournaments", "tournament_pairs", "tournament_rounds":
+        assert found[name] == expected[name] != set()
 
 
 @pytest.mark.parametrize("revision", OLDER)

@@ -170,3 +170,22 @@ async def test_keep_days_deletes_a_tournaments_games_and_keeps_its_standings(wor
     await world.wait(60_000)
     assert (await organiser.do("tournament_games", code=final["code"]))["rounds"] == []
     assert (await organiser.do("watch", code=final["code"]))["standings"] == final["standings"]
+
+
+async def test_a_league_that_never_began_has_no_forfeits(world):
+    organiser, entrants = await gather(world, 2, "league")
+    await entrants[1].drop()
+    await organiser.do("end_tournament")
+    await world.wait(1000)
+    assert organiser.last("tournament")["phase"] == "over"
+    assert results(organiser, "points", "losses") == {"P0": (0, 0), "P1": (0, 0)}
+
+
+async def test_a_league_that_was_won_by_forfeits_alone_is_kept(world):
+    organiser, entrants = await gather(world, 2, "league")
+    await entrants[1].drop()
+    await organiser.do("start_tournament")
+    await world.wait(62_000)
+    visitor = await world.player()
+    assert (await visitor.do("watch", code=organiser.last("tournament")["code"]))["phase"] == "over"
+    assert results(visitor, "points", "forfeits_won") == {"P0": (2, 1), "P1": (0, 0)}

@@ -192,3 +192,44 @@ async def test_the_games_csv_tells_two_winners_of_one_name_apart(world):
         zip(*rows(await download(organiser, organiser.last("tournament")["code"], "games")), strict=True)
     )
     assert (game["Winner"], game["Winner's tag"]) == ("Sam", f"#{entrants[1].last('welcome')['tag']}")
+
+
+async def test_an_organisers_rename_holds_for_somebody_who_comes_back_to_watch(world):
+    organiser, (rude, other) = await gather(world, 2, chat=True)
+    await organiser.do("rename", player=rude.id, name="Polite")
+    await rude.do("leave")
+    await rude.do("watch", code=organiser.last("tournament")["code"])
+    await rude.do("chat", text="hello")
+    assert other.last("chat")["name"] == "Polite"
+
+
+async def test_a_room_stops_showing_somebody_who_is_banned_after_leaving_it(world):
+    host, rude = await world.table("tictactoe")
+    await rude.do("leave")
+    operator.ban(rude.id, storage=Storage(database=world.database))
+    await world.wait(1000)
+    watcher = await world.player()
+    await watcher.do("watch", code=host.code)
+    assert [each["name"] for each in watcher.room["played"]] == ["Host", "Removed"]
+
+
+async def ask_as_an_outage_begins(world, organiser, type, **fields):
+    """The change is committed, but the server learns that only when it loads the tournament again."""
+    organiser.post(type, **fields)
+    world.stalled = True
+    await world.settle()
+    world.store._writer.step()
+    world.registry.suspend()
+    world.stalled = False
+    await world.wait(2000)
+    assert organiser.last("error")["code"] == "unavailable"
+
+
+async def test_a_removal_and_a_rename_that_were_saved_just_before_an_outage_are_shown(world):
+    organiser, (rude, renamed, other) = await gather(world, 3, chat=True)
+    await renamed.do("chat", text="hello")
+    await ask_as_an_outage_begins(world, organiser, "kick", player=rude.id)
+    await ask_as_an_outage_begins(world, organiser, "rename", player=renamed.id, name="Polite")
+    assert list(table(other)) == ["Polite", "P2"]
+    assert rude.heard[-1] == {"type": "left", "reason": "kicked"}
+    assert (other.last("removed")["player"], other.last("renamed")["name"]) == (rude.id, "Polite")

@@ -58,6 +58,10 @@ class TournamentRunner(Runner):
         """Go on from what was loaded, with the clocks where they were saved."""
         for runner in list(self.games.rooms.values()):
             runner.resume()
+        # An outage may have come between a commit and its announcement.
+        for player in self.announcer.connected.keys() & self.tournament.barred:
+            self.put_out(player)
+        self.announcer.rename_speakers(self.tournament)
         self._save_first()
 
     def rename(self, player: str, name: str) -> None:
@@ -100,6 +104,11 @@ class TournamentRunner(Runner):
         if listener := self.announcer.connected.get(player):
             self.detach(listener)
             listener.tell(events.Left(reason))
+
+    def put_out(self, player: str) -> None:
+        """Disconnect somebody whom the organiser has removed, and take their name off every screen."""
+        self.send_away(player, "kicked")
+        self.announcer.post([events.Removed(player)])
 
     def wake(self, now: int) -> None:
         """Take the next step in spare time, so that no tournament delays a tick."""
@@ -150,8 +159,9 @@ class TournamentRunner(Runner):
     def _make_save(self) -> Save:
         save = Save(self.code, encode(self.tournament), renames=tuple(self._renames))
         self._renames, self._saved_details = [], self._details()
-        if self.tournament.phase == "over":
-            save.checkpoint, save.final = None, save.checkpoint if self.games.scores.games else None
+        if table := self.tournament.table:
+            has_results = self.games.scores.games or any(line.forfeits_won for line in table.lines)
+            save.checkpoint, save.final = None, save.checkpoint if has_results else None
         return save
 
     def _make_entry(self) -> DirectoryEntry | None:
