@@ -66,9 +66,11 @@ class Matchmaking:
     async def gather_on_one_node(self) -> None:
         """Hand a room that `stranded` found no partner for to the node of an older one. Raises a Refusal."""
         for runner in self._alone:
-            if url := await self._directory.older_vacancy(runner.code):
+            if (queue := runner.entry.queue) and (url := await self._directory.older_vacancy(runner.code)):
                 with contextlib.suppress(Refusal):
-                    await self._hand_over(runner, url)
+                    # Somebody may just have been promised its seat.
+                    async with self._queue_locks[queue]:
+                        await self._hand_over(runner, url)
 
     async def _hand_over(self, runner: RoomRunner, url: str) -> None:
         async def give_up() -> None:

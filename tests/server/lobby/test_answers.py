@@ -1,5 +1,8 @@
 """An answer names its request."""
 
+import asyncio
+from unittest import mock
+
 import pytest
 
 from tests.server.tournaments.lesson import gather
@@ -80,3 +83,22 @@ async def test_a_watcher_who_goes_while_being_made_the_host_has_one_place(world,
     assert watcher.room["game"] == ("snake" if way_out == "leave" else "tictactoe")
     await watcher.do("leave")
     await watcher.do("create", game="snake")
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+async def test_quick_match_is_not_refused_because_its_room_was_about_to_move(world, database):
+    waiting, newcomer = await world.player(), await world.player()
+    await waiting.do("quick", game="tictactoe")
+    matchmaking = world.lobby._matchmaking
+    for _ in range(2):
+        matchmaking.stranded()
+    world.stalled = True
+    await newcomer.ask("quick", game="tictactoe", ref=1)
+    with mock.patch.object(world.registry.directory, "older_vacancy", return_value="ws://other"):
+        moving = asyncio.create_task(matchmaking.gather_on_one_node())
+        await world.settle()
+    world.stalled = False
+    await world.settle()
+    await moving
+    assert types(newcomer.heard[1:]) == ["room", "snapshot", "done"]
+    assert (newcomer.code, waiting.all("moved")) == (waiting.code, [])
