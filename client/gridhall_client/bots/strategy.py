@@ -108,7 +108,7 @@ class LoadedStrategy:
             self._start(view)
 
     def choose(self, view: View) -> Move:
-        """Return the bot's move. Raises BadMove if its answer is none."""
+        """Return the bot's move. Raises BadMove if its answer is not a legal one."""
         state = state_of(view)
         if self._built_in is None:
             return ADAPTERS[state.game].checked(self._choose(view), state)

@@ -125,7 +125,7 @@ def _read(text: str) -> Address:
     if parts.scheme:
         secure = _SECURE[parts.scheme]
         return Address(host, port or (443 if secure else 80), secure, path, code)
-    # Browsers hide the https:// of a link.
+    # A link that was copied from an address bar may lack its https://.
     if port == 443 or (port is None and (path or code) and not Address(host).is_local):
         return Address(host, 443, True, path, code)
     return Address(host, port or DEFAULT_PORT, False, path, code)

@@ -132,6 +132,13 @@ def test_escape_pauses_and_asks_before_leaving(game):
     assert game.sent()[0] == requests.Leave()
 
 
+def test_the_question_about_stopping_closes_when_the_round_ends(game):
+    game.press("escape")
+    assert "Stop this game?" in game.read()
+    game.tell(snake_round()[-1])
+    assert "Stop this game?" not in game.read()
+
+
 def test_death_shows_the_length_with_play_it_again_and_quit_under_it(stage):
     screens.snake_over(stage)
     ours, text = snake_round()[-1].snakes[0], stage.read()

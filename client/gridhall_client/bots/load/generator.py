@@ -59,7 +59,7 @@ class Generator:
             opening.result()
 
     async def measure(self, seconds: float) -> Measurements:
-        """Count for `seconds`, or until nobody plays. Of the ramp, only its errors are kept."""
+        """Count for `seconds`, or until nobody plays. Of the earlier counts, only the errors are kept."""
         # A full collection over thousands of connections would be measured as a pause of the server.
         gc.freeze()
         measured = self.measured = Measurements(errors=self.measured.errors, examples=self.measured.examples)

@@ -118,7 +118,7 @@ async def play(match: Match) -> bool:
 
 @contextmanager
 def _first_interrupt_finishes_round(runner: Runner) -> Iterator[None]:
-    """Leaving a rated round or a tournament's loses it, so Ctrl-C lets it end first."""
+    """Let the first Ctrl-C wait for the end of a rated or tournament round, since leaving would lose it."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
 
     def interrupt() -> None:

@@ -134,7 +134,7 @@ class Transport:
             self._report(RoundTrip(self._round_trip * 1000))
 
     def _deadline(self, sent: float) -> float:
-        """Return when the silence is too long. Any message ends it: a pong can queue behind a download."""
+        """Return when silence becomes a stall. Any message resets it: a pong can queue behind a download."""
         timing, trip = self._timing, min(self._round_trip, self._timing.dead)
         if self._is_ticking and not self._stalled:
             return max(self._heard_at + timing.ticking_stalled, sent + trip + JITTER_SECONDS)

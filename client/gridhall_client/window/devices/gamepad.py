@@ -20,7 +20,7 @@ AXES = {
     pygame.CONTROLLER_AXIS_LEFTX: (pygame.K_LEFT, pygame.K_RIGHT),
     pygame.CONTROLLER_AXIS_LEFTY: (pygame.K_UP, pygame.K_DOWN),
 }
-# A stick counts as pushed past the first and as let go under the second, so that a tremble is one push.
+# Two thresholds, so that a stick that wobbles around one of them counts as a single push.
 PUSHED, RELEASED = 20_000, 10_000
 
 

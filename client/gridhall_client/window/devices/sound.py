@@ -26,7 +26,7 @@ TUNES: dict[str, list[tuple[int, int]]] = {
 
 
 def samples(tune: str) -> bytes:
-    """Return a tune as 16-bit mono. Each note swells and fades, so that none clicks."""
+    """Return a tune as 16-bit mono. Each note fades in and out, to avoid clicks."""
     wave = array("h")
     for pitch, ms in TUNES[tune]:
         count = RATE * ms // 1000

@@ -41,7 +41,7 @@ _VARIATIONS = re.compile("[\u034f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 @lru_cache(maxsize=2048)
 def drawable(text: str) -> str:
-    """Return `text` without what draws nothing, and without towers of accents."""
+    """Return `text` without invisible characters, and with at most MOST_ACCENTS on a letter."""
     kept, accents = [], 0
     for character in unicodedata.normalize("NFC", _VARIATIONS.sub("", text[:LONGEST])):
         category = unicodedata.category(character)

@@ -36,10 +36,9 @@ class History(Scene):
         self._player = player
         self._rounds: list[events.Round] = []
         self._pager = Pager()
-        self._awaited = self._from_start = False
+        self._awaited = False
         self._refresh_at = 0.0
         self._cursor: str | None = None
-        self._seen: events.History | None = None
         self._page: events.History | None = None
 
     def layout(self, view: View) -> Iterator[Widget]:
@@ -59,15 +58,14 @@ class History(Scene):
         yield from self._pager.layout(self._rounds, rows.rows(ROWS, 5), pages, line)
 
     def update(self, view: View) -> Sequence[Intent]:
-        page = view.model.history
+        page, view.model.history = view.model.history, None
         if view.now >= self._refresh_at and self._pager.first == 0 and view.model.live:
-            self._refresh_at, self._seen = view.now + REFRESH_MS, page
-            self._awaited, self._from_start, self._cursor = True, True, None
+            self._refresh_at = view.now + REFRESH_MS
+            self._awaited, self._cursor = True, None
             return [Send(requests.Stats(self._player)), Send(requests.History(self._player))]
-        if self._awaited and page and page is not self._seen:
-            self._awaited, self._seen, self._page = False, page, page
-            self._rounds = ([] if self._from_start else self._rounds) + page.rounds
-            self._from_start = False
+        if self._awaited and page:
+            self._awaited, self._page = False, page
+            self._rounds = page.rounds if self._cursor is None else self._rounds + page.rounds
         page, on_last_page = self._page, len(self._rounds) <= self._pager.first + ROWS
         # A page may be empty, if all its rounds were private, and still lead to another.
         if page and page.next not in (None, self._cursor) and on_last_page and not self._awaited:

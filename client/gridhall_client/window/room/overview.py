@@ -43,7 +43,7 @@ class Overview(RoomScene):
         else:
             side, main = content(view).middle(1140, 620).cut_right(280, 16)
             height = people.watchers_height(view)
-            watchers, chat = side.cut_top(height, 16 * bool(height))
+            watchers, chat = side.cut_top(height, 16 if height else 0)
             top, seats = main.cut_top(invitation.HEIGHT, 16)
             yield from invitation.invitation(top, "Room code", room.code, view.address)
             yield from _seats(seats, room, view)

@@ -62,12 +62,12 @@ def seats(box: Box, view: View) -> Iterator[Widget]:
             continue
         is_ready = room.ready and is_between_rounds(view) and bool(player.again or player.ai)
         yield Panel(place, theme.RAISED, theme.MINT if is_ready else None, 10)
-        tick, rest = place.inset(8, 0).cut_right(24 * is_ready, 2)
+        tick, rest = place.inset(8, 0).cut_right(24 if is_ready else 0, 2)
         if is_ready:
             yield Icon(tick, "tick", theme.MINT, 20)
         wins = counted(player.wins, "win") if player.wins else ""
         note = away_note(view, seat) or " · ".join(filter(None, [_role(player, view), wins]))
-        button, rest = rest.cut_right(34 * _can_manage(player, view), 4)
+        button, rest = rest.cut_right(34 if _can_manage(player, view) else 0, 4)
         yield name_tag(rest, player.label, player.bot, view.games[room.game].badge(room, seat), note)
         yield from _manage_button(button, player, view)
 
@@ -75,7 +75,8 @@ def seats(box: Box, view: View) -> Iterator[Widget]:
 def watchers_height(view: View) -> float:
     """Return the height that `watchers` needs, which is 0 if there are none."""
     count = len(room_of(view).watchers)
-    return count and 50 + WATCHER_ROW * min(count, WATCHER_ROWS) + 34 * (count > WATCHER_ROWS)
+    pager = 34 if count > WATCHER_ROWS else 0
+    return 50 + WATCHER_ROW * min(count, WATCHER_ROWS) + pager if count else 0
 
 
 def watchers(box: Box, view: View, pager: Pager) -> Iterator[Widget]:
@@ -94,7 +95,7 @@ def _watcher(view: View, row: Box, watcher: events.Watcher) -> Iterator[Widget]:
     index = room_of(view).watchers.index(watcher)
     place = ("next" if index == 0 else f"{index + 1} in line") if watcher.in_line else ""
     note = " · ".join(filter(None, [_role(watcher, view), place if watcher.connected else "away"]))
-    button, name = row.cut_right(34 * _can_manage(watcher, view), 4)
+    button, name = row.cut_right(34 if _can_manage(watcher, view) else 0, 4)
     yield name_tag(name, watcher.label, False, None, note)
     yield from _manage_button(button, watcher, view)
 

@@ -93,7 +93,7 @@ def _ending(tournament: events.Tournament, below: Scene) -> tuple[str, Action]:
         label, words = "End the tournament", "No more games begin. Those in play are finished, and count."
     if tournament.format == "league" and tournament.phase == "running":
         words += f" {FORFEITS_IF_ENDED}"
-    # The request says what the question said, since the clock may run out while that is open.
+    # `break_off` is fixed now, because the clock may run out while the question is open.
     end = Send(requests.EndTournament(break_off=tournament.ending))
     answer = "Break them off" if tournament.ending else "End it"
     return label, Go(Confirm(below, f"{label}?", words, {answer: end}))

@@ -20,35 +20,25 @@ MAX_CSV_CHARACTERS = 500_000_000
 class Download:
     """Fetches one table piece by piece."""
 
-    def __init__(self, code: str, table: requests.ExportTable, view: View) -> None:
+    def __init__(self, code: str, table: requests.ExportTable) -> None:
         self.wanted: requests.Export | None = requests.Export(code, table)
-        # Those that have come, without the heading.
+        # The rows received so far, not counting the header.
         self.rows = 0
         self._pieces: list[str] = []
-        self._seen, self._asked = view.model.export, False
 
-    def update(self, view: View) -> list[Intent]:
-        """Return the next request, or the saving of the file once it is whole."""
-        piece, wanted = view.model.export, self.wanted
-        if wanted is None:
+    def add(self, piece: events.Export) -> list[Intent]:
+        """Take a piece if it is the wanted one. Return the next request, or the saving of the whole file."""
+        if requests.Export(piece.code, piece.table, piece.offset) != self.wanted:
             return []
-        if (
-            piece
-            and piece is not self._seen
-            and requests.Export(piece.code, piece.table, piece.offset) == wanted
-        ):
-            self.rows += piece.csv.count("\n") - (not self._pieces)
-            self._pieces.append(piece.csv)
-            self._seen, self._asked, self.wanted = piece, False, None
-            if piece.next is None:
-                return [SaveCsv(f"{piece.code}-{piece.table}", "".join(self._pieces))]
-            if sum(map(len, self._pieces)) > MAX_CSV_CHARACTERS:
-                return [Notify("The server's file is too large to save.", bad=True)]
-            self.wanted = wanted = requests.Export(piece.code, piece.table, piece.next)
-        if self._asked:
-            return []
-        self._asked = True
-        return [Send(wanted)]
+        self.rows += piece.csv.count("\n") - (not self._pieces)
+        self._pieces.append(piece.csv)
+        self.wanted = None
+        if piece.next is None:
+            return [SaveCsv(f"{piece.code}-{piece.table}", "".join(self._pieces))]
+        if sum(map(len, self._pieces)) > MAX_CSV_CHARACTERS:
+            return [Notify("The server's file is too large to save.", bad=True)]
+        self.wanted = requests.Export(piece.code, piece.table, piece.next)
+        return [Send(self.wanted)]
 
 
 class Games(Scene):

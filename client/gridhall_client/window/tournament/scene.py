@@ -57,7 +57,8 @@ class TournamentScene(RoomScene):
         tournament = _tournament_of(view)
         if tournament.phase != self._phase:
             self._phase, self._pager.first = tournament.phase, 0
-        intents = self._download.update(view) if self._download else []
+        piece, view.model.export = view.model.export, None
+        intents = self._download.add(piece) if self._download and piece else []
         if self._download and not self._download.wanted:
             self._download = None
         return intents
@@ -101,8 +102,8 @@ class TournamentScene(RoomScene):
                 yield f"{counted(self._download.rows, 'row')} so far…", None, view.model.is_organiser
                 yield "Cancel the download", self._cancel, False
             else:
-                yield "Save standings as CSV", partial(self._save, "standings", view), view.model.is_organiser
-                yield "Save games as CSV", partial(self._save, "games", view), False
+                yield "Save standings as CSV", partial(self._save, "standings", code), view.model.is_organiser
+                yield "Save games as CSV", partial(self._save, "games", code), False
             yield "Games and replays", Go(Games(code)) if tournament.games_played else None, False
             if view.address:
                 yield "Copy the link to the results", Copy(view.address.invite(code)), False
@@ -118,8 +119,9 @@ class TournamentScene(RoomScene):
         elif tournament.phase == "running":
             yield "Take a break", Send(requests.TakeBreak()), False
 
-    def _save(self, table: requests.ExportTable, view: View) -> None:
-        self._download = Download(_tournament_of(view).code, table, view)
+    def _save(self, table: requests.ExportTable, code: str) -> list[Intent]:
+        self._download = Download(code, table)
+        return [Send(requests.Export(code, table))]
 
     def _cancel(self) -> None:
         self._download = None

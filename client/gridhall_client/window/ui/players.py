@@ -31,7 +31,7 @@ def name_tag(
             badge(canvas, picture)
         aside, box = box.cut_right(min(canvas.units.width(note, theme.NOTE) + 1, box.w * 0.6), 6)
         canvas.text(aside, note, theme.NOTE, "right")
-        space = box.w - 22 * bot
+        space = box.w - 22 if bot else box.w
         # A computer's level is left out where it would be cut short.
         shown = name if canvas.units.width(name, style) < space else _LEVEL.sub(r"\1", name)
         words, mark = box.cut_left(min(canvas.units.width(shown, style) + 1, space), 5)

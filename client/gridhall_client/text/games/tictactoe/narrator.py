@@ -54,13 +54,13 @@ class Narrator:
             # The empty board was drawn before the first question.
             return []
         if not self._by_mark:
-            lines.append(" ".join(self._describe(seat, room, state) for seat in (0, 1)))
+            lines.append(" ".join(self._describe(seat, state) for seat in (0, 1)))
         if state.board == EMPTY and state.turn is not None:
             tossed = room.options.get("first") == "random" and snapshot.round == 1
             lines.append(f"{'A coin is tossed. ' if tossed else ''}{self._does(state.turn, state, 'start')}.")
         return lines + self._layout.draw(state.board)
 
-    def _describe(self, seat: int, room: events.Room, state: TicTacToeState) -> str:
+    def _describe(self, seat: int, state: TicTacToeState) -> str:
         if seat == self._model.board_seat:
             return f"You are {state.marks[seat]}."
         player = self._model.players.get(seat)

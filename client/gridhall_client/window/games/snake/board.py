@@ -21,7 +21,7 @@ RIM = 6
 MOST_MOVES = 12
 # A dead snake blocks nobody, so it fades away over this many ticks.
 FADE_TICKS = 8
-# A head, and the path from it without the segments that lie on each other.
+# A head and its path, without the stacked segments of a snake that is growing.
 Body = tuple[Cell, str]
 
 
@@ -90,7 +90,7 @@ class SnakeBoard:
         self._ground_key: object = None
         self._snakes: dict[int, SnakeBody] | None = None
         self._ground = self._layer = Surface((0, 0))
-        self._laid: dict[int, Body] = {}
+        self._painted: dict[int, Body] = {}
 
     def draw(self, canvas: Canvas, box: Box, glide: Glide, skins: Sequence[Skin]) -> None:
         """Draw the board as large as fits `box`. `skins` is by seat."""
@@ -120,27 +120,27 @@ class SnakeBoard:
         if key != self._ground_key:
             self._ground = _floor(state.width, state.height, cell).copy()
             for seat, snake, age in dead:
-                _lay_dead(self._ground, cell, snake, skins[seat], 0.5 * (1 - age / FADE_TICKS))
+                _paint_dead(self._ground, cell, snake, skins[seat], 0.5 * (1 - age / FADE_TICKS))
             self._ground_key, self._snakes = key, None
 
     def _repaint(self, snakes: dict[int, SnakeBody], cell: int, skins: Sequence[Skin]) -> None:
-        """Bring the layer up to date. It holds the cells of the living but for head, neck and tail."""
-        living = {seat: _stretched(snake) for seat, snake in snakes.items()}
-        moves = {seat: _moves(self._laid.get(seat), body) for seat, body in living.items()}
-        if self._snakes is None or None in moves.values() or living.keys() != self._laid.keys():
-            self._layer, self._laid = self._ground.copy(), {}
-        for seat, (start, path) in self._laid.items():
+        """Bring the layer up to date. It holds each living snake except its head, neck and tail."""
+        living = {seat: _body(snake) for seat, snake in snakes.items()}
+        moves = {seat: _moves(self._painted.get(seat), body) for seat, body in living.items()}
+        if self._snakes is None or None in moves.values() or living.keys() != self._painted.keys():
+            self._layer, self._painted = self._ground.copy(), {}
+        for seat, (start, path) in self._painted.items():
             kept = max(2, len(living[seat][1]) - (moves[seat] or 0))
             for x, y in trace(_end(start, path[:kept]), path[kept:])[:-1]:
                 self._layer.blit(self._ground, (x * cell, y * cell), (x * cell, y * cell, cell, cell))
         for seat, (start, path) in living.items():
-            new = path[: (moves[seat] or 0) + 2] if self._laid else path
+            new = path[: (moves[seat] or 0) + 2] if self._painted else path
             for (x, y), into, onward in zip(trace(start, new)[2:], new[1:], new[2:], strict=False):
                 self._layer.blit(_tile(skins[seat], cell, into, onward), (x * cell, y * cell))
-        self._snakes, self._laid = snakes, living
+        self._snakes, self._painted = snakes, living
 
 
-def _stretched(snake: SnakeBody) -> Body:
+def _body(snake: SnakeBody) -> Body:
     return snake.head, snake.path.replace(".", "")
 
 
@@ -233,7 +233,7 @@ def _tile(skin: Skin, cell: int, into: str, onward: str) -> Surface:
     return tile
 
 
-def _lay_dead(ground: Surface, cell: int, snake: SnakeBody, skin: Skin, opacity: float) -> None:
+def _paint_dead(ground: Surface, cell: int, snake: SnakeBody, skin: Skin, opacity: float) -> None:
     path = snake.path.replace(".", "")
     tiles: dict[tuple[str, str], Surface] = {}
     for (x, y), into, onward in zip(trace(snake.head, path)[1:], path, path[1:] + ".", strict=False):

@@ -14,7 +14,7 @@ from gridhall_client.window.room.scene import room_of
 from gridhall_client.window.ui.players import name_tag, reason_text, result_text
 from gridhall_client.window.ui.widgets import Button, Label, Overlay, Panel, Widget
 from gridhall_client.window.view import View
-from gridhall_shared import events, requests
+from gridhall_shared import requests
 from gridhall_shared.games.snake import SnakeOptions
 from gridhall_shared.text import counted
 
@@ -34,7 +34,6 @@ class ResultCard:
         self._aside = False
         self._wants_again = False
         self._asked = False
-        self._old_stats: events.Stats | None = None
 
     @property
     def shown(self) -> bool:
@@ -52,10 +51,10 @@ class ResultCard:
             self._since = view.now
         if self._since is not None and view.now - self._since > STAYS_MS and not self._is_pointed_at(view):
             self._aside = True
-        if self._asked and self.best is None and model.stats and model.stats is not self._old_stats:
+        if self._asked and self.best is None and model.stats:
             self.best = sum(game.best_length for game in model.stats.games if game.game == "snake")
         if view.seats and not self._asked:
-            self._asked, self._old_stats = True, model.stats
+            self._asked, model.stats = True, None
             return [Send(requests.Stats())]
         if self._wants_again and over:
             self._wants_again = False

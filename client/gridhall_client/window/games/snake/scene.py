@@ -25,7 +25,7 @@ from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games.snake import STEPS, Direction, SnakeState, Turn
 
-# By place on the keyboard, so that they are ZQSD on a French one.
+# Scancodes, so that the keys are ZQSD on a French keyboard.
 WASD: dict[int, Direction] = {
     pygame.KSCAN_W: "up",
     pygame.KSCAN_A: "left",

@@ -31,7 +31,7 @@ from gridhall_shared.games.tictactoe import FREE, KEYPAD, Place, TicTacToeState
 
 # The pause before the computer's move, and before its first, while the coin toss is read.
 BEAT_MS, TOSS_MS = 450, 900
-# The top row goes by place, since a French keyboard has its digits there only with Shift.
+# The top row is read by scancode, since a French keyboard has its digits there only with Shift.
 DIGIT_PLACES = {getattr(pygame, f"KSCAN_{digit}"): digit for digit in range(10)}
 DIGIT_KEYS = {getattr(pygame, f"K_{row}{digit}"): digit for digit in range(10) for row in ("", "KP_")}
 NO_STEP_KEYS = (pygame.K_ESCAPE, pygame.K_TAB, pygame.K_t, pygame.K_LALT, pygame.K_LSHIFT, pygame.K_LGUI)
