@@ -22,4 +22,8 @@ def rename_in(part: object, change: NameChange) -> None:
             part.name = name
         if isinstance(part, events.Tournament) and part.organiser == change.player:
             part.organiser_name = name
+        if isinstance(part, events.Room):
+            for seated in part.players:
+                if seated.player == change.player:
+                    part.status = part.status.replace(seated.name, name)
         rename_in(list(structs.astuple(part)), change)

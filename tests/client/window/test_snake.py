@@ -135,7 +135,7 @@ def test_escape_pauses_and_asks_before_leaving(game):
 def test_the_question_about_stopping_closes_when_the_round_ends(game):
     game.press("escape")
     assert "Stop this game?" in game.read()
-    game.tell(snake_round()[-1])
+    game.tell(snapshot(with_dead(snake_round()[-1], 0, 2, 3), "over", (1, "last_alive"), 3))
     assert "Stop this game?" not in game.read()
 
 
