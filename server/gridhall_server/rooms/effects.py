@@ -46,12 +46,19 @@ class Effects(Struct, gc=False):
 def collect_effects(room: Room, now: int) -> Effects | None:
     """Collect what has come of the calls so far. All but a tick must be saved before it is shown."""
     round = room.round
-    if not (room.changed or (round and round.changed)):
-        return None
-    effects = Effects()
     if round and round.changed:
-        _publish(room, round, effects, now)
-    if room.changed or room.shown_phase != room.phase:
+        round.changed = False
+        room.seq += 1
+        effects = Effects(round.saves_each_frame, None, round.snapshot(room.seq, now))
+        if round.game.outcome and room.recorded < round.number:
+            effects.finished = _finish(room, round, round.game.outcome)
+        elif len(round.journal) >= JOURNAL_PART or round.frames > round.last_keyframe + KEYFRAME_EVERY:
+            effects.pieces = _take_pieces(round)
+    elif room.changed:
+        effects = Effects()
+    else:
+        return None
+    if room.changed or (round and round.phase != room.shown_phase):
         holds = [member.held_until for member in room.seating.members() if member.held_until is not None]
         room.held_until = min(holds, default=None)
         effects.save = True
@@ -61,23 +68,17 @@ def collect_effects(room: Room, now: int) -> Effects | None:
     return effects
 
 
-def _publish(room: Room, round: Round, effects: Effects, now: int) -> None:
-    round.changed = False
-    room.seq += 1
-    effects.snapshot = round.snapshot(room.seq, now)
-    effects.save = round.saves_each_frame
-    if round.game.outcome and room.recorded < round.number:
-        effects.finished = _finish(room, round, round.game.outcome)
-        return
+def _take_pieces(round: Round) -> tuple[JournalPart | Keyframe, ...]:
+    """Take what is stored apart from the checkpoint, so that a long round costs no more to save."""
+    pieces: list[JournalPart | Keyframe] = []
     if len(round.journal) >= JOURNAL_PART:
-        effects.pieces = (JournalPart(round.id, round.journal_parts, round.journal),)
+        pieces.append(JournalPart(round.id, round.journal_parts, round.journal))
         round.journal = []
         round.journal_parts += 1
     if (frame := round.frames - 1) >= round.last_keyframe + KEYFRAME_EVERY and not round.game.outcome:
         round.last_keyframe = frame
-        effects.pieces += (
-            Keyframe(round.id, frame, round.journal_parts, len(round.journal), encode(round.game)),
-        )
+        pieces.append(Keyframe(round.id, frame, round.journal_parts, len(round.journal), encode(round.game)))
+    return tuple(pieces)
 
 
 def _finish(room: Room, round: Round, outcome: events.Outcome) -> FinishedRound:

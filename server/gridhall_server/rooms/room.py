@@ -314,8 +314,10 @@ class Room(Struct, omit_defaults=True):
         """Return when `advance` is next needed, and whether the round has `work` for spare time."""
         if self.closed or self.rotation_due:
             return None if self.closed else now, False
-        has_work = self.round is not None and self.round.has_work(now)
-        due = self.round.due if self.round and not has_work else None
+        due, has_work = None, False
+        if round := self.round:
+            has_work = bool(round.thinking or round.in_spare_time) and round.has_work(now)
+            due = None if has_work else round.due
         if due is None or self.held_until is None:
             return self.held_until if due is None else due, has_work
         return min(due, self.held_until), has_work
@@ -328,7 +330,9 @@ class Room(Struct, omit_defaults=True):
         elif self.held_until is not None and self.held_until <= now:
             away = [member for member in self.seating.members() if member.held_until is not None]
             self.remove([member.person.id for member in away if (member.held_until or 0) <= now], None, now)
-        elif (round := self.round) and round.due is not None and round.due <= now and not round.has_work(now):
+        elif (round := self.round) and round.due is not None and round.due <= now:
+            if (round.thinking or round.in_spare_time) and round.has_work(now):
+                return
             round.advance(now)
 
     def _maybe_start_round(self, now: int, may_drop_seats: bool = True) -> None:

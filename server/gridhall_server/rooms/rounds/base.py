@@ -45,6 +45,8 @@ class Round(Struct, omit_defaults=True):
     journal_parts: int = 0
     last_keyframe: int = 0
     pauses: int = 0
+    # Whether the next tick waits for the server's spare time.
+    in_spare_time: bool = False
 
     @classmethod
     def begin(
@@ -61,18 +63,14 @@ class Round(Struct, omit_defaults=True):
 
     def snapshot(self, seq: int, now: int) -> Snapshot:
         """Return the round as everybody sees it."""
-        game = self.game
-        return Snapshot(
-            self.number,
-            seq,
-            self.phase,
-            game.view(),
-            game.outcome,
-            clock_ms=self.clock_ms(now),
-            paused_by=self.paused_by,
-            awaits_step=self.options.step and bool(self.thinking),
-            replay=self.id if game.outcome else None,
-        )
+        game, phase = self.game, self.phase
+        snapshot = Snapshot(self.number, seq, phase, game.view(), game.outcome)
+        # A real-time round in play, which is nearly every snapshot, has none of the rest.
+        if phase != "playing" or self.saves_each_frame:
+            snapshot.clock_ms, snapshot.paused_by = self.clock_ms(now), self.paused_by
+            snapshot.awaits_step = self.options.step and bool(self.thinking)
+            snapshot.replay = self.id if game.outcome else None
+        return snapshot
 
     def clock_ms(self, now: int) -> int | None:
         """Return the time left on the countdown or the turn clock."""
@@ -80,7 +78,11 @@ class Round(Struct, omit_defaults=True):
 
     def has_work(self, now: int) -> bool:
         """Say whether `work` should be called in the server's spare time. Until then, `due` waits."""
-        return bool(self.thinking) and self.phase == "playing" and not self.options.step
+        if self.phase != "playing":
+            return False
+        if self.thinking:
+            return not self.options.step
+        return self.in_spare_time and self.due is not None and self.due <= now
 
     def work(self, now: int) -> None:
         """Make one AI's move, or else do what is due."""

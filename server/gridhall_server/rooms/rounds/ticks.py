@@ -22,7 +22,6 @@ class TickRound(Round, dict=True):
 
     saves_each_frame: ClassVar[bool] = False
 
-    in_spare_time: bool = False
     # When the latest tick was sent.
     ticked_at: int = 0
 
@@ -35,12 +34,6 @@ class TickRound(Round, dict=True):
     def clock_ms(self, now: int) -> int | None:
         """Return the time left on the countdown."""
         return None if self.phase == "playing" else super().clock_ms(now)
-
-    def has_work(self, now: int) -> bool:
-        """Say whether an AI's move, or a tick that runs in spare time, is waiting."""
-        if not (self.thinking or self.in_spare_time) or self.phase != "playing":
-            return False
-        return bool(self.thinking) or (self.due is not None and self.due <= now)
 
     def seat_for(self, player: str, request: MoveRequest) -> int | None:
         """Return the player's seat, if this is a move of the round's game."""

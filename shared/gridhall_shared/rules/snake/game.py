@@ -157,7 +157,8 @@ class SnakeGame(Struct, dict=True):
         width, height, hunger = options.width, options.height, options.hunger
         heads: dict[Cell, Snake] = {}
         for snake in living:
-            x, y = head = snake.next_head()
+            (x, y), (dx, dy) = snake.head, STEPS[snake.turns[0] if snake.turns else snake.heading]
+            x, y = head = x + dx, y + dy
             if head in taken or head in beans or x < 0 or x >= width or y < 0 or y >= height:
                 return False
             # A snake that still grows may fill the board.
