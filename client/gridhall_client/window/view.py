@@ -34,6 +34,8 @@ class View:
     keyboard: bool = False
     last_room: Address | None = None
     shown_at: float = 0
+    # Whether a question lies over the scene.
+    is_covered: bool = False
 
     @property
     def box(self) -> Box:

@@ -134,7 +134,8 @@ def test_escape_pauses_and_asks_before_leaving(game):
 
 def test_the_question_about_stopping_closes_when_the_round_ends(game):
     game.press("escape")
-    assert "Stop this game?" in game.read()
+    game.tell(snapshot(snake_round()[-1], "paused", seq=2, paused_by=0))
+    assert "Stop this game?" in game.read() and "Paused" not in game.read()
     game.tell(snapshot(with_dead(snake_round()[-1], 0, 2, 3), "over", (1, "last_alive"), 3))
     assert "Stop this game?" not in game.read()
 

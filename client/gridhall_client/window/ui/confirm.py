@@ -1,6 +1,7 @@
 """A question before something that can't be undone."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from gridhall_client.window.intents import Back, Intent
@@ -24,7 +25,7 @@ class Confirm(Scene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         if self._below.plays:
-            yield from self._below.layout(view)
+            yield from self._below.layout(replace(view, is_covered=True))
             yield Overlay(view.box, 200)
         answers = [(label, partial(_answer, intent)) for label, intent in self.answers.items()]
         yield from dialog(view, view.box, self._title, self._words, [(self._cancel, Back()), *answers])

@@ -78,7 +78,7 @@ class SnakeScene(RoundScene):
         yield Label(line, words, theme.NOTE.tinted(theme.GOLD) if urgent else theme.SMALL, "centre")
         if snapshot.phase == "countdown":
             yield from labels.countdown(grid, glide, view)
-        elif snapshot.phase == "paused":
+        elif snapshot.phase == "paused" and not view.is_covered:
             yield Overlay(grid.box, 130)
             yield from self._pause_card(box, view)
         if snapshot.phase != "paused":
