@@ -68,6 +68,7 @@ class Settings:
         port: The port to listen on; 0 picks one.
         tick_rate: Snake's ticks a second, in rooms that choose none.
         public_url: The address at which players reach this server, such as https://example.org/games/.
+        share: Invite over the internet, by a Cloudflare quick tunnel. Anybody with the link can come in.
         password: A password that every player must give.
         name: What the server is called on its page and on the local network.
         grace_seconds: How long a dropped player keeps their seat.
@@ -78,13 +79,14 @@ class Settings:
         no_chat: Switch chat off.
         no_rate_limits: Lift every limit but those on size. For load tests.
         no_discovery: Don't announce the server on the local network.
-        stop_with_stdin: Stop when standard input closes, as it does when a parent process dies.
+        stop_with_stdin: Obey a parent process on standard input, and stop when that closes.
     """
 
     host: str = ""
     port: int = DEFAULT_PORT
     tick_rate: int = 8
     public_url: str = ""
+    share: bool = False
     password: str = ""
     name: str = ""
     grace_seconds: float = 60

@@ -1,5 +1,6 @@
 // Holds the session, the model and what is on screen, and draws at most once for each animation frame.
 
+import { setPublicAddress } from "./facts.js";
 import { Model } from "./net/model.js";
 import { isEntry } from "./net/pending.js";
 import { Session } from "./net/session.js";
@@ -167,6 +168,8 @@ export class App {
   /** @param {Update} update */
   #hear(update) {
     this.model.apply(update);
+    if (update.type === "welcome") setPublicAddress(update.public_address ?? null);
+    if (update.type === "public_address") setPublicAddress(update.url);
     if (update.type === "tournament" || (update.type === "room" && !update.tournament)) this.#entered(update);
     if (update.type === "renamed" && !update.tournament && update.player === this.model.me?.player)
       save({ name: update.name });

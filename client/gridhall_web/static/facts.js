@@ -42,10 +42,19 @@ export function describe(name) {
   return /** @type {Description} */ (facts.games.find((game) => game.name === name));
 }
 
+/** @type {string | null} */
+let publicAddress = null;
+
+/** @param {string | null} url Where the host has opened the server to the internet, if they have. */
+export function setPublicAddress(url) {
+  publicAddress = url;
+}
+
 /**
  * Return a link for other people.
  * @param {string} path
  */
 export function publicLink(path) {
-  return facts.address ? `${facts.address}/${path}` : ROOT.href + path;
+  const address = publicAddress ?? facts.address;
+  return address ? `${address}/${path}` : ROOT.href + path;
 }

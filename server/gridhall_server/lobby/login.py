@@ -12,6 +12,7 @@ from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.limits import TokenBucket
 from gridhall_server.lobby.finding import load_here
+from gridhall_server.lobby.public_address import PublicAddress
 from gridhall_server.release import RELEASE
 from gridhall_server.rooms.people import Person
 from gridhall_server.store import players
@@ -34,6 +35,7 @@ class Login:
 
     def __init__(self, registry: Registry) -> None:
         self.alternates: list[str] = []
+        self.public_address = PublicAddress(registry)
         self._registry = registry
         self._context = registry.context
         self._store = registry.context.store
@@ -159,6 +161,7 @@ class Login:
                 alternates=self.alternates,
                 server=settings.name,
                 release=RELEASE,
+                public_address=self.public_address.url,
                 tournament=owner.code if owner else None,
             )
         )

@@ -31,3 +31,8 @@ def reachable_at(host: str, port: int) -> list[str]:
     """Return where a server that listens there is reached, as `host:port`, the likeliest first."""
     hosts = (network_addresses() or ["127.0.0.1"]) if host in EVERY_INTERFACE else [host]
     return [f"[{each}]:{port}" if ":" in each else f"{each}:{port}" for each in hosts]
+
+
+def own_url(host: str, port: int) -> str:
+    """Return where this machine reaches a server that listens there."""
+    return f"http://{reachable_at('127.0.0.1' if host in EVERY_INTERFACE else host, port)[0]}"

@@ -4,12 +4,9 @@ import asyncio
 import contextlib
 import gc
 import logging
-import os
 import signal
 import socket
 import sys
-import threading
-from collections.abc import Callable
 
 from websockets.frames import CloseCode
 
@@ -22,10 +19,12 @@ from gridhall_server.net.accepting import Acceptor, report_unless_reset
 from gridhall_server.net.banner import banner
 from gridhall_server.net.connection import Connection, Services
 from gridhall_server.net.discovery import announce
-from gridhall_server.net.listener import EVERY_INTERFACE, listen, reachable_at
+from gridhall_server.net.host_console import HostConsole, say
+from gridhall_server.net.listener import EVERY_INTERFACE, listen, own_url, reachable_at
 from gridhall_server.net.proxies import ProxyPolicy
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.settings import Limits, Settings
+from gridhall_server.sharing import program
 from gridhall_server.store.database import Database
 from gridhall_server.store.store import Store
 from gridhall_server.web.addresses import is_loopback
@@ -47,6 +46,8 @@ GOODBYE = events.Notice("restarting", "The server is stopping. Games go on when 
 def run(settings: Settings, limits: Limits, database: Database) -> None:
     """Serve until told to stop. Raises a Failure if the server can't start."""
     policy = ProxyPolicy(settings)
+    if settings.share:
+        _check_can_share(database)
     allow_many_sockets()
     with listen(settings.host, settings.port) as listener:
         database.own()
@@ -55,6 +56,13 @@ def run(settings: Settings, limits: Limits, database: Database) -> None:
         sys.setswitchinterval(0.001)
         with asyncio.Runner(loop_factory=_new_loop) as runner:
             runner.run(_serve(listener, settings, limits, database, policy))
+
+
+def _check_can_share(database: Database) -> None:
+    if not database.path:
+        raise Failure("--share is for a single server. Each node of a cluster needs its own --public-url.")
+    if not program.find():
+        raise Failure(f"{program.MISSING} {program.install_command()}")
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:
@@ -72,7 +80,7 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 async def _serve(
     listener: socket.socket, settings: Settings, limits: Limits, database: Database, policy: ProxyPolicy
 ) -> None:
-    stop, port = _listen_for_stop(settings), listener.getsockname()[1]
+    stop, port = _listen_for_stop(), listener.getsockname()[1]
     addresses = reachable_at(settings.host, port)
     url = None if database.path else _as_websocket(settings.public_url) or f"ws://{addresses[0]}"
     clock = GameClock()
@@ -88,12 +96,18 @@ async def _serve(
     asyncio.get_running_loop().set_exception_handler(report_unless_reset)
     most = lobby.addresses.fit_into(open_files_limit())
     acceptor = Acceptor(listener, lambda: Connection(services), lambda: len(services.connections), most)
-    _say(banner(addresses, settings, database.name, on_terminal=sys.stdout.isatty()))
+    say(banner(addresses, settings, database.name, on_terminal=sys.stdout.isatty()))
     accepting = asyncio.create_task(acceptor.run())
     tasks = [pulse, accepting, asyncio.create_task(lobby.run())]
     if not (settings.no_discovery or is_loopback(addresses[0])):
         hosts = network_addresses() if settings.host in EVERY_INTERFACE else [listener.getsockname()[0]]
         tasks.append(asyncio.create_task(announce(settings.name, hosts, port)))
+    console = HostConsole(own_url(settings.host, port), services.site.proof, lobby.login.public_address)
+    sharing = asyncio.create_task(console.sharer.run())
+    if settings.share:
+        tasks.append(asyncio.create_task(console.sharer.keep_tunnel()))
+    if settings.stop_with_stdin:
+        console.follow_stdin(stop.set)
     await stop.wait()
     for task in tasks:
         task.cancel()
@@ -101,7 +115,9 @@ async def _serve(
     await asyncio.wait([accepting])
     listener.close()
     await _shut_down(lobby, services)
-    await asyncio.wait(tasks, timeout=GOODBYE_SECONDS)
+    # The tunnel goes last, since the goodbyes pass through it.
+    sharing.cancel()
+    await asyncio.wait([*tasks, sharing], timeout=GOODBYE_SECONDS)
 
 
 def _make_lobby(settings: Settings, limits: Limits, store: Store, clock: GameClock) -> Lobby:
@@ -135,7 +151,7 @@ async def _shut_down(lobby: Lobby, services: Services) -> None:
         connection.transport.abort()
 
 
-def _listen_for_stop(settings: Settings) -> asyncio.Event:
+def _listen_for_stop() -> asyncio.Event:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
 
     def ask(*_: object) -> None:
@@ -147,24 +163,8 @@ def _listen_for_stop(settings: Settings) -> asyncio.Event:
             loop.add_signal_handler(number, ask)
         except NotImplementedError:
             signal.signal(number, ask)
-    if settings.stop_with_stdin:
-        threading.Thread(target=_after_stdin, args=(ask,), name="stdin", daemon=True).start()
     return stop
-
-
-def _after_stdin(then: Callable[[], None]) -> None:
-    # sys.stdin would hold a lock that the interpreter needs in order to exit.
-    with contextlib.suppress(OSError):
-        while os.read(0, 1024):
-            pass
-    then()
 
 
 def _as_websocket(url: str) -> str:
     return f"ws{url.removeprefix('http')}" if url.startswith("http") else url
-
-
-def _say(text: str) -> None:
-    # Whoever started the server may have read the first line and closed the pipe.
-    with contextlib.suppress(OSError):
-        print(text, flush=True)

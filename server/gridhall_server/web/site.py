@@ -11,7 +11,7 @@ from websockets.http11 import Request, Response
 from gridhall_server.limits import AddressUsage
 from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.release import RELEASE
-from gridhall_server.web import addresses, qr
+from gridhall_server.web import addresses, proof, qr
 from gridhall_server.web.assets import Assets
 from gridhall_server.web.facts import FACTS
 from gridhall_server.web.invitations import NO_SUCH_ROOM, invitation
@@ -41,6 +41,7 @@ class Site:
     """
 
     def __init__(self, lobby: Lobby, reachable_at: str) -> None:
+        self.proof = proof.Proof()
         self._lobby = lobby
         self._context = lobby.context
         self._settings = lobby.context.settings
@@ -67,6 +68,8 @@ class Site:
         if last == "metrics":
             text = await caller.usage.work.call(lambda: generate_latest(self._context.metrics.registry))
             return uncached(HTTPStatus.OK, text, CONTENT_TYPE_PLAIN_0_0_4)
+        if last == proof.PAGE:
+            return plain(HTTPStatus.OK, self.proof.answer(path.rpartition("/")[0].rpartition("/")[2]))
         if last == "qr.svg":
             return await self._qr_code(request, caller, query)
         if "/static/" in path and (file := self._assets.files.get(path.rpartition("/static/")[2])):
@@ -122,8 +125,9 @@ class Site:
         public = self._public_address(request, caller)
         own = addresses.as_requested(request, prefix, caller.via_proxy)
         facts = FACTS | {"name": self._name, "address": public, "release": RELEASE}
+        address = self._lobby.login.public_address.url or public or own
         page = await caller.usage.work.call(
-            lambda: self._assets.page(values | {"facts": facts, "address": public or own})
+            lambda: self._assets.page(values | {"facts": facts, "address": address})
         )
         response = send(request, page, status=status)
         # For our own clients, which read these two with a HEAD request. docs/browser.md says what they hold.

@@ -10,6 +10,7 @@ from gridhall_shared.events.lobby import (
     Notice,
     Pong,
     Profile,
+    PublicAddress,
     Removed,
     Renamed,
     Rooms,
@@ -46,13 +47,13 @@ RoomEvent = Room | Snapshot | Chat | Left | Late
 RecordEvent = Leaderboard | Stats | History | Replay | Review
 TournamentEvent = Tournament | Wall | TournamentGames | Export
 LobbyEvent = Welcome | Pong | Profile | Renamed | Removed | Rooms | Muted | Moved | Notice | Error | Done
-Event = LobbyEvent | RoomEvent | RecordEvent | TournamentEvent
+Event = LobbyEvent | PublicAddress | RoomEvent | RecordEvent | TournamentEvent
 
 __all__ = [
     "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export",
     "GameStats", "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "News", "Notice",
-    "Number", "Outcome", "Phase", "Player", "Pong", "Profile", "Rank", "Removed", "Renamed", "Replay",
-    "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats",
-    "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Verdict", "Wall",
-    "WallBoard", "Watcher", "Welcome",
+    "Number", "Outcome", "Phase", "Player", "Pong", "Profile", "PublicAddress", "Rank", "Removed",
+    "Renamed", "Replay", "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot",
+    "Standing", "Stats", "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Verdict",
+    "Wall", "WallBoard", "Watcher", "Welcome",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ class Welcome(BaseEvent):
     `tag` tells two players of one name apart. `alternates` are other nodes of the same lobby.
     `server` is the name that the host gave the server, if any. `tournament` is the code of one that you
     are in; its `tournament` follows, and then any `room`. `release` is the server's version.
+    `public_address` is as in the event of that name.
     """
 
     protocol: int
@@ -26,6 +27,13 @@ class Welcome(BaseEvent):
     server: str = ""
     tournament: str | None = None
     release: str = ""
+    public_address: str | None = None
+
+
+class PublicAddress(BaseEvent, tag="public_address"):
+    """Invitations should use `url`, where the host has opened the server to the internet. Null ends that."""
+
+    url: str | None
 
 
 class Pong(BaseEvent):
