@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from typing import NamedTuple
 
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.settings import Limits
@@ -57,19 +58,64 @@ class TokenBucket:
         self._full_at -= self._cost_ms
 
 
+class PooledBucket(TokenBucket):
+    """A bucket whose events also count against `pool`, which it shares with others."""
+
+    __slots__ = ("_pool",)
+
+    def __init__(self, count: int, seconds: float, pool: TokenBucket) -> None:
+        super().__init__(count, seconds)
+        self._pool = pool
+
+    def is_empty(self, now: int) -> bool:
+        return super().is_empty(now) or self._pool.is_empty(now)
+
+    def take(self, now: int) -> bool:
+        return super().take(now) and self._pool.take(now)
+
+    def add(self, count: int, now: int) -> None:
+        super().add(count, now)
+        self._pool.add(count, now)
+
+    def give_back(self) -> None:
+        super().give_back()
+        self._pool.give_back()
+
+
+class Allowance(NamedTuple):
+    """What is limited for an address, and has no limit for the server as a whole."""
+
+    stored_bytes: TokenBucket
+    identities: TokenBucket
+    code_guesses: TokenBucket
+    password_guesses: TokenBucket
+
+    @classmethod
+    def of(cls, limits: Limits, addresses: int = 1, pool: "Allowance | None" = None) -> "Allowance":
+        """Make the allowance of so many addresses. What is taken from it is also taken from `pool`."""
+
+        def bucket(count: int, seconds: int, shared: TokenBucket | None) -> TokenBucket:
+            count *= addresses
+            return PooledBucket(count, seconds, shared) if shared else TokenBucket(count, seconds)
+
+        return cls(
+            bucket(limits.max_address_megabytes * 10**6, DAY_SECONDS, pool.stored_bytes if pool else None),
+            bucket(limits.max_address_identities, 600, pool.identities if pool else None),
+            bucket(limits.max_address_guesses, 60, pool.code_guesses if pool else None),
+            bucket(limits.max_address_guesses, 60, pool.password_guesses if pool else None),
+        )
+
+
 class AddressUsage:
     """What everybody behind one address has used."""
 
-    def __init__(self, limits: Limits, scheduler: Scheduler) -> None:
+    def __init__(self, limits: Limits, scheduler: Scheduler, pool: Allowance | None = None) -> None:
         self.connections = 0
         self.work = WorkBudget(scheduler, limits.max_address_percent)
-        self.stored_bytes = TokenBucket(limits.max_address_megabytes * 10**6, DAY_SECONDS)
         self.rooms: set[str] = set()
         self.tournaments: set[str] = set()
-        self.identities = TokenBucket(limits.max_address_identities, 600)
-        self.code_guesses = TokenBucket(limits.max_address_guesses, 60)
-        # Each known player has a count of their own, so that a guessing neighbour can't lock them out.
-        self.password_guesses: dict[str | None, TokenBucket] = {}
+        self._allowance = Allowance.of(limits, pool=pool)
+        self.stored_bytes, self.identities, self.code_guesses, self.password_guesses = self._allowance
         self.reading, self.replaying = asyncio.Lock(), asyncio.Lock()
         self.queries = TokenBucket.per_second(limits.max_address_queries)
 
@@ -82,13 +128,7 @@ class AddressUsage:
 
     def is_forgettable(self, now: int) -> bool:
         """Say whether the address has no connection, no room and no recent use."""
-        buckets = (
-            self.identities,
-            self.code_guesses,
-            self.queries,
-            self.stored_bytes,
-            *self.password_guesses.values(),
-        )
+        buckets = (self.queries, *self._allowance)
         is_in_use = self.connections or self.rooms or self.tournaments
         return not is_in_use and self.work.is_full(now) and all(bucket.is_full(now) for bucket in buckets)
 
@@ -103,7 +143,9 @@ class Addresses:
         self._most = limits.max_connections
         self._why_full = "--max-connections"
         self._warnings = TokenBucket(1, 60)
-        self._by_address: dict[str, AddressUsage] = {}
+        self._by_address: dict[tuple[str, bool], AddressUsage] = {}
+        # A proxy may pass a forged header on, so the addresses that proxies name are limited together too.
+        self._forwarded = Allowance.of(limits, limits.max_forwarded_addresses)
 
     def fit_into(self, open_files: int | None) -> int:
         """Keep within the system's limit on open files, and return how many sockets may be open at all."""
@@ -115,10 +157,11 @@ class Addresses:
         log.info("There is room for %d connections, because of %s", self._most, self._why_full)
         return sockets
 
-    def arrive(self, address: str) -> AddressUsage:
-        """Count a socket."""
-        if not (usage := self._by_address.get(address)):
-            usage = self._by_address[address] = AddressUsage(self._limits, self._scheduler)
+    def arrive(self, address: str, is_forwarded: bool = False) -> AddressUsage:
+        """Count a socket. An address is counted apart when it is forwarded, since it may then be forged."""
+        if not (usage := self._by_address.get((address, is_forwarded))):
+            usage = AddressUsage(self._limits, self._scheduler, self._forwarded if is_forwarded else None)
+            self._by_address[address, is_forwarded] = usage
         usage.connections += 1
         self.connections += 1
         return usage
@@ -135,9 +178,13 @@ class Addresses:
             return Refusal("server_full", "There are too many connections from your address.")
         return None
 
-    def overflows(self, usage: AddressUsage) -> bool:
-        """Say whether an address has so many sockets that the next gets no answer at all."""
-        return usage.connections > self._limits.max_address_connections + OVERFLOW
+    def overflows(self, usage: AddressUsage, is_proxy: bool = False) -> bool:
+        """Say whether an address has so many sockets that the next gets no answer at all.
+
+        A proxy's sockets count as its own until their requests say whose they are, so it may have more.
+        """
+        addresses = self._limits.max_forwarded_addresses if is_proxy else 1
+        return usage.connections > self._limits.max_address_connections * addresses + OVERFLOW
 
     def depart(self, usage: AddressUsage) -> None:
         """Count a socket's end."""
@@ -146,6 +193,8 @@ class Addresses:
 
     def sweep(self, now: int) -> None:
         """Forget the addresses that have nothing left to count."""
+        if any(bucket.is_empty(now) for bucket in self._forwarded):
+            log.warning("Players behind the proxy are being refused, because of --max-forwarded-addresses")
         self._by_address = {
             key: each for key, each in self._by_address.items() if not each.is_forgettable(now)
         }

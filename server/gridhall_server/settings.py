@@ -23,6 +23,7 @@ class Limits:
         max_address_queries: Pages of the record and changes of name a second for one address.
         max_address_percent: The share of the server's time for what one address sends. More must wait.
         max_address_megabytes: Megabytes of rounds that one address may have stored in a day.
+        max_forwarded_addresses: All behind proxies share so many addresses' guesses, identities and storage.
         max_rooms: Rooms in all.
         max_address_rooms: Rooms opened from one address.
         max_tournaments: Tournaments in all.
@@ -43,6 +44,7 @@ class Limits:
     max_address_queries: int = 50
     max_address_percent: int = 25
     max_address_megabytes: int = 200
+    max_forwarded_addresses: int = 10
     max_rooms: int = 5000
     max_address_rooms: int = 300
     max_tournaments: int = 100
@@ -74,7 +76,7 @@ class Settings:
         grace_seconds: How long a dropped player keeps their seat.
         hello_seconds: How long a new connection has to say hello.
         keep_days: Delete finished rounds after this many days; 0 keeps them. Totals and standings stay.
-        trusted_proxy: An address or network whose X-Forwarded-For is believed.
+        trusted_proxy: An address or network whose X-Forwarded headers are believed. By default, this machine.
         allow_origin: A web origin whose pages may connect, or * for any.
         no_chat: Switch chat off.
         no_rate_limits: Lift every limit but those on size. For load tests.
@@ -92,7 +94,7 @@ class Settings:
     grace_seconds: float = 60
     hello_seconds: float = 10
     keep_days: float = 0
-    trusted_proxy: list[str] = field(default_factory=list)
+    trusted_proxy: list[str] = field(default_factory=lambda: ["127.0.0.1", "::1"])
     allow_origin: list[str] = field(default_factory=list)
     no_chat: bool = False
     no_rate_limits: bool = False

@@ -46,12 +46,12 @@ class SteppedWorker:
 class FakeClient:
     """A connection. `sent` is all that it sent, and `heard` all that it got."""
 
-    def __init__(self, world, address):
+    def __init__(self, world, address, is_forwarded):
         self.world = world
         self.sent, self.heard = [], []
         self.closed = False
         self.round_trip_ms = world.round_trip_ms
-        usage = world.lobby.addresses.arrive(address)
+        usage = world.lobby.addresses.arrive(address, is_forwarded)
         self.client = Client(self, usage, world.lobby.context)
         self.client.turned_away = world.lobby.addresses.refusal(usage)
 
@@ -169,8 +169,8 @@ class World:
         self.store._leave()
         self.visitors, self.lobby, self.stalled = [], None, False
 
-    def connect(self, address="192.0.2.1"):
-        self.visitors.append(FakeClient(self, address))
+    def connect(self, address="192.0.2.1", is_forwarded=False):
+        self.visitors.append(FakeClient(self, address, is_forwarded))
         return self.visitors[-1]
 
     async def player(self, name="Player", address="192.0.2.1", **hello):

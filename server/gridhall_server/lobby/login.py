@@ -39,6 +39,8 @@ class Login:
         self._registry = registry
         self._context = registry.context
         self._store = registry.context.store
+        # A known player's wrong passwords count apart, so that no other guesser can lock them out.
+        self._password_guesses: dict[str, TokenBucket] = {}
 
     async def hello(self, client: Client, hello: requests.Hello) -> None:
         """Welcome a client and give them back their seat, or send them to its node. Raises a Refusal."""
@@ -125,14 +127,19 @@ class Login:
         password, now = self._context.settings.password, self._context.now()
         if not password:
             return
-        buckets = client.address.password_guesses
-        guesses = buckets.get(player) or TokenBucket(self._context.limits.max_address_guesses, 60)
+        guesses = client.address.password_guesses
+        if player:
+            unused = TokenBucket(self._context.limits.max_address_guesses, 60)
+            guesses = self._password_guesses.get(player, unused)
         if guesses.is_empty(now):
             raise Refusal("rate_limited", "Too many wrong passwords. Wait a little, then try again.")
         if not hmac.compare_digest(_comparable(given), _comparable(password)):
             if not given:
                 raise Refusal("bad_password", "This server needs a password.")
-            buckets.setdefault(player, guesses).take(now)
+            guesses.take(now)
+            if player:
+                recent = {key: each for key, each in self._password_guesses.items() if not each.is_full(now)}
+                self._password_guesses = recent | {player: guesses}
             raise Refusal("bad_password", "That is not this server's password.")
 
     async def _take_over(self, client: Client) -> None:

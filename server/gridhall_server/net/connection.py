@@ -80,7 +80,7 @@ class Connection(WebSocket):
         self._address = self._lobby.addresses.arrive(group_of(self.peer))
         self.budget = self._address.work
         self.budget.charge(SOCKET_MS)
-        if self._lobby.addresses.overflows(self._address) and not self._services.policy.is_proxy(self.peer):
+        if self._lobby.addresses.overflows(self._address, self._services.policy.is_proxy(self.peer)):
             self.cut("crowd")
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -95,18 +95,22 @@ class Connection(WebSocket):
 
     def on_request(self, request: Request) -> None:
         policy = self._services.policy
-        if request.method not in ("GET", "HEAD"):
+        self._count_against(policy.address(self.peer, request.headers))
+        if self._lobby.addresses.overflows(self._address):
+            self.cut("crowd")
+        elif request.method not in ("GET", "HEAD"):
             self.respond(wrong_method())
         elif not any("websocket" in value.lower() for value in request.headers.get_all("Upgrade")):
             self._pending.append(asyncio.create_task(self._serve_page(request)))
-        elif not policy.allows(request.headers, self._lobby.login.alternates):
+        elif not policy.allows(self.peer, request.headers, self._lobby.login.alternates):
+            policy.log_refusal(request.headers, self._scheduler.clock())
             self.respond(
                 plain(HTTPStatus.FORBIDDEN, "Pages from that origin may not connect to this server.")
             )
         else:
             self.accept(request)
             if self.is_open:
-                self._arrive(policy.address(self.peer, request.headers))
+                self._arrive()
 
     def on_message(self, data: bytes, is_text: bool) -> None:
         request: requests.Request | Refused
@@ -135,11 +139,10 @@ class Connection(WebSocket):
     def _count_against(self, address: str) -> None:
         """Behind a proxy, the client's own address is known only once its request has come."""
         self._lobby.addresses.depart(self._address)
-        self._address = self._lobby.addresses.arrive(address)
+        self._address = self._lobby.addresses.arrive(address, is_forwarded=address != group_of(self.peer))
         self.budget = self._address.work
 
-    def _arrive(self, address: str) -> None:
-        self._count_against(address)
+    def _arrive(self) -> None:
         self._client = Client(self, self._address, self._lobby.context)
         self._client.turned_away = self._lobby.addresses.refusal(self._address)
         if self._client.turned_away:
@@ -168,12 +171,9 @@ class Connection(WebSocket):
             self.cut("no_hello")
 
     async def _serve_page(self, request: Request) -> None:
-        policy = self._services.policy
-        self._count_against(policy.address(self.peer, request.headers))
+        caller = Caller(self._address, self._services.policy.is_forwarded(self.peer, request.headers))
         try:
-            response = await self._services.site.respond(
-                request, Caller(self._address, policy.is_proxy(self.peer))
-            )
+            response = await self._services.site.respond(request, caller)
         except Exception:
             log.exception("A page failed")
             response = plain(HTTPStatus.INTERNAL_SERVER_ERROR, "The server could not make that page.")

@@ -90,6 +90,47 @@ async def test_guessing_the_password_locks_out_no_known_player(world):
     await world.player(token=known.token, password="right")
 
 
+async def greet(world, address, is_forwarded=True, **hello):
+    """Return the code of the refusal, or "welcome"."""
+    answer, *_ = await world.connect(address, is_forwarded).ask("hello", protocol=1, name="A", **hello)
+    return answer.get("code", answer["type"])
+
+
+async def test_one_guesser_behind_a_proxy_locks_out_nobody_else(world):
+    await world.start(password="right", max_address_guesses=2, max_forwarded_addresses=2)
+    codes = [await greet(world, "guesser", password="wrong") for _ in range(10)]
+    assert codes == ["bad_password"] * 2 + ["rate_limited"] * 8
+    assert await greet(world, "friend", password="right") == "welcome"
+
+
+async def test_forged_addresses_buy_few_guesses_at_the_password(world, caplog):
+    await world.start(password="right", max_address_guesses=2, max_forwarded_addresses=3)
+    known, thief = await world.player(password="right"), await world.player(password="right")
+    codes = [await greet(world, str(number), password="wrong") for number in range(8)]
+    assert codes == ["bad_password"] * 6 + ["rate_limited"] * 2
+    codes = [await greet(world, str(number), password="wrong", token=thief.token) for number in range(3)]
+    assert codes == ["bad_password"] * 2 + ["rate_limited"]
+    assert await greet(world, "0", password="right", token=known.token) == "welcome"
+    assert await greet(world, "0", is_forwarded=False, password="right") == "welcome"
+    world.lobby.addresses.sweep(world.now)
+    assert "--max-forwarded-addresses" in caplog.text
+    world.now += 10_000
+    assert await greet(world, "new", password="right") == "welcome"
+
+
+async def test_forged_addresses_buy_few_identities_codes_and_megabytes(world):
+    await world.start(max_address_identities=2, max_address_guesses=1, max_forwarded_addresses=2)
+    codes = [await greet(world, str(number)) for number in range(5)]
+    assert codes == ["welcome"] * 4 + ["rate_limited"]
+    forged = world.visitors[:4]
+    codes = [await each.refused("join", code="X") for each in forged]
+    assert codes == ["no_such_room"] * 2 + ["rate_limited"] * 2
+    for each in forged[:3]:
+        each.client.address.stored_bytes.add(150 * 10**6, world.now)
+    assert await forged[3].refused("create", game="snake") == "rate_limited"
+    await (await world.player()).do("create", game="snake")
+
+
 async def test_questions_about_the_record_are_limited(world):
     player = await (await world.start(max_address_queries=1)).player()
     answers = [(await player.ask("history"))[0].get("code") for _ in range(6)]

@@ -128,7 +128,11 @@ async def test_an_endless_handshake_is_cut(server):
         ({}, 101),
         ({"Origin": "https://friend.example"}, 101),
         ({"Origin": "https://games.example", "Host": "games.example"}, 101),
+        ({"Origin": "https://games.example:8443", "Host": "games.example"}, 101),
+        ({"Origin": "https://games.example", "X-Forwarded-Host": "games.example"}, 101),
+        ({"Origin": "https://games.example:8443", "Host": "games.example:9443"}, 403),
         ({"Origin": "https://stranger.example"}, 403),
+        ({"Origin": "https://stranger.example", "Host": "*"}, 403),
         ({"Origin": "null"}, 403),
         ({"Origin": "http://["}, 403),
         ({"Sec-WebSocket-Version": "8"}, 400),
@@ -147,7 +151,9 @@ async def test_a_connection_that_says_no_hello_is_closed():
         await greeted.expect("rooms")
 
 
-@pytest.mark.parametrize(("proxy", "strangers_fit"), [("127.0.0.0/8", True), ("192.0.2.1", False)])
+@pytest.mark.parametrize(
+    ("proxy", "strangers_fit"), [("", True), ("127.0.0.0/8", True), ("192.0.2.1", False)]
+)
 async def test_forwarding_headers_count_only_from_a_trusted_proxy(proxy, strangers_fit):
     async def answer(forwarded):
         socket = await connect(server.url, proxy=None, additional_headers={"X-Forwarded-For": forwarded})
@@ -157,9 +163,11 @@ async def test_forwarding_headers_count_only_from_a_trusted_proxy(proxy, strange
         return json.loads(await socket.recv())["code"]
 
     sockets = []
-    async with serve("--max-address-connections", "1", "--trusted-proxy", proxy) as server:
+    async with serve(
+        "--max-address-connections", "1", *(["--trusted-proxy", proxy] if proxy else [])
+    ) as server:
         assert await answer("2001:db8::1") == "hello_first"
-        assert await answer("198.51.100.9, 2001:db8::2") == "server_full"
+        assert await answer("198.51.100.9, 2001:db8:0:ff::2") == "server_full"
         assert await answer("198.51.100.9") == ("hello_first" if strangers_fit else "server_full")
         for socket in sockets:
             await socket.close()
