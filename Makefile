@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Many tests wait for a process, so one more than a small machine has cores.
 JOBS ?= 3
 
-.PHONY: play serve test lint pins schema
+.PHONY: play serve test lint pins schema bundle
 
 play: .venv/installed
 	$(BIN)/gridhall $(ADDRESS)
@@ -25,12 +25,15 @@ schema: .venv/installed
 	$(BIN)/python -c 'import json, gridhall_shared.schema as c; print(json.dumps(c.json_schema(), indent=1))' \
 		> docs/protocol.schema.json
 
+bundle: node_modules/.package-lock.json
+	node scripts/bundle.js
+
 # Needs uv.
 pins:
 	uv pip compile --universal --python-version 3.11 --extra dev --no-header --no-annotate --quiet \
 		pyproject.toml -o pins.txt
 
-# Only the checks of the browser client need Node.
+# Only building and checking the browser client need Node.
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --silent --no-audit --no-fund
 

@@ -1,23 +1,7 @@
-// The first script. It makes an invitation's form work at once, while the rest of the client loads.
+// Where the client begins: it starts the app, or waits for an invitation's form.
 
+import { App } from "./app.js";
 import { saved } from "./storage.js";
-
-const loading = import("./app.js");
-const form = document.querySelector("form#invitation");
-
-/**
- * @param {EntryRequest} [request]
- * @param {string} [newName]
- */
-async function open(request, newName) {
-  try {
-    const { App } = await loading;
-    new App().start(request, newName);
-  } catch (error) {
-    document.querySelector("#trouble")?.removeAttribute("hidden");
-    throw error;
-  }
-}
 
 /**
  * @param {HTMLFormElement} form
@@ -35,13 +19,19 @@ function invite(form, code) {
     // Another tab may have changed the name since it was offered here.
     const newName = name && name.value !== offered ? name.value.trim() : undefined;
     for (const button of buttons) button.disabled = true;
-    open(wish === "watch" ? { type: "watch", code } : { type: "join", code, wait: true }, newName);
+    new App().start(wish === "watch" ? { type: "watch", code } : { type: "join", code, wait: true }, newName);
   };
   for (const button of buttons) button.disabled = false;
   ((!saved.name && name) || buttons[0]).focus();
 }
 
-const code = document.body.dataset.code;
-if (code && saved.room?.code === code) open(saved.room);
-else if (code && form instanceof HTMLFormElement) invite(form, code);
-else if (!document.querySelector("#dead-end")) open();
+function begin() {
+  const form = document.querySelector("form#invitation");
+  const code = document.body.dataset.code;
+  if (code && saved.room?.code === code) new App().start(saved.room);
+  else if (code && form instanceof HTMLFormElement) invite(form, code);
+  else if (!document.querySelector("#dead-end")) new App().start();
+}
+
+// check.js has run by now.
+if (document.querySelector("#too-old[hidden]")) begin();

@@ -40,7 +40,8 @@ async def test_health_and_metrics_answer_under_any_prefix(server):
         ("GET", "/r/<b>", 404),
         ("GET", "/ban", 404),
         ("GET", "/games/replay/abc", 200),
-        ("GET", "/games/static/net/session.js", 200),
+        ("GET", "/games/static/app.js", 200),
+        ("GET", "/static/net/session.js", 404),
         ("GET", "/static/../__init__.py", 404),
         ("GET", "/qr.svg?link=http://example.org/r/CFG347", 200),
         ("GET", "/qr.svg?link=javascript:f()", 400),
@@ -118,7 +119,7 @@ async def test_answers_are_dated_tagged_and_compressed(server, path):
 async def test_the_page_has_a_strict_policy_and_only_a_current_file_is_kept_for_good(server):
     page = await fetch(server.url)
     assert "default-src 'none'; script-src 'self'; style-src 'self';" in page.head
-    assert page.body.count("<script") == 1
+    assert page.body.count("<script") == page.body.count("></script>") == 2
     script = re.search(r'<script type="module" src="\.(\S+)"></script>', page.body)[1]
     assert "immutable" in (await fetch(server.url, script)).head
     assert "immutable" not in (await fetch(server.url, f"{script}0")).head

@@ -1,0 +1,39 @@
+// Builds the files that the server sends to browsers. With --check, it only says whether they are current.
+
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { relative } from "node:path";
+import { build } from "esbuild";
+
+const WEB = "client/gridhall_web";
+const SHARED = {
+  outdir: `${WEB}/built`,
+  target: ["safari15", "ios15", "chrome88", "firefox90"],
+  bundle: true,
+  minify: true,
+  write: false,
+  logLevel: "warning",
+  // The checker's settings say nothing about what browsers get.
+  tsconfigRaw: {},
+};
+const sheets = readdirSync(`${WEB}/style`).filter((name) => name.endsWith(".css"));
+const imports = sheets.sort().map((name) => `@import "./${name}";`);
+const BUILDS = [
+  { entryPoints: { app: `${WEB}/static/start.js` }, format: "esm" },
+  { entryPoints: [`${WEB}/static/check.js`], target: "es5" },
+  { entryPoints: [`${WEB}/static/icon.svg`], loader: { ".svg": "copy" } },
+  { stdin: { contents: imports.join(""), resolveDir: `${WEB}/style`, loader: "css" }, entryNames: "style" },
+];
+
+const results = await Promise.all(BUILDS.map((options) => build({ ...SHARED, ...options })));
+const stale = results
+  .flatMap((result) => result.outputFiles)
+  .filter(({ path, contents }) => !existsSync(path) || !readFileSync(path).equals(contents));
+for (const { path, contents } of stale) {
+  if (process.argv.includes("--check")) {
+    console.error(`${relative(".", path)} is out of date. Run: make bundle`);
+    process.exitCode = 1;
+  } else {
+    mkdirSync(SHARED.outdir, { recursive: true });
+    writeFileSync(path, contents);
+  }
+}
