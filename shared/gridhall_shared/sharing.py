@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-CAUTION = "The game then passes through Cloudflare, and anybody with the link can come in."
+CAUTION = "Over the internet, the game passes through Cloudflare, and anybody with the link can come in."
 
 
 class Order(Struct, frozen=True):

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from gridhall_shared.discovery import DEFAULT_PORT
@@ -96,6 +96,13 @@ def parse_address(text: str) -> Address:
         cause = f": {error}." if isinstance(error, BadAddress) else f". {_EXAMPLES}"
         shown = clean(re.sub(r"[^/]*@", "…@", text[:500]), 60)
         raise BadAddress(f"“{shown}” is not a server address{cause}") from None
+
+
+def parse_public_address(text: str) -> Address:
+    """Read an address for friends elsewhere, where a bare name means https. Raises BadAddress."""
+    address = replace(parse_address(text), code=None)
+    is_bare_name = ":" not in _tidy(text) and not (address.is_local or _ip(address.host))
+    return replace(address, port=443, secure=True) if is_bare_name else address
 
 
 def _tidy(text: str) -> str:

@@ -4,8 +4,13 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import IO
+
+import msgspec
+
+from gridhall_shared.sharing import Order, Status
 
 LOOPBACK_ONLY = ("--host", "127.0.0.1", "--no-discovery")
 # Any other variable is meant for a server that the user runs themselves.
@@ -36,11 +41,18 @@ class ChildServer:
         found = re.search(rb"ws://\S+:\d+", self._output.readline())
         return found[0].decode() if found else None
 
-    def wait(self) -> int:
-        """Discard the server's output until it ends, and return its exit status."""
+    def share(self, order: Order) -> None:
+        """Give an order, unless the server has ended."""
+        with suppress(OSError, ValueError):
+            os.write(self._input.fileno(), msgspec.json.encode(order) + b"\n")
+
+    def wait(self, on_status: Callable[[Status], None] = lambda _: None) -> int:
+        """Pass on the server's news of sharing until it ends, and return its exit status."""
         if not self._output.closed:
             with self._output:
-                self._output.read()
+                for line in self._output:
+                    with suppress(ValueError):
+                        on_status(msgspec.json.decode(line, type=Status))
         return self.process.wait()
 
     def stop(self, seconds: float) -> bool:

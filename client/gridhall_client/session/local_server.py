@@ -3,7 +3,7 @@
 import socket
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Self
@@ -17,6 +17,7 @@ from gridhall_client.session.storage.files import write_private
 from gridhall_client.session.storage.identity import has_seat
 from gridhall_shared.discovery import DEFAULT_PORT, network_addresses
 from gridhall_shared.files import data_folder
+from gridhall_shared.sharing import Order, Status
 from gridhall_shared.text import clean
 
 START_SECONDS = 60
@@ -43,6 +44,7 @@ class LocalServer:
 
     It keeps the player's record in their data folder, unless it is `temporary` or another local
     server has that open. If the server is killed, it is restarted on the same port with its rooms.
+    `on_sharing` is called, from another thread, when `sharing` has changed.
     """
 
     def __init__(
@@ -55,6 +57,8 @@ class LocalServer:
     ) -> None:
         self.hosting = hosting
         self.temporary = temporary
+        self.sharing = Status()
+        self.on_sharing: Callable[[], None] = lambda: None
         self._rate_limits = rate_limits
         self._password = password
         self._resources = ExitStack()
@@ -89,6 +93,15 @@ class LocalServer:
         if not self.hosting or not isinstance(self._outcome, Address):
             return []
         return [Address(host, self._outcome.port) for host in network_addresses()]
+
+    def share(self, order: Order) -> None:
+        """Have a hosting server invite over the internet, or stop that."""
+        if self.hosting and self._child:
+            self._child.share(order)
+
+    def _note_sharing(self, status: Status) -> None:
+        self.sharing = status
+        self.on_sharing()
 
     def stop(self) -> None:
         """Stop the server and wait until it has gone. It can't be started again."""
@@ -145,7 +158,10 @@ class LocalServer:
         if url := child.read_url():
             port = int(url.rpartition(":")[2])
             self._set_outcome(Address("127.0.0.1", port, alias="" if self.temporary else _OWN.alias))
-        crashed = child.wait() != 0
+        crashed = child.wait(self._note_sharing) != 0
+        if self.sharing.state in ("starting", "on", "dropped"):
+            words = "The internet link has ended, because your server stopped."
+            self._note_sharing(Status("dropped", words, self.sharing.own_address))
         with self._lock:
             child.stop(0)
             if self._stopped:
@@ -177,9 +193,10 @@ class LocalServer:
 
 
 def _is_free(port: int) -> bool:
-    """Try IPv4 and dual-stack, which the server uses: on Windows and macOS only one may be taken."""
+    """Try loopback, IPv4 and dual-stack: on Windows and macOS, each may be taken without the others."""
     try:
-        socket.create_server(("", port)).close()
+        for host in "127.0.0.1", "":
+            socket.create_server((host, port)).close()
         if socket.has_dualstack_ipv6():
             socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True).close()
     except OSError:

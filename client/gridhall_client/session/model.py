@@ -1,8 +1,10 @@
 """Everything that a client knows, built from a session's updates. Times are in milliseconds."""
 
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from gridhall_client.session.address import Address, BadAddress, parse_address
 from gridhall_client.session.renaming import NameChange, rename_in
 from gridhall_client.session.replay_pages import with_page
 from gridhall_client.session.updates import LinkStatus, RoundTrip, Update
@@ -26,6 +28,8 @@ class Model:
     link: LinkStatus = field(default_factory=lambda: LinkStatus("connecting"))
     round_trip_ms: float | None = None
     me: events.Welcome | None = None
+    # Where the host has opened the server to the internet.
+    public_address: Address | None = None
     room: events.Room | None = None
     left: events.Left | None = None
     snapshot: events.Snapshot | None = None
@@ -147,8 +151,11 @@ class Model:
                 if self.room and self.room.tournament and update.tournament and update.room is None:
                     self._forget_room()
                 self.me, self._catching_up = update, self.room is not None
+                self.public_address = _address(update.public_address)
                 if self.notice and self.notice.kind == "restarting":
                     self.notice = None
+            case events.PublicAddress():
+                self.public_address = _address(update.url)
             case events.Profile() if self.me:
                 self.me.name = update.name
             case events.Room():
@@ -235,3 +242,9 @@ class Model:
         # A tournament's chat goes on from one game to the next.
         if self.tournament is None:
             self.log.clear()
+
+
+def _address(url: str | None) -> Address | None:
+    with suppress(BadAddress):
+        return parse_address(url or "")
+    return None

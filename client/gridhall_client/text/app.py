@@ -29,6 +29,7 @@ from gridhall_shared.games import GAMES
 
 # Twice a seat's grace period: a script should not wait for ever on a server that is gone.
 TIMING = Timing(give_up=120)
+FOR_THE_INTERNET = "For friends elsewhere, host in the window or with gridhall-server --share."
 
 
 def run(plan: Plan) -> int:
@@ -120,6 +121,7 @@ class _OnServer:
             await self._enter(client)
         self._remember_room(client.model.tournament or client.model.room)
         self._invite(client)
+        client.on_new_address = lambda: self._invite(client)
         await RoomLoop(self._console, client).play()
 
     async def _take_back_seat(self, client: Client) -> bool:
@@ -165,12 +167,13 @@ class _OnServer:
         if room is None or room.phase != "waiting" or room.quick or room.tournament or room.seat is None:
             return
         self._console.say(f"The room's code is {room.code}. A friend joins with:")
-        addresses = self._for_friends or [self._address]
+        public = client.model.public_address
+        addresses = [public] if public else self._for_friends or [self._address]
         self._console.say(*(f"  gridhall text {address.invite(room.code)}" for address in addresses))
         if addresses[0].is_loopback:
             self._console.say("That address works only on this computer.")
         elif addresses[0].is_local:
-            self._console.say("That works only on this network. For the internet, see docs/hosting.md.")
+            self._console.say("That works only on this network.", FOR_THE_INTERNET)
 
 
 async def _while_connected(work: Coroutine[Any, Any, None], *clients: Client) -> None:

@@ -37,13 +37,14 @@ class Client:
     """Applies a session's updates to `model` while `receive` runs.
 
     `say` gets the lines for news of the link, notices, chat, lists, and refusals that nobody waits for.
-    `on_change` is called after every update.
+    `on_change` is called after every update, and `on_new_address` when invitations have changed.
     """
 
     def __init__(self, session: Session, say: Callable[..., object]) -> None:
         self.session = session
         self.model = Model()
         self.on_change: Callable[[], object] = lambda: None
+        self.on_new_address: Callable[[], object] = lambda: None
         self._say = say
         self._changed = asyncio.Condition()
         self._refs = itertools.count()
@@ -79,7 +80,10 @@ class Client:
             if isinstance(update, LinkStatus) and update.state == "failed":
                 raise ConnectionFailed(update.message, update.code)
             self._say(*self._news(update))
+            address = self.model.public_address
             self.model.apply(update, now_ms())
+            if self.model.public_address != address:
+                self.on_new_address()
             self.on_change()
             if isinstance(update, Succeeded | Refused) and (
                 answer := self._answers.pop(update.request.ref, None)
@@ -163,6 +167,10 @@ class Client:
                 return ["Connected again."]
             case events.Notice() | events.Error(ref=None):
                 return [update.message]
+            case events.PublicAddress(url=url):
+                return [
+                    f"The server's public address is now {url}" if url else "The internet link has ended."
+                ]
             case events.Chat():
                 return [f"{update.label} says: {update.text}"]
             case events.Profile():

@@ -24,8 +24,9 @@ from gridhall_client.window.games.registry import adapters
 from gridhall_client.window.intents import Intent, Notify, Remember, Sound
 from gridhall_client.window.menus.connecting import Connecting
 from gridhall_client.window.menus.front import Front
+from gridhall_client.window.menus.internet import Internet
 from gridhall_client.window.network import Network
-from gridhall_client.window.reactions import react
+from gridhall_client.window.reactions import react, sharing_changed
 from gridhall_client.window.scene_stack import SceneStack
 from gridhall_client.window.ui.scene import ENTER, Go, Scene
 from gridhall_client.window.ui.toast import Toast
@@ -50,6 +51,7 @@ class App:
         self._offline = self._view.model
         self._target = intents.Connect("private")
         self._seen: object = None
+        self._sharing_state = "off"
         self._speaker = Speaker()
         self._worker = ThreadPoolExecutor(1, "file_tasks")
         self._results: deque[Intent] = deque()
@@ -70,6 +72,8 @@ class App:
             seats=sessions.seats if sessions else (),
             server=network.server,
             address=network.address,
+            sharing=network.sharing,
+            port=network.port,
             nearby=network.nearby,
         )
 
@@ -93,8 +97,13 @@ class App:
                 self._stack.rename(update)
             self.perform(react(update, self.scene, self.view))
         view = self.view
+        self._notice_sharing(view)
         # These are drawn too, but change without a message.
-        seen = self.scene.online and (view.round_trip, view.address), view.nearby, view.last_room
+        seen = (
+            self.scene.online and (view.round_trip, view.address, view.sharing),
+            view.nearby,
+            view.last_room,
+        )
         if seen != self._seen:
             self._seen, self.redraw_at = seen, 0
         if now >= self.redraw_at:
@@ -152,6 +161,10 @@ class App:
                     self._connect(intent)
                 case intents.Disconnect():
                     self.network.disconnect()
+                case intents.Share(order):
+                    self.network.share(order)
+                case intents.ShowSharing() if not isinstance(self.scene, Internet):
+                    self._stack.push(Internet(self.view))
                 case intents.Send(request, seat) if sessions:
                     sessions.send(request, seat)
                 case intents.Leave(confirmed=False):
@@ -205,6 +218,11 @@ class App:
         if event.key == pygame.K_m and not self.scene.field(self.view):
             return [Remember({"muted": not self.settings.muted})]
         return []
+
+    def _notice_sharing(self, view: View) -> None:
+        before, self._sharing_state = self._sharing_state, view.sharing.state
+        if view.sharing.state != before and not isinstance(self.scene, Internet):
+            self.perform(sharing_changed(view.sharing))
 
     def _last_room(self, now: float) -> Address | None:
         """Only the front screen offers the last room, so its server is asked only while that is on show."""

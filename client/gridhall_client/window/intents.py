@@ -6,6 +6,7 @@ from typing import Any, Literal
 from gridhall_client.session.address import Address
 from gridhall_shared import events
 from gridhall_shared.requests import Request
+from gridhall_shared.sharing import Order
 
 # A server elsewhere, or one that the window runs: for itself alone, or open to friends.
 Server = Address | Literal["private", "hosting"]
@@ -38,6 +39,18 @@ class Connect(Intent):
 @dataclass(frozen=True)
 class Disconnect(Intent):
     """Leave the server, and stop it if we host it."""
+
+
+@dataclass(frozen=True)
+class Share(Intent):
+    """Have the server that we host invite over the internet, or stop that."""
+
+    order: Order
+
+
+@dataclass(frozen=True)
+class ShowSharing(Intent):
+    """Show the screen for that, which every other screen can lead to."""
 
 
 @dataclass(frozen=True)

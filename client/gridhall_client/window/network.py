@@ -14,6 +14,7 @@ from gridhall_client.session.storage.identity import has_seat
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.intents import Server
 from gridhall_client.window.sessions import Sessions
+from gridhall_shared.sharing import Order, Status
 
 T = TypeVar("T")
 ROOM_CHECK_MS = 20_000
@@ -58,6 +59,8 @@ class Network:
     @property
     def address(self) -> Address | None:
         """Where friends can reach the server, if they can."""
+        if self.sessions and self.sessions.model.public_address:
+            return self.sessions.model.public_address
         if isinstance(self.server, Address):
             return self._for_others.get(self.server) or self.server
         if not (self._local and self._local.hosting and self.sessions and self.sessions.model.me):
@@ -65,6 +68,21 @@ class Network:
         if self._friends is None:
             self._friends = self._local.addresses_for_friends() or [self._local.wait()]
         return self._friends[0]
+
+    @property
+    def port(self) -> int:
+        """The port of the server that we host, or 0."""
+        return self._friends[0].port if self._friends else 0
+
+    @property
+    def sharing(self) -> Status:
+        """Whether our own server invites over the internet."""
+        return self._local.sharing if self._local else Status()
+
+    def share(self, order: Order) -> None:
+        """Give our own server an order."""
+        if self._local:
+            self._local.share(order)
 
     @property
     def nearby(self) -> Sequence[Nearby]:
@@ -83,6 +101,7 @@ class Network:
                 self._look_up(pages.address_for_others, server, self._for_others)
         else:
             target = self._local = _QueuedServer(cleared, hosting=server == "hosting", password=password)
+            target.on_sharing = self._wake
         self.server, self.sessions = server, Sessions(target, settings, password, self._wake)
         return self.sessions
 

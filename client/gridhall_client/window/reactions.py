@@ -7,6 +7,7 @@ from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.games.base import MoveRequest
+from gridhall_shared.sharing import Status
 
 DEPARTURES = {
     "kicked": "The host has put you out.",
@@ -37,6 +38,17 @@ def react(update: Update, scene: Scene, view: View) -> list[Intent]:
             return _last_room(
                 server.invite(update.code) if update.you and update.phase != "over" else "", view
             )
+    return []
+
+
+def sharing_changed(status: Status) -> list[Intent]:
+    """Return what tells a host, who is looking at something else, of a new state."""
+    if status.state == "on":
+        return [Notify("The internet link is ready.")]
+    if status.state == "dropped":
+        return [Notify("The internet link has dropped. For a new one, click Link dropped.", bad=True)]
+    if status.state == "failed":
+        return [Notify("There is no internet link. To see why, click No link.", bad=True)]
     return []
 
 

@@ -1,7 +1,7 @@
 """All that a scene may look at."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gridhall_client.session.address import Address
 from gridhall_client.session.discovery import Nearby
@@ -10,6 +10,7 @@ from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import Box, Point, Units
 from gridhall_client.window.games.adapter import GameAdapter
 from gridhall_client.window.intents import Server
+from gridhall_shared.sharing import Status
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class View:
     games: Mapping[str, GameAdapter]
     server: Server = "private"
     address: Address | None = None
+    sharing: Status = field(default_factory=Status)
+    # The port of the server that we host.
+    port: int = 0
     seats: Sequence[int] = ()
     nearby: Sequence[Nearby] = ()
     pointer: Point | None = None

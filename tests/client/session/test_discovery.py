@@ -3,8 +3,6 @@
 import asyncio
 import ipaddress
 import os
-import shutil
-import subprocess
 import sys
 import threading
 
@@ -14,30 +12,11 @@ from gridhall_client.session.discovery import Browser
 from gridhall_client.session.local_server import LocalServer
 from gridhall_client.session.session import Session
 from gridhall_shared import discovery
-
-ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-ec"]
-NETWORK = """
-ip link set lo up
-ip link add near type veth peer name far
-ip address add 192.168.77.1/24 dev near
-ip address add 10.7.0.5/24 dev near
-ip link set near up
-ip link set far up
-ip route add default via 10.7.0.1
-"""
-
-
-def can_isolate():
-    return (
-        shutil.which("unshare") and subprocess.run([*ISOLATED, NETWORK], capture_output=True).returncode == 0
-    )
+from tests.support.namespace import run_isolated
 
 
 def test_a_hosted_server_appears_can_be_joined_and_goes():
-    if not can_isolate():
-        pytest.skip("This needs unshare, ip and the right to make a network namespace")
-    command = [*ISOLATED, NETWORK + 'exec "$@"', "sh", sys.executable, __file__]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    done = run_isolated(sys.executable, "-m", "tests.client.session.test_discovery", seconds=60)
     assert done.stdout.splitlines() == [
         "told: 10.7.0.5 192.168.77.1",
         "found: 10.7.0.5 192.168.77.1",

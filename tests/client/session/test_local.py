@@ -99,12 +99,12 @@ def test_a_host_who_was_killed_in_a_seat_gets_the_password_back(home, monkeypatc
         assert (home / "local.hosting").exists() == (found is not None)
 
 
-@pytest.mark.parametrize("taken", [socket.AF_INET, socket.AF_INET6, None])
-def test_a_port_is_free_only_if_both_families_are(monkeypatch, taken):
-    """On Windows and macOS an IPv4 socket and a dual-stack one can share a port."""
+@pytest.mark.parametrize("taken", [socket.AF_INET, socket.AF_INET6, "127.0.0.1", None])
+def test_a_port_is_free_only_if_loopback_and_both_families_are(monkeypatch, taken):
+    """On Windows and macOS a loopback socket, an IPv4 one and a dual-stack one can share a port."""
 
     def create_server(address, family=socket.AF_INET, **_):
-        if family == taken:
+        if taken in (family, address[0]):
             raise OSError("in use")
         return socket.socket()
 

@@ -9,6 +9,7 @@ from gridhall_client.session.updates import LinkStatus, RoundTrip
 from gridhall_client.window.intents import Connect, Remember
 from gridhall_shared import events, requests
 from gridhall_shared.colours import SEAT_COLOURS
+from gridhall_shared.sharing import Status
 from tests.client.window.messages import (
     NAMES,
     OPTIONS,
@@ -146,6 +147,30 @@ def ask_name(stage):
     stage.click("Host for friends")
     stage.click("Start")
     stage.type("Otter")
+
+
+@screen
+def hosted_room(stage):
+    stage.app.perform([Connect("hosting")])
+    stage.welcome()
+    stage.tell(party_room())
+
+
+def sharing(stage, status):
+    hosted_room(stage)
+    stage.click("Other address")
+    stage.app.network._local.sharing = status
+    stage.tell(events.PublicAddress(status.link or None))
+
+
+@screen
+def internet_on(stage):
+    sharing(stage, Status("on", "Anybody can come in.", link="https://four-rather-long-words.example"))
+
+
+@screen
+def internet_missing(stage):
+    sharing(stage, Status("missing", "Install it:", install="brew install cloudflared"))
 
 
 @screen

@@ -15,6 +15,7 @@ from gridhall_client.session.storage.settings import Settings
 from gridhall_client.session.updates import LinkStatus, RoundTrip
 from gridhall_client.window.drawing import Canvas
 from gridhall_shared import events
+from gridhall_shared.sharing import Status
 from tests.client.window.messages import completed
 
 SCANCODES = {"w": pygame.KSCAN_W, "a": pygame.KSCAN_A, "s": pygame.KSCAN_S, "d": pygame.KSCAN_D}
@@ -43,6 +44,8 @@ class ScriptedServer:
 
     def __init__(self, _cleared, *, hosting, password):
         self.hosting, self.password = hosting, password
+        self.sharing, self.orders = Status(), []
+        self.share = self.orders.append
 
     def addresses_for_friends(self):
         return [Address("192.168.1.20")]

@@ -107,8 +107,8 @@ def test_a_guest_has_none_of_the_hosts_tools(stage):
 @pytest.mark.parametrize(
     ("host", "warning"),
     [
-        ("192.168.1.20", "only on the same network"),
-        ("localhost", "only on this computer"),
+        ("192.168.1.20", "only for this network"),
+        ("localhost", "only for this computer"),
         ("games.example", ""),
     ],
 )
@@ -119,7 +119,7 @@ def test_the_invitation_says_how_far_its_address_reaches(stage, monkeypatch, hos
     stage.welcome()
     stage.tell(room("snake", players(1), phase="waiting", seats=2))
     assert warning in " ".join(stage.read().split())
-    assert ("docs/hosting.md" in stage.read()) == bool(warning)
+    assert ("open it to the internet" in stage.read()) == bool(warning)
     stage.click("Copy link")
     assert copied == [f"http://{host}:8765/r/K7MXW4"]
 

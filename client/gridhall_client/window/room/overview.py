@@ -45,7 +45,7 @@ class Overview(RoomScene):
             height = people.watchers_height(view)
             watchers, chat = side.cut_top(height, 16 if height else 0)
             top, seats = main.cut_top(invitation.HEIGHT, 16)
-            yield from invitation.invitation(top, "Room code", room.code, view.address)
+            yield from invitation.invitation(top, "Room code", room.code, view)
             yield from _seats(seats, room, view)
             yield from people.watchers(watchers, view, self._watchers)
             yield from self.chat(chat, view)

@@ -39,7 +39,7 @@ class TournamentScene(RoomScene):
         top, table = main.cut_top(124 if tournament.phase == "running" else invitation.HEIGHT, 16)
         if tournament.phase == "waiting":
             title = f"{view.games[tournament.game].info.title} · {length(tournament)}"
-            yield from invitation.invitation(top, title, tournament.code, view.address)
+            yield from invitation.invitation(top, title, tournament.code, view)
         elif tournament.phase == "running":
             yield from _banner(top, tournament, view)
             if tournament.waiting_for_count:
@@ -154,6 +154,5 @@ def _banner(box: Box, tournament: events.Tournament, view: View) -> Iterator[Wid
     yield Paragraph(following, status, theme.NOTE.tinted(theme.GOLD))
     top, button = code.stack(24, 44, gap=14)
     yield caption(top, "Entry is locked" if tournament.locked else "Code to join")
-    link = view.address and view.address.invite(tournament.code)
-    show = Go(invitation.LargeInvitation(tournament.code, link)) if link else None
+    show = Go(invitation.LargeInvitation(tournament.code)) if view.address else None
     yield Button(button, "Show the QR code", show, "quiet", label=tournament.code)

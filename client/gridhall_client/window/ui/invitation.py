@@ -6,13 +6,15 @@ from functools import partial
 from gridhall_client.session.address import Address
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.qr import draw_qr
-from gridhall_client.window.intents import Copy
+from gridhall_client.window.intents import Copy, Intent, Share, ShowSharing
 from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Card, Label, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
+from gridhall_shared.sharing import CAUTION, Order
 
 HEIGHT = 206
+INVITE = "Invite over the internet"
 
 
 class LargeInvitation(Scene):
@@ -20,40 +22,62 @@ class LargeInvitation(Scene):
 
     online = True
 
-    def __init__(self, code: str, link: str) -> None:
+    def __init__(self, code: str) -> None:
         super().__init__("Back")
-        self._code, self._link = code, link
+        self._code = code
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Scan to join")
         link, rest = content(view).cut_bottom(50, 6)
         code, picture = rest.cut_bottom(96, 6)
-        yield Picture(picture, partial(draw_qr, self._link))
         yield Label(code, self._code, theme.HERO.tinted(theme.MINT), "centre")
-        yield Label(link, self._link, theme.TITLE, "centre")
+        if view.address:
+            url = view.address.invite(self._code)
+            yield Picture(picture, partial(draw_qr, url))
+            yield Label(link, url, theme.TITLE if len(url) < 55 else theme.HEADING, "centre")
+        if view.server == "hosting" and view.sharing.state != "on":
+            yield Button(code.cut_right(240)[0].middle(240, 42), INVITE, ShowSharing(), icon="globe")
 
 
-def invitation(box: Box, title: str, code: str, address: Address | None) -> Iterator[Widget]:
-    """Lay out a panel of HEIGHT. Without an `address` there is only the code."""
+def invitation(box: Box, title: str, code: str, view: View) -> Iterator[Widget]:
+    """Lay out a panel of HEIGHT. Without an address there is only the code."""
     yield Panel(box)
     picture, words = box.inset(20, 12).cut_right(HEIGHT - 24, 12)
     top, large, where, buttons, note = words.stack(22, 50, 26, 34, 42, gap=3)
     copy_link, copy_code = buttons.cut_left(280)[0].columns(2, 8)
     yield caption(top, title)
     yield Label(large, code, theme.Style(48, "Black", theme.MINT))
-    if address:
+    if view.server == "hosting" and view.sharing.state not in ("starting", "on"):
+        yield Button(large.cut_right(206)[0].middle(206, 36), INVITE, _invite, "primary", icon="globe")
+        yield Button(buttons.cut_left(280, 8)[1].cut_left(134)[0], "Other address", ShowSharing(), "quiet")
+    if address := view.address:
         link, picture = address.invite(code), picture.moved(8, 0)
-        yield Label(where.moved(0, -3), link, theme.Style(19 if len(link) < 38 else 16, "Semibold"))
+        yield Label(where.moved(0, -3), link, _fitting(link, where.w, view))
         yield Button(copy_link, "Copy link", Copy(link), icon="copy")
-        yield Card(picture, "Enlarge the QR code", Go(LargeInvitation(code, link)), radius=10)
+        yield Card(picture, "Enlarge the QR code", Go(LargeInvitation(code)), radius=10)
         yield Picture(picture, partial(draw_qr, link))
         style = theme.SMALL.tinted(theme.GOLD) if address.is_local else theme.SMALL
-        yield Paragraph(note.moved(0, 2), _reach(address), style)
+        yield Paragraph(note.moved(0, 2), _reach(address, view), style)
     yield Button(copy_code, "Copy code", Copy(code), icon="copy")
 
 
-def _reach(address: Address) -> str:
+def _invite() -> list[Intent]:
+    return [Share(Order("tunnel")), ShowSharing()]
+
+
+def _fitting(link: str, width: float, view: View) -> theme.Style:
+    styles = [theme.Style(size, "Semibold") for size in range(19, 10, -1)]
+    return next((style for style in styles if view.units.width(link, style) <= width), styles[-1])
+
+
+def _reach(address: Address, view: View) -> str:
+    if view.sharing.state == "on":
+        return view.sharing.message
     if not address.is_local:
         return "The link opens in any browser, or in Gridhall under Play, then Join."
-    reach = "this computer" if address.is_loopback else "the same network"
-    return f"It opens in any browser, but only on {reach}. For the internet, see docs/hosting.md."
+    reach = f"This link is only for this {'computer' if address.is_loopback else 'network'}."
+    if view.server != "hosting":
+        return f"{reach} The server's host can open it to the internet."
+    if view.sharing.state == "starting":
+        return f"{reach} The one for the internet is on its way, and will take its place."
+    return f"{reach} {CAUTION}"

@@ -5,13 +5,14 @@ from functools import partial
 from typing import TypeVar
 
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Back, Remember
-from gridhall_client.window.ui.widgets import Action, Button, Icon, Label, Panel, Paragraph, Widget
+from gridhall_client.window.intents import Back, Remember, ShowSharing
+from gridhall_client.window.ui.widgets import Action, Button, Icon, Kind, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
 
 T = TypeVar("T")
 BAR = 72
 SLOW_MS = 150
+SHARING = {"starting": "Starting…", "on": "Internet on", "dropped": "Link dropped", "failed": "No link"}
 
 
 def bar(view: View) -> Box:
@@ -45,7 +46,13 @@ def toolbar(view: View, online: bool) -> Iterator[Widget]:
     yield Button(sound, "Sound", Remember({"muted": not settings.muted}), "quiet", icon=speaker, label="")
     fullscreen = Remember({"fullscreen": not settings.fullscreen})
     yield Button(screen, "Full screen", fullscreen, "quiet", icon="screen", label="")
-    if online:
+    if online and view.model.live and (label := SHARING.get(view.sharing.state)):
+        # The round trip to our own server says nothing, so this takes its place.
+        kind: Kind = "chosen" if view.sharing.state == "on" else "plain"
+        yield Button(
+            rest.cut_right(140)[0].inset(0, 3), "Internet", ShowSharing(), kind, icon="globe", label=label
+        )
+    elif online:
         slow = (view.model.round_trip_ms or 0) > SLOW_MS
         colour = theme.CORAL if not view.model.live else theme.GOLD if slow else theme.MINT
         mark, words = rest.cut_right(22, 6)
