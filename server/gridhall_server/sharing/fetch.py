@@ -39,7 +39,8 @@ async def fetch(url: str, headers: Mapping[str, str] = {}) -> Answer:
     # Checking a certificate would make a tick late, and a pool's thread would hold up the server's exit.
     threading.Thread(target=run, name="fetch", daemon=True).start()
     try:
-        return await asyncio.wait_for(asyncio.wrap_future(answer), TIMEOUT_SECONDS)
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            return await asyncio.wrap_future(answer)
     finally:
         # This ends the thread, if the other side is sending a byte now and then.
         for each in sockets:

@@ -79,9 +79,10 @@ async def _last_line(output: asyncio.StreamReader) -> str:
 
 
 def _why_ended(last_line: str) -> str:
+    if not last_line or " INF " in last_line:
+        return "cloudflared has stopped."
     if "failed to request quick Tunnel" in last_line:
         return "Cloudflare can't be reached. Check that this computer is online."
     if "quick Tunnel" in last_line:
         return "Cloudflare gave no link. It limits how many one may ask for, so wait a few minutes."
-    is_routine = not last_line or " INF " in last_line
-    return "cloudflared has stopped." if is_routine else f"cloudflared has stopped. It said: {last_line}"
+    return f"cloudflared has stopped. It said: {last_line}"
