@@ -11,6 +11,7 @@ from websockets.frames import Frame, Opcode
 
 from gridhall_server.frames import lone_payload, ping_frame, text_frame
 from gridhall_server.net.websocket import WebSocket
+from gridhall_server.net.write_batch import WriteBatch
 from gridhall_server.scheduler import GRID_MS, MANY_DEADLINES, Job, Scheduler
 from gridhall_server.work_budget import WorkBudget
 from tests.support.web import UPGRADE, request_bytes
@@ -52,7 +53,8 @@ class Recorder(WebSocket):
     on_request = WebSocket.accept
 
     def __init__(self, scheduler=None):
-        super().__init__(scheduler or mock.Mock(clock=lambda: 0))
+        scheduler = scheduler or mock.Mock(clock=lambda: 0)
+        super().__init__(scheduler, WriteBatch(scheduler))
         self.budget, self.seen = WorkBudget(self._scheduler, 100), []
         self.connection_made(FakeTransport(self.seen))
         self.data_received(request_bytes("ws://test", headers=UPGRADE))
@@ -134,18 +136,21 @@ async def test_what_follows_a_batch_waits_for_all_its_deadlines_even_if_one_fail
     assert done == ["made", "made", "sent", "sent", "at once"]
 
 
-async def test_a_tick_that_waits_for_its_batch_is_sent_once_and_before_what_follows(world):
-    (player,) = await world.table("snake", people=1, options={"seats": 1, "countdown": 0})
-    runner, before = world.registry.rooms[player.code], len(player.heard)
+async def test_a_frame_that_waits_for_its_batch_is_sent_once_and_before_what_follows():
+    scheduler = Scheduler(1, lambda ms: None, lambda: 0)
+    socket, held = Recorder(scheduler), []
 
-    class Stalled(Job):
+    class Tick(Job):
         def wake(self, now):
-            runner.wake(runner.wake_time), runner.wake(runner.wake_time), runner.suspend()
+            socket.send_frame(b"1", True)
+            held.append(list(socket.seen))
+            socket.send(b"news")
+            socket.send_frame(b"2", True)
 
-    world.scheduler.wake_at(Stalled(), world.now)
-    world.scheduler.run()
-    heard = [each["state"]["tick"] if "state" in each else each["code"] for each in player.heard[before:]]
-    assert heard == [1, 2, "unavailable"]
+    scheduler.wake_at(Tick(), 0)
+    scheduler.run()
+    scheduler.stop()
+    assert (held, socket.seen) == ([[]], [b"1", text_frame(b"news"), b"2"])
 
 
 async def test_a_busy_server_sleeps_between_batches_for_no_longer_than_the_grid():

@@ -15,8 +15,6 @@ TICK_MS = 100
 class Server:
     """Rooms that tick, a clock that moves a batch at a time, and a store that commits at once."""
 
-    is_node = False
-
     def __init__(self):
         self.now, self.sizes, self.waits, self.events = 0, [], [], []
         self.scheduler = Scheduler(1, lambda ms: None, lambda: self.now)

@@ -30,7 +30,7 @@ class RoomConnections(Job):
     """
 
     __slots__ = (
-        "_allowed", "_dropped", "_newcomers", "_news", "_on_news", "_scheduler", "_unsent",
+        "_allowed", "_dropped", "_newcomers", "_news", "_on_news", "_scheduler",
         "_watchers_changed", "broadcast", "members", "snapshot",
     )  # fmt: skip
 
@@ -42,8 +42,6 @@ class RoomConnections(Job):
         # Most rooms are never watched.
         self.broadcast: Broadcast | None = None
         self.snapshot: bytes | None = None
-        # A framed snapshot that waits for `flush`.
-        self._unsent: bytes | None = None
         self._newcomers: list[Listener] = []
         self._dropped: list[str] = []
         self._watchers_changed = False
@@ -125,8 +123,6 @@ class RoomConnections(Job):
 
     def show(self, effects: Effects) -> None:
         """Tell everybody what has happened: first who left, then the room, then the game."""
-        if self._unsent:
-            self.flush()
         if effects.room:
             self._send_leavers_away(effects.room, dict(effects.departures))
             self._announce(effects.room, [player for player, why in effects.departures if why == "kicked"])
@@ -135,23 +131,11 @@ class RoomConnections(Job):
             return
         self._newcomers.clear()
         self.snapshot = message = encode(snapshot)
-        self._unsent = text_frame(message)
-        if effects.save:
-            self.flush(is_replaceable=not snapshot.outcome)
-        else:
-            # Writing between two rooms' ticks would push the interpreter out of the processor's caches.
-            self._scheduler.after_batch(self.flush)
-
-    def flush(self, is_replaceable: bool = True) -> None:
-        """Send any snapshot that waits."""
-        if frame := self._unsent:
-            self._unsent = None
-            for client in self.members.values():
-                client.channel.send_frame(frame, is_replaceable)
-            if self.broadcast:
-                self.broadcast.post(
-                    lambda each: each.channel.send_frame(frame, is_replaceable), is_replaceable
-                )
+        frame, is_replaceable = text_frame(message), snapshot.outcome is None
+        for client in self.members.values():
+            client.channel.send_frame(frame, is_replaceable)
+        if self.broadcast:
+            self.broadcast.post(partial(_send_frame, frame, is_replaceable), is_replaceable)
 
     def refresh(self, describe: Callable[[], events.Room]) -> None:
         """Send a room that has not changed to members who reconnected, or to all if its watchers have."""
@@ -209,6 +193,10 @@ class RoomConnections(Job):
             for client in self._newcomers:
                 client.channel.send(self.snapshot)
         self._newcomers.clear()
+
+
+def _send_frame(frame: bytes, is_replaceable: bool, client: Listener) -> None:
+    client.channel.send_frame(frame, is_replaceable)
 
 
 def _watcher(client: Listener) -> events.Watcher:

@@ -45,7 +45,6 @@ class GroupCommit(Job):
         super().__init__()
         self._context = context
         self._on_failure = on_failure
-        self._is_node = context.store.is_node
         self._clock = context.scheduler.clock
         self._next: dict[Savable, None] = {}
         # By the time of their oldest unsaved tick, and so in order.
@@ -58,7 +57,7 @@ class GroupCommit(Job):
 
     def holds_lease(self) -> bool:
         """Say whether this node's lease still runs. If not, its rooms may be another's, and are stopped."""
-        if not self._is_node or self._context.store.holds_lease():
+        if self._context.store.holds_lease():
             return True
         self._on_failure()
         return False

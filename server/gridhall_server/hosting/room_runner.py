@@ -34,13 +34,13 @@ class RoomRunner(Runner):
     """`on_commit` is for the tournament that the room is a game of."""
 
     __slots__ = (
-        "_held", "_held_at", "_last_address", "_pieces", "_presence_changed", "_saving_since", "_scheduler",
-        "_unsaved_since", "connections", "on_commit", "room",
+        "_held", "_held_at", "_is_node", "_last_address", "_pieces", "_presence_changed", "_saving_since",
+        "_scheduler", "_unsaved_since", "connections", "on_commit", "room",
     )  # fmt: skip
 
     def __init__(self, room: Room, host: Host) -> None:
         super().__init__(room.code, host)
-        self._scheduler = host.context.scheduler
+        self._scheduler, self._is_node = host.context.scheduler, host.context.store.is_node
         self.connections = RoomConnections(
             self._scheduler, self.update_presence, lambda player: allowed(self.room, player)
         )
@@ -123,7 +123,6 @@ class RoomRunner(Runner):
         """Stop, and say so: as an error to those whose request or ticks are lost, and as news to the rest."""
         loses_ticks = self.room.in_play and self.room.options.info.real_time
         askers, refusal = {change.asker for change in self._changes()}, Unavailable()
-        self.connections.flush()
         super().suspend()
         for listener in (each for each in self.listeners() if each not in askers):
             if loses_ticks and listener not in self.connections.watchers:
@@ -192,7 +191,7 @@ class RoomRunner(Runner):
         """Say whether time may pass in the room. If not, the next commit sets its timer again."""
         oldest = self._unsaved_since if self._saving_since is None else self._saving_since
         if self._gate == "open" and (oldest is None or now - oldest < MAX_UNSAVED_MS):
-            return self._host.commits.holds_lease()
+            return not self._is_node or self._host.commits.holds_lease()
         self._scheduler.wake_at(self, None)
         return False
 

@@ -15,6 +15,7 @@ from gridhall_server.lobby.dispatch import Refused
 from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.net.proxies import ProxyPolicy, group_of
 from gridhall_server.net.websocket import WebSocket
+from gridhall_server.net.write_batch import WriteBatch
 from gridhall_server.web.responses import plain, wrong_method
 from gridhall_server.web.site import Caller, Site
 from gridhall_shared import requests
@@ -42,6 +43,7 @@ class Services(NamedTuple):
     policy: ProxyPolicy
     site: Site
     connections: set["Connection"]
+    writes: WriteBatch
 
 
 class Connection(WebSocket):
@@ -60,7 +62,7 @@ class Connection(WebSocket):
     )
 
     def __init__(self, services: Services) -> None:
-        super().__init__(services.lobby.context.scheduler)
+        super().__init__(services.lobby.context.scheduler, services.writes)
         self.peer = ""
         self._services = services
         self._lobby = services.lobby

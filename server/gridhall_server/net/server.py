@@ -22,6 +22,7 @@ from gridhall_server.net.discovery import announce
 from gridhall_server.net.host_console import HostConsole, say
 from gridhall_server.net.listener import EVERY_INTERFACE, listen, own_url, reachable_at
 from gridhall_server.net.proxies import ProxyPolicy
+from gridhall_server.net.write_batch import WriteBatch
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.settings import Limits, Settings
 from gridhall_server.sharing import program
@@ -86,7 +87,7 @@ async def _serve(
     clock = GameClock()
     pulse = asyncio.create_task(clock.pulse())
     lobby = _make_lobby(settings, limits, Store(database, real_ms, url), clock)
-    services = Services(lobby, policy, Site(lobby, addresses[0]), set())
+    services = Services(lobby, policy, Site(lobby, addresses[0]), set(), WriteBatch(lobby.context.scheduler))
     lobby.context.metrics.connections.set_function(lambda: len(services.connections))
     await lobby.heartbeat.beat()
     if not lobby.registry.can_serve:

@@ -24,6 +24,7 @@ from gridhall_server.frames import (
     ping_frame,
     text_frame,
 )
+from gridhall_server.net.write_batch import WriteBatch
 from gridhall_server.scheduler import Job, Scheduler
 from gridhall_server.work_budget import WorkBudget
 from gridhall_shared.requests import MAX_REQUEST_BYTES
@@ -55,11 +56,11 @@ class WebSocket(Job, asyncio.Protocol):
 
     __slots__ = (
         "_fragments", "_handshake_bytes", "_is_text", "_outbox", "_outbox_bytes", "_pinged", "_protocol",
-        "_replaceable", "_scheduler", "_throttled", "_unfinished", "_unread", "budget", "frames_shown",
-        "is_open", "transport",
+        "_replaceable", "_scheduler", "_throttled", "_unfinished", "_unread", "_writes", "budget",
+        "frames_shown", "is_open", "transport",
     )  # fmt: skip
 
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: Scheduler, writes: WriteBatch) -> None:
         super().__init__()
         self.transport: asyncio.Transport
         # Whose time the socket spends. It is set when the connection is made.
@@ -68,6 +69,7 @@ class WebSocket(Job, asyncio.Protocol):
         # How often `send_frame` has been called.
         self.frames_shown = 0
         self._scheduler = scheduler
+        self._writes = writes
         self._protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES)
         self._handshake_bytes = 0
         self._unread: bytearray | None = None
@@ -122,9 +124,10 @@ class WebSocket(Job, asyncio.Protocol):
             return
         self.frames_shown += 1
         if self._outbox is None:
-            # Writing to the socket itself is a little cheaper, but each write would release the interpreter.
-            if not self.transport.is_closing():
-                self.transport.write(frame)
+            pending = self._writes.pending
+            pending.append((self.transport, frame))
+            if len(pending) == 1:
+                self._writes.flush_soon()
             return
         if is_replaceable:
             if self._outbox and self._outbox[-1] is self._replaceable:
@@ -284,6 +287,8 @@ class WebSocket(Job, asyncio.Protocol):
 
     def _write(self, data: bytes) -> None:
         """Write or queue some bytes. Empty ones end the stream."""
+        if self._writes.pending:
+            self._writes.flush()
         if self.transport.is_closing():
             return
         if self._outbox is not None:

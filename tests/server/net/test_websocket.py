@@ -8,6 +8,7 @@ from websockets.asyncio.client import connect
 
 from gridhall_server.frames import text_frame
 from gridhall_server.net.websocket import CLOSE_MS, MAX_OUTBOX_BYTES, PING_MS, WebSocket
+from gridhall_server.net.write_batch import WriteBatch
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.work_budget import WorkBudget
 from tests.support.web import client_frame
@@ -19,7 +20,8 @@ class Near(WebSocket):
         self.cuts = []
         self.heard = asyncio.Event()
         self.lost = asyncio.Event()
-        super().__init__(Scheduler(1, lambda ms: None, lambda: self.now))
+        scheduler = Scheduler(1, lambda ms: None, lambda: self.now)
+        super().__init__(scheduler, WriteBatch(scheduler))
         self.budget = WorkBudget(self._scheduler, 100)
 
     on_request = WebSocket.accept

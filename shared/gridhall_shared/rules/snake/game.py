@@ -158,15 +158,15 @@ class SnakeGame(Struct, dict=True):
         heads: dict[Cell, Snake] = {}
         for snake in living:
             (x, y), (dx, dy) = snake.head, STEPS[snake.turns[0] if snake.turns else snake.heading]
-            x, y = head = x + dx, y + dy
-            if head in taken or head in beans or x < 0 or x >= width or y < 0 or y >= height:
-                return False
+            x += dx
+            y += dy
             # A snake that still grows may fill the board.
-            if snake.path[-1] == "." or (hunger and snake.fasted + 1 >= hunger):
+            if x < 0 or x >= width or y < 0 or y >= height or snake.path[-1] == ".":
                 return False
-            heads[head] = snake
-        # Two snakes head for the same cell.
-        if len(heads) < len(living):
+            if hunger and snake.fasted + 1 >= hunger:
+                return False
+            heads[x, y] = snake
+        if len(heads) < len(living) or not (taken.isdisjoint(heads) and heads.keys().isdisjoint(beans)):
             return False
         self.ticks = ticks
         taken.update(heads)
