@@ -1,4 +1,4 @@
-"""Gridhall's clients, and the API for bots that docs/bots.md describes.
+"""Gridhall's clients, and the API for bots that its manual describes.
 
 The names in `__all__` and the module `gridhall_client.testing` are public. The rest is internal.
 """

@@ -5,7 +5,7 @@
         await red.send("create", game="tictactoe", ai=["perfect"])
         await red.expect("snapshot", phase="playing")
 
-Messages are the plain JSON objects of docs/protocol.md. Whatever goes wrong raises AssertionError.
+Messages are the plain JSON objects of the protocol. Whatever goes wrong raises AssertionError.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""The JSON Schema of the protocol, as published in docs/protocol.schema.json."""
+"""The JSON Schema of the protocol, which `make schema` publishes."""
 
 from typing import Any
 

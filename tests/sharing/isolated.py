@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 import pytest
 from playwright.async_api import expect
+from websockets.asyncio.client import connect
 
 from gridhall_client.testing import serve
 from gridhall_client.window.intents import Connect
@@ -170,8 +171,11 @@ async def test_each_failure_is_explained_in_the_window(service):
         service.route(own := f"own.{DOMAIN}", 8765)
         await type_address(own, "Send this link")
         assert await copied_link(host) == f"https://{own}/r/{host.model.room.code}"
-        service.route(own, None)
-        await host.sees("The link has dropped")
+        assert "Check and use" not in host.controls
+        # Some services put a Host header of their own in.
+        async with connect("ws://127.0.0.1:8765", origin=f"https://{own}", proxy=None):
+            service.route(own, None)
+        await host.sees("Friends elsewhere are cut off")
 
 
 @asynccontextmanager

@@ -26,7 +26,19 @@ def test_in_a_namespace(name, tmp_path):
     if name == "a_phone" and not CHROMIUM:
         pytest.skip("Chromium is not installed")
     file = Path(__file__).with_name("isolated.py")
-    flags = ["-q", "--tb=short", "--showlocals", "-k", name, "-p", "no:cacheprovider", "--basetemp", tmp_path, "--timeout", "100"]
+    flags = [
+        "-q",
+        "--tb=short",
+        "--showlocals",
+        "-k",
+        name,
+        "-p",
+        "no:cacheprovider",
+        "--basetemp",
+        tmp_path,
+        "--timeout",
+        "100",
+    ]
     done = run_isolated(sys.executable, "-m", "pytest", file, *flags, seconds=110)
     assert "1 passed" in done.stdout, done.stdout + done.stderr
 

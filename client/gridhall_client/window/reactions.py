@@ -46,9 +46,9 @@ def sharing_changed(status: Status) -> list[Intent]:
     if status.state == "on":
         return [Notify("The internet link is ready.")]
     if status.state == "dropped":
-        return [Notify("The internet link has dropped. For a new one, click Link dropped.", bad=True)]
+        return [Notify("The internet link has dropped.", bad=True)]
     if status.state == "failed":
-        return [Notify("There is no internet link. To see why, click No link.", bad=True)]
+        return [Notify("The internet link did not work.", bad=True)]
     return []
 
 

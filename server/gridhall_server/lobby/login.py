@@ -42,6 +42,11 @@ class Login:
         # A known player's wrong passwords count apart, so that no other guesser can lock them out.
         self._password_guesses: dict[str, TokenBucket] = {}
 
+    @property
+    def other_addresses(self) -> list[str]:
+        """Where else this lobby's pages are served."""
+        return [*self.alternates, *filter(None, [self.public_address.url])]
+
     async def hello(self, client: Client, hello: requests.Hello) -> None:
         """Welcome a client and give them back their seat, or send them to its node. Raises a Refusal."""
         if client.person is not NOBODY:

@@ -28,6 +28,8 @@ def banner(addresses: list[str], settings: Settings, database: str, on_terminal:
     if on_terminal and not is_private:
         lines.append(qr.as_text(links[0]))
     lines += ["Or, with Gridhall installed:", *(f"  gridhall {address}" for address in typed)]
+    if on_terminal and not settings.public_url:
+        lines.append("For friends elsewhere, start it with --share.")
     return "\n".join([*lines, last])
 
 

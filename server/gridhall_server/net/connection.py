@@ -104,7 +104,7 @@ class Connection(WebSocket):
             self.respond(wrong_method())
         elif not any("websocket" in value.lower() for value in request.headers.get_all("Upgrade")):
             self._pending.append(asyncio.create_task(self._serve_page(request)))
-        elif not policy.allows(self.peer, request.headers, self._lobby.login.alternates):
+        elif not policy.allows(self.peer, request.headers, self._lobby.login.other_addresses):
             policy.log_refusal(request.headers, self._scheduler.clock())
             self.respond(
                 plain(HTTPStatus.FORBIDDEN, "Pages from that origin may not connect to this server.")

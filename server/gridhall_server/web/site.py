@@ -130,7 +130,7 @@ class Site:
             lambda: self._assets.page(values | {"facts": facts, "address": address})
         )
         response = send(request, page, status=status)
-        # For our own clients, which read these two with a HEAD request. docs/browser.md says what they hold.
+        # For our own clients, which read these two with a HEAD request.
         if public:
             response.headers["Gridhall-Address"] = quote(public, safe="/:[]%")
         if "code" in values:

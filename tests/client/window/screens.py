@@ -169,6 +169,13 @@ def internet_on(stage):
 
 
 @screen
+def hosted_tournament(stage):
+    stage.app.perform([Connect("hosting")])
+    stage.welcome()
+    stage.tell(tournament(phase="waiting"))
+
+
+@screen
 def internet_missing(stage):
     sharing(stage, Status("missing", "Install it:", install="brew install cloudflared"))
 

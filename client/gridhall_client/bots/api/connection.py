@@ -27,7 +27,7 @@ GIVE_UP_SECONDS = 120.0
 class Connection:
     """A bot's link to a server, made by `connect`. It reconnects and follows `moved` by itself.
 
-    Iterating gives the messages of docs/protocol.md as dicts, from `welcome` on, and raises
+    Iterating gives the protocol's messages as dicts, from `welcome` on, and raises
     ConnectionFailed if the link is lost for good. While the message in hand is a snapshot that asks
     this bot for a move, `view` is its view; otherwise it is None.
     """

@@ -19,7 +19,7 @@ TITLES = {
     "off": ("Your server is not on the internet", theme.WHITE),
     "starting": ("Getting the link ready", theme.WHITE),
     "on": ("Send this link to your friends", theme.MINT),
-    "dropped": ("The link has dropped", theme.CORAL),
+    "dropped": ("Friends elsewhere are cut off", theme.CORAL),
     "failed": ("That did not work", theme.CORAL),
     "missing": ("One program is missing", theme.GOLD),
 }
@@ -41,14 +41,18 @@ class Internet(Scene):
         yield from heading(view, INVITE)
         state, own = content(view).middle(940, 560).stack(370, 170, gap=20)
         yield Panel(state)
-        yield from _state(state.inset(28, 24), view)
+        yield from _state(state.inset(28, 24), view, self._use_typed)
         yield Panel(own)
         top, note, row = own.inset(28, 20).stack(26, 32, 52, gap=8)
         button, field = row.cut_right(210, 12)
         yield caption(top, "Or use a public address of your own")
-        yield Label(note, OWN.format(view.port), theme.NOTE)
-        yield Field(field, "Address", self._use_typed, self._address, "https://games.example")
-        yield Button(button, "Check and use", self._use_typed)
+        # A mistyped address would end the link that friends are playing on.
+        use = None if view.sharing.state == "on" else self._use_typed
+        yield Label(
+            note, OWN.format(view.port) if use else "To change the address, press Stop first.", theme.NOTE
+        )
+        yield Field(field, "Address", use, self._address, "https://games.example")
+        yield Button(button, "Check and use", use)
 
     def _use_typed(self) -> Sequence[Intent]:
         try:
@@ -59,7 +63,7 @@ class Internet(Scene):
         return [Share(Order("address", address.page.rstrip("/")))]
 
 
-def _state(box: Box, view: View) -> Iterator[Widget]:
+def _state(box: Box, view: View, use_typed: Action) -> Iterator[Widget]:
     status, link = view.sharing, _link(view)
     if link:
         picture, box = box.cut_right(250, 24)
@@ -71,14 +75,20 @@ def _state(box: Box, view: View) -> Iterator[Widget]:
     if status.state == "starting":
         yield Meter(detail.cut_top(10)[0], status.progress)
     elif text := link or status.install:
-        yield Panel(detail.moved(0, -20), theme.WELL, theme.EDGE, 10)
-        yield Paragraph(detail.moved(0, -20).inset(14, 7), text, theme.Style(17, "Semibold"))
+        style = theme.Style(17, "Semibold")
+        lines = min(4, len(view.units.wrap(text, style, detail.w - 28)))
+        well = detail.moved(0, -24).cut_top(24 * lines + 22)[0]
+        yield Panel(well, theme.WELL, theme.EDGE, 10)
+        yield Paragraph(well.inset(14, 11), text, style)
     if status.state != "on" and not status.own_address:
         yield Label(caution, CAUTION, theme.NOTE.tinted(theme.GOLD))
+    # Stop keeps away from where a double click on Try again would land.
     places = row.columns(2 if link else 3, 12)
-    for index, (name, action) in enumerate(_buttons(view)):
+    for index, (name, action) in enumerate(_buttons(view, use_typed)):
         if action:
-            yield Button(places[index], name, action, "plain" if index else "primary")
+            yield Button(
+                places[-1 if action is STOP else index], name, action, "plain" if index else "primary"
+            )
 
 
 def _link(view: View) -> str:
@@ -89,10 +99,10 @@ def _link(view: View) -> str:
     return address.invite(place.code) if place else address.page
 
 
-def _buttons(view: View) -> list[tuple[str, Action | None]]:
-    """Return the main button first. Stop never takes its place, where a second click would land."""
+def _buttons(view: View, use_typed: Action) -> list[tuple[str, Action | None]]:
+    """Return the main button first."""
     status = view.sharing
-    again = Share(Order("address", status.own_address)) if status.own_address else TUNNEL
+    again = use_typed if status.own_address else TUNNEL
     match status.state:
         case "off":
             return [(INVITE, TUNNEL)]

@@ -1,6 +1,7 @@
 """How others get in: a code, its link, and the link as a QR code."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from gridhall_client.session.address import Address
@@ -34,7 +35,7 @@ class LargeInvitation(Scene):
         if view.address:
             url = view.address.invite(self._code)
             yield Picture(picture, partial(draw_qr, url))
-            yield Label(link, url, theme.TITLE if len(url) < 55 else theme.HEADING, "centre")
+            yield replace(_fitted(link, url, theme.TITLE, view), align="centre")
         if view.server == "hosting" and view.sharing.state != "on":
             yield Button(code.cut_right(240)[0].middle(240, 42), INVITE, ShowSharing(), icon="globe")
 
@@ -46,13 +47,14 @@ def invitation(box: Box, title: str, code: str, view: View) -> Iterator[Widget]:
     top, large, where, buttons, note = words.stack(22, 50, 26, 34, 42, gap=3)
     copy_link, copy_code = buttons.cut_left(280)[0].columns(2, 8)
     yield caption(top, title)
-    yield Label(large, code, theme.Style(48, "Black", theme.MINT))
     if view.server == "hosting" and view.sharing.state not in ("starting", "on"):
-        yield Button(large.cut_right(206)[0].middle(206, 36), INVITE, _invite, "primary", icon="globe")
+        button, large = large.cut_right(206, 6)
+        yield Button(button.middle(206, 36), INVITE, _invite, "primary", icon="globe")
         yield Button(buttons.cut_left(280, 8)[1].cut_left(134)[0], "Other address", ShowSharing(), "quiet")
+    yield _fitted(large, code, theme.Style(48, "Black", theme.MINT), view)
     if address := view.address:
         link, picture = address.invite(code), picture.moved(8, 0)
-        yield Label(where.moved(0, -3), link, _fitting(link, where.w, view))
+        yield _fitted(where.moved(0, -3), link, theme.STRONG, view)
         yield Button(copy_link, "Copy link", Copy(link), icon="copy")
         yield Card(picture, "Enlarge the QR code", Go(LargeInvitation(code)), radius=10)
         yield Picture(picture, partial(draw_qr, link))
@@ -65,9 +67,11 @@ def _invite() -> list[Intent]:
     return [Share(Order("tunnel")), ShowSharing()]
 
 
-def _fitting(link: str, width: float, view: View) -> theme.Style:
-    styles = [theme.Style(size, "Semibold") for size in range(19, 10, -1)]
-    return next((style for style in styles if view.units.width(link, style) <= width), styles[-1])
+def _fitted(box: Box, text: str, style: theme.Style, view: View) -> Label:
+    """Return a label that is small enough to show all of a code or a link."""
+    while style.size > 11 and view.units.width(text, style) > box.w:
+        style = replace(style, size=style.size - 1)
+    return Label(box, text, style)
 
 
 def _reach(address: Address, view: View) -> str:
