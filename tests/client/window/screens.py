@@ -153,7 +153,7 @@ def ask_name(stage):
 def hosted_room(stage):
     stage.app.perform([Connect("hosting")])
     stage.welcome()
-    stage.tell(party_room())
+    stage.tell(party_room("snake", players(1), phase="waiting"))
 
 
 def sharing(stage, status):
