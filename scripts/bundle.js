@@ -5,9 +5,10 @@ import { relative } from "node:path";
 import { build } from "esbuild";
 
 const WEB = "client/gridhall_web";
+const { browsers } = JSON.parse(readFileSync("scripts/old-browsers.json", "utf8"));
 const SHARED = {
   outdir: `${WEB}/built`,
-  target: ["safari15", "ios15", "chrome88", "firefox90"],
+  target: Object.entries(browsers).map(([name, version]) => name.replace("safari_", "") + version),
   bundle: true,
   minify: true,
   write: false,

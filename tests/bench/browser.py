@@ -15,11 +15,18 @@ from tests.support.web import fetch
 ROUND_TRIP = 0.08
 BYTES_A_SECOND = 4_000_000 / 8
 CROWD = 30
-WHEN_READY = """window.ready = new Promise(done => new MutationObserver(() => {
-  if (document.querySelector("#invitation button:enabled")) {
-    requestAnimationFrame(() => done(performance.now()));
-  }
-}).observe(document, { subtree: true, attributes: true }))"""
+# A player counts as seated in the first frame that has their board.
+JOIN_AT_ONCE = """const when = selector => new Promise(done => new MutationObserver((_, observer) => {
+  if (!document.querySelector(selector)) return;
+  observer.disconnect();
+  requestAnimationFrame(() => done(performance.now()));
+}).observe(document, { subtree: true, attributes: true, childList: true }));
+if (location.protocol === "http:") localStorage.clear();
+window.times = when("#invitation button:enabled").then(async ready => {
+  document.querySelector("#invitation input").value = "Otter";
+  document.querySelector("#invitation button").click();
+  return [ready, await when(".places button")];
+})"""
 # Eight snakes of 480 cells on 64×64. Each runs round its own eight rows, with a turn every few cells.
 # A frame is the board's drawing, and copying a pixel out, which makes the canvas finish that drawing.
 FRAMES = """async () => {
@@ -63,12 +70,11 @@ class SlowLink:
     """A relay with one narrow line for all its connections, each of which first pays for TCP's handshake."""
 
     def __init__(self, port):
-        self.bytes = self.connections = 0
+        self.bytes = self.requests = 0
         self._port = port
         self._free_at = 0
 
     async def relay(self, near_reader, near_writer):
-        self.connections += 1
         await asyncio.sleep(ROUND_TRIP)
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
         with contextlib.suppress(OSError, asyncio.CancelledError):
@@ -81,6 +87,7 @@ class SlowLink:
         sent = loop.time()
         while data := await reader.read(1460):
             sent = max(sent + 1e-3, loop.time())
+            self.requests += data.startswith(b"GET ")
             if is_download:
                 self.bytes += len(data)
                 sent = self._free_at = max(sent, self._free_at) + len(data) / BYTES_A_SECOND
@@ -95,30 +102,28 @@ async def invite(server, game="snake", **options):
 
 
 async def visits(browser, server):
-    """Open an invitation twice in one new profile."""
+    """Accept two invitations as a new player with one cache, and press Join as soon as it can be pressed."""
     line = SlowLink(int(server.url.rpartition(":")[2]))
     rows = []
-    _, path = await invite(server)
     async with await asyncio.start_server(line.relay, "127.0.0.1", 0) as relay:
         page = await browser.new_page(**PHONE)
-        await page.add_init_script(WHEN_READY)
+        await page.add_init_script(JOIN_AT_ONCE)
         for _ in range(2):
-            await page.goto("about:blank")
-            line.bytes = line.connections = 0
-            await page.goto(
-                link(f"ws://127.0.0.1:{relay.sockets[0].getsockname()[1]}", path), wait_until="networkidle"
-            )
-            last = await page.evaluate(
-                "Math.max(...performance.getEntriesByType('resource').map(e => e.responseEnd))"
-            )
+            host, path = await invite(server, "tictactoe")
+            line.bytes = line.requests = 0
+            await page.goto(link(f"ws://127.0.0.1:{relay.sockets[0].getsockname()[1]}", path))
+            ready, seated = await page.evaluate("times")
+            assert (await host.expect("snapshot"))["phase"] == "playing"
+            await page.wait_for_load_state("networkidle")
             rows.append(
                 {
+                    "requests": line.requests,
                     "kB, with headers": line.bytes / 1000,
-                    "connections": line.connections,
-                    "name box ready, ms": await page.evaluate("ready"),
-                    "all loaded, ms": last,
+                    "Join is ready, ms": ready,
+                    "from Join to seated, ms": seated - ready,
                 }
             )
+            await page.goto("about:blank")
         await page.close()
     return rows
 

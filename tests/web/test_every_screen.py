@@ -11,7 +11,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 AT_4K = ("lobby", "tictactoe", "snake", "projector")
 FAULTS = """() => {
   const faults = [];
-  const top = document.querySelector("dialog") ?? document.body;
+  const top = document.querySelector(".sheet") ?? document.body;
   const isFixed = !!top.querySelector(".table, .viewer");
   for (const each of [document.documentElement, top]) {
     if (each.scrollWidth > each.clientWidth) faults.push(`${each.localName} scrolls sideways`);

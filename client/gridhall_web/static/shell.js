@@ -16,7 +16,7 @@ export function draw(app, dialog) {
   if (open && !dialog) {
     // Closing it, unlike removing it, gives the focus back to where it came from.
     open.onclose = null;
-    open.close();
+    open.close?.();
   }
   render(document.body, [app.page.view(), dialog ? modal(app, dialog) : toasts(app)]);
 }
@@ -30,7 +30,9 @@ function modal(app, dialog) {
   const props = {
     key: dialog.title,
     "aria-labelledby": "dialog-title",
-    updated: (/** @type {HTMLDialogElement} */ element) => element.open || element.showModal(),
+    role: "dialog",
+    "aria-modal": true,
+    updated: keepOpen,
     // Escape, or a tap beside the dialog.
     onclose: () => (dialog.required ? app.redraw() : close()),
     onclick: (/** @type {Event} */ event) => {
@@ -49,4 +51,19 @@ function modal(app, dialog) {
     // A dialog covers everything else, so the toast goes inside it.
     toasts(app),
   );
+}
+
+/** @param {HTMLDialogElement} element */
+function keepOpen(element) {
+  if (element.hasAttribute("open")) return;
+  if (element.showModal) return element.showModal();
+  // Before 15.4, Safari knows no dialogs. The styles make this one cover the page all the same.
+  element.setAttribute("open", "");
+  element.addEventListener(
+    "keydown",
+    ({ key }) => key === "Escape" && element.dispatchEvent(new Event("close")),
+  );
+  /** @type {HTMLElement | null} */
+  const first = element.querySelector("[autofocus]") ?? element.querySelector("input, button");
+  first?.focus();
 }

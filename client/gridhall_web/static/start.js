@@ -2,6 +2,7 @@
 
 import { App } from "./app.js";
 import { saved } from "./storage.js";
+import { noteChoice } from "./ui/widgets.js";
 
 /**
  * @param {HTMLFormElement} form
@@ -13,9 +14,10 @@ function invite(form, code) {
   const buttons = form.querySelectorAll("button");
   const offered = saved.name ?? "";
   if (name) name.value ||= offered;
+  form.onclick = noteChoice;
   form.onsubmit = (event) => {
     event.preventDefault();
-    const wish = (event.submitter ?? buttons[0]).getAttribute("value");
+    const wish = form.dataset.choice ?? buttons[0].value;
     // Another tab may have changed the name since it was offered here.
     const newName = name && name.value !== offered ? name.value.trim() : undefined;
     for (const button of buttons) button.disabled = true;

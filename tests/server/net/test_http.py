@@ -125,6 +125,18 @@ async def test_the_page_has_a_strict_policy_and_only_a_current_file_is_kept_for_
     assert "immutable" not in (await fetch(server.url, f"{script}0")).head
 
 
+async def test_a_first_visit_takes_at_most_10_requests_and_80_kb(server):
+    files = set(re.findall(r'"\.(/static/[^"]+)"', (await fetch(server.url)).body))
+    requests = [
+        request_bytes(server.url, path, headers={"Accept-Encoding": "gzip"}) for path in ("/", *files)
+    ]
+    answers = [await exchange(server, request) for request in requests]
+    assert all(head.startswith(b"HTTP/1.1 200") for head, _ in answers)
+    # The websocket and a room's QR code come on top.
+    assert 1 < len(answers) <= 10 - 2
+    assert sum(len(head) + len(body) for head, body in answers) <= 80_000 - 5000
+
+
 async def test_a_preview_names_the_host_as_text_and_takes_no_seat(server):
     host = await server.client(HOSTILE)
     await host.send("create", game="tictactoe")

@@ -2,6 +2,7 @@
 
 import { facts } from "../facts.js";
 import { visible } from "../games/snake/skins.js";
+import { last } from "../lists.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { form, iconButton } from "../ui/widgets.js";
@@ -35,7 +36,7 @@ export class Chat {
   panel() {
     const { chat, hasChat } = this.#app.model;
     if (!hasChat) return null;
-    const newest = chat.at(-1)?.id ?? 0;
+    const newest = last(chat)?.id ?? 0;
     const isNew = newest !== this.#seen;
     this.#seen = newest;
     const toEnd = (/** @type {HTMLElement} */ log) => log.scrollTo(0, log.scrollHeight);

@@ -1,6 +1,7 @@
 // The server's best players. People and bots are ranked apart.
 
 import { describe, GAMES } from "../games/index.js";
+import { last } from "../lists.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { button, choices } from "../ui/widgets.js";
@@ -37,7 +38,7 @@ export class LeaderboardsPage {
   questions() {
     const { game, solo, bots } = this.#chosen;
     const board = solo ? (bots ? "solo_bots" : "solo") : bots ? "bots" : "people";
-    return [{ type: "leaderboard", game, board, offset: this.#offsets.at(-1) }];
+    return [{ type: "leaderboard", game, board, offset: last(this.#offsets) }];
   }
 
   /** @param {Update} update */

@@ -1,6 +1,7 @@
 // A player's ratings, bests and finished rounds.
 
 import { describe, isKnown } from "../games/index.js";
+import { last } from "../lists.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { button, iconButton } from "../ui/widgets.js";
@@ -37,7 +38,7 @@ export class RecordPage {
     const player = this.#player;
     return [
       { type: "stats", player },
-      { type: "history", player, before: this.#pages.at(-1) },
+      { type: "history", player, before: last(this.#pages) },
     ];
   }
 
@@ -81,7 +82,7 @@ export class RecordPage {
         h(
           "div.buttons",
           button("Newer", isFirst ? null : () => this.#pages.pop()),
-          button("Older", next && next !== this.#pages.at(-1) ? () => this.#pages.push(next) : null),
+          button("Older", next && next !== last(this.#pages) ? () => this.#pages.push(next) : null),
         ),
     ];
   }

@@ -4,6 +4,7 @@ import { publicLink } from "../facts.js";
 import { describe } from "../games/index.js";
 import { h } from "../ui/dom.js";
 import { linkBox, qrCode, reachOf } from "../ui/share.js";
+import { squareIn } from "../ui/square.js";
 import { counted } from "../ui/words.js";
 import { entrants } from "./standings.js";
 import { waitNotice } from "./waiting.js";
@@ -28,7 +29,7 @@ export function beforeStart(app, tournament) {
       "section.panel.entry",
       h("p.where", locked ? "Entry is locked." : ["Scan, or type the code at ", h("strong", address())]),
       h("p.code", code),
-      h("div.qr-space", qrCode(link)),
+      squareIn("div.qr-space", qrCode(link)),
       reachOf(link) && h("p.warning", reachOf(link)),
       linkBox(app, link, tournament.name),
     ),

@@ -1,6 +1,7 @@
 // A tournament that is over: the podium, every game's replay, and files to take home.
 
 import { publicLink } from "../facts.js";
+import { last } from "../lists.js";
 import { h } from "../ui/dom.js";
 import { isolated } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
@@ -34,7 +35,7 @@ export class Results {
 
   /** @returns {ClientMessage[]} */
   questions() {
-    const offset = this.#offsets.at(-1);
+    const offset = last(this.#offsets);
     const isMissing = offset !== undefined && offset !== this.#games?.offset;
     return isMissing ? [{ type: "tournament_games", code: this.#code, offset }] : [];
   }
@@ -122,7 +123,7 @@ export class Results {
         iconButton("play", `Replay: ${words}`, () => showReplay(id), { class: "square" }),
       );
     });
-    const isShown = offset === this.#offsets.at(-1);
+    const isShown = offset === last(this.#offsets);
     const isFirst = this.#offsets.length === 1;
     return [
       h("ul.rows", rows),

@@ -31,18 +31,30 @@ export function iconButton(name, label, action, props = {}) {
 /**
  * A form that calls `submit` with a reader of its fields.
  * @param {string} selector
- * @param {(field: (name: string) => HTMLInputElement, choice: string | null) => void} submit
+ * @param {(field: (name: string) => HTMLInputElement, choice?: string) => void} submit
  * @param {Content[]} content
  */
 export function form(selector, submit, ...content) {
-  /** @param {SubmitEvent} event */
+  /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
-    const { elements } = /** @type {HTMLFormElement} */ (event.currentTarget);
-    const choice = event.submitter?.getAttribute("value") ?? null;
-    submit((name) => /** @type {HTMLInputElement} */ (elements.namedItem(name)), choice);
+    const element = /** @type {HTMLFormElement} */ (event.currentTarget);
+    submit(
+      (name) => /** @type {HTMLInputElement} */ (element.elements.namedItem(name)),
+      element.dataset.choice,
+    );
   }
-  return h(selector, { onsubmit }, content);
+  return h(selector, { onsubmit, onclick: noteChoice }, content);
+}
+
+/**
+ * A form's click handler, which keeps the pressed button's value as `data-choice`: Safari 15 doesn't say which
+ * button submitted a form. Enter counts as a click on the first.
+ * @param {Event} event
+ */
+export function noteChoice({ target, currentTarget }) {
+  const pressed = /** @type {Element} */ (target).closest("button");
+  if (pressed) /** @type {HTMLFormElement} */ (currentTarget).dataset.choice = pressed.value;
 }
 
 /**

@@ -1,6 +1,7 @@
 // The Tic Tac Toe board: ink on paper. CSS draws each stroke when its element first appears.
 
 import { h } from "../../ui/dom.js";
+import { squareIn } from "../../ui/square.js";
 
 /** Measured in cells. Lines bow and rings overshoot a little, as a hand's do. */
 const GRID = [
@@ -63,5 +64,5 @@ export function paper({ board, line }, over) {
     h("g.grid", strokes(GRID)),
     marks,
   );
-  return h("div.desk", h("div.paper", drawing, over));
+  return squareIn("div.desk", h("div.paper", drawing, over));
 }
