@@ -107,8 +107,8 @@ def test_a_guest_has_none_of_the_hosts_tools(stage):
 @pytest.mark.parametrize(
     ("host", "warning"),
     [
-        ("192.168.1.20", "only for this network"),
-        ("localhost", "only for this computer"),
+        ("192.168.1.20", "Only for this network"),
+        ("localhost", "Only for this computer"),
         ("games.example", ""),
     ],
 )

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from gridhall_client.session.updates import LinkStatus
 from gridhall_client.window.tournament.words import ordinal
 from gridhall_shared import events, requests
+from gridhall_shared.sharing import CAUTION, Order
 from tests.client.window import screens
 from tests.client.window.messages import league, played, standing, tournament
 
@@ -199,3 +200,13 @@ def test_games_are_fetched_by_next_and_only_as_pages_are_turned(stage):
 
 def test_ordinals():
     assert " ".join(map(ordinal, (1, 2, 3, 4, 11, 12, 21, 113))) == "1st 2nd 3rd 4th 11th 12th 21st 113th"
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1000, 720), (600, 1000)])
+def test_a_host_reads_the_whole_caution_before_inviting_over_the_internet(size, stage):
+    screens.hosted_tournament(stage)
+    stage.resize(size)
+    note = next(w for w in stage.app.scene.widgets(stage.app.view) if CAUTION in getattr(w, "text", ""))
+    assert len(stage.app.view.units.wrap(note.text, note.style, note.box.w)) <= 2
+    stage.click("Invite over the internet")
+    assert (stage.scene, stage.app.network._local.orders) == ("Internet", [Order("tunnel")])

@@ -50,7 +50,7 @@ def invitation(box: Box, title: str, code: str, view: View) -> Iterator[Widget]:
     if view.server == "hosting" and view.sharing.state not in ("starting", "on"):
         button, large = large.cut_right(206, 6)
         yield Button(button.middle(206, 36), INVITE, _invite, "primary", icon="globe")
-        yield Button(buttons.cut_left(280, 8)[1].cut_left(134)[0], "Other address", ShowSharing(), "quiet")
+        yield Button(buttons.cut_left(280, 8)[1].cut_left(124)[0], "Other address", ShowSharing(), "quiet")
     yield _fitted(large, code, theme.Style(48, "Black", theme.MINT), view)
     if address := view.address:
         link, picture = address.invite(code), picture.moved(8, 0)
@@ -79,9 +79,9 @@ def _reach(address: Address, view: View) -> str:
         return view.sharing.message
     if not address.is_local:
         return "The link opens in any browser, or in Gridhall under Play, then Join."
-    reach = f"This link is only for this {'computer' if address.is_loopback else 'network'}."
+    reach = f"Only for this {'computer' if address.is_loopback else 'network'}."
     if view.server != "hosting":
         return f"{reach} The server's host can open it to the internet."
     if view.sharing.state == "starting":
-        return f"{reach} The one for the internet is on its way, and will take its place."
+        return f"{reach} The link for the internet is on its way."
     return f"{reach} {CAUTION}"
