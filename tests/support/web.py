@@ -1,8 +1,9 @@
-"""Plain HTTP, raw sockets and Caddy, for tests against a server of their own."""
+"""Plain HTTP, raw sockets, Caddy and nginx, for tests against a server of their own."""
 
 import asyncio
 import contextlib
 import os
+import shutil
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ UPGRADE = {
     "Sec-WebSocket-Key": "AAECAwQFBgcICQoLDA0ODw==",
     "Sec-WebSocket-Version": "13",
 }
+NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
 
 class Answer(NamedTuple):
@@ -86,3 +88,28 @@ async def caddy(caddyfile):
             with contextlib.suppress(ProcessLookupError):
                 process.kill()
             await process.wait()
+
+
+@contextlib.asynccontextmanager
+async def nginx(server_block):
+    """Run nginx with one server, and all its files in a folder of its own, until the block ends."""
+    with tempfile.TemporaryDirectory() as folder:
+        kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+        paths = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        Path(folder, "nginx.conf").write_text(
+            "daemon off; pid pid; error_log stderr notice; events {}"
+            f"http {{ access_log off; proxy_max_temp_file_size 0; {paths} server {{ {server_block} }} }}"
+        )
+        process = await asyncio.create_subprocess_exec(
+            NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr", stderr=asyncio.subprocess.PIPE
+        )
+        try:
+            log = b""
+            while b"start worker process" not in log:
+                log += (line := await process.stderr.readline())
+                assert line, log
+            yield
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                process.terminate()
+            await process.communicate()

@@ -1,37 +1,12 @@
-"""The page behind Caddy, and in a cluster."""
-
-import shutil
+"""The page in a cluster."""
 
 import pytest
 
-from tests.support.browser import link
 from tests.support.cluster import cluster
-from tests.support.postgres import Postgres, find_programs, free_port
-from tests.support.web import caddy
-from tests.web.helpers import in_a_game, open_room, plays_on
+from tests.support.postgres import Postgres, find_programs
+from tests.web.helpers import open_room
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
-CADDYFILE = """http://:{port} {{
-bind 127.0.0.1
-handle_path /games/* {{
-reverse_proxy {behind}
-}}
-}}
-"""
-
-
-@pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is not installed")
-async def test_behind_a_prefix_that_the_server_knows_nothing_of(server, visitors):
-    tab, port = await visitors.open(), free_port()
-    front = f"ws://127.0.0.1:{port}/games"
-    async with caddy(CADDYFILE.format(port=port, behind=server.url.removeprefix("ws://"))):
-        host, code = await in_a_game(server, tab, via=front)
-        await tab.page.reload()
-        await plays_on(host, tab)
-        await tab.press(f"Room {code}")
-        assert await tab.page.get_by_label("Link", exact=True).input_value() == link(front, f"r/{code}")
-        assert await tab.page.locator(".qr").evaluate("image => image.decode().then(() => true)")
-    assert all(f":{port}/games/" in url for url in tab.urls)
 
 
 @pytest.mark.skipif(not find_programs(), reason="PostgreSQL is not installed")

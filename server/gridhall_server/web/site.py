@@ -135,9 +135,11 @@ class Site:
             response.headers["Gridhall-Address"] = quote(public, safe="/:[]%")
         if "code" in values:
             response.headers["Gridhall-Ways-In"] = " ".join(values["ways_in"]) or "none"
-        # In a cluster, `moved` may lead to any node. Older browsers don't take 'self' to cover sockets.
+        # In a cluster, the page may need any node. Older browsers don't take 'self' to cover sockets.
         host = urlsplit(own).netloc
-        sockets = "'self' ws: wss:" if self._context.store.node else f"'self' ws://{host} wss://{host}"
+        sockets = (
+            "'self' ws: wss: http: https:" if self._context.store.node else f"'self' ws://{host} wss://{host}"
+        )
         response.headers["Content-Security-Policy"] = POLICY.format(sockets=sockets)
         response.headers["Referrer-Policy"] = "no-referrer"
         return response

@@ -3,6 +3,7 @@
 import { facts } from "../facts.js";
 import { ROOT, save, saved } from "../storage.js";
 import { Connection } from "./connection.js";
+import { healthOf } from "./health.js";
 import { Pending } from "./pending.js";
 import { Tabs } from "./tabs.js";
 
@@ -14,6 +15,9 @@ const MAX_ALTERNATES = 8;
 const SETTLED_MS = 2000;
 const BASE_WAIT_MS = 100;
 const MAX_WAIT_MS = 2000;
+/** When this many sockets fail to open although the server is up, something on the way refuses them. */
+const MAX_REFUSED = 2;
+const NO_SOCKET = "The server is there, but something on the way blocks the game's connection, a WebSocket.";
 
 /**
  * Say whether we may follow the server there. The token never goes from a secure page to a plain socket.
@@ -62,6 +66,17 @@ export class Session {
   #onlineAt = 0;
   #blocked = false;
   #failures = 0;
+  /** Whether any socket of this page has opened. */
+  #hasOpened = false;
+  /** Whether the latest socket has yet to open, or never did. */
+  #isUnopened = false;
+  /** Sockets begun since one last opened, while the server was known to be up. */
+  #refused = 0;
+  /**
+   * The question about the server's health whose answer is awaited.
+   * @type {Promise<string> | null}
+   */
+  #asking = null;
   #hops = 0;
   #retry = 0;
   /**
@@ -89,7 +104,7 @@ export class Session {
   start(takeOver = false) {
     this.#blocked = false;
     this.#takingOver = takeOver;
-    this.#failures = this.#hops = 0;
+    this.#failures = this.#hops = this.#refused = 0;
     this.#report({ type: "link", state: "connecting" });
     this.#connect(HOME);
   }
@@ -97,7 +112,7 @@ export class Session {
   /** Call when the page is in sight again, or the network is back. */
   wake() {
     if (this.#connection) this.#connection.check();
-    else if (!this.#blocked) this.#connect(HOME);
+    else if (!this.#blocked) this.#tryAgain(HOME);
   }
 
   /** End the socket until `wake` or `start`. A seat is held meanwhile. */
@@ -115,15 +130,36 @@ export class Session {
     return this.#onlineAt > 0;
   }
 
+  /**
+   * Connect, but after a socket that didn't open, only if the server may be there. Firefox delays each
+   * socket longer for every one that has failed, by up to a minute.
+   * @param {string} url
+   */
+  async #tryAgain(url) {
+    if (!this.#isUnopened) return this.#connect(url);
+    this.#disconnect();
+    const asking = healthOf(url);
+    this.#asking = asking;
+    const health = await asking;
+    if (asking !== this.#asking) return;
+    if (health === "up") this.#refused++;
+    if (health === "down") this.#reconnect();
+    else this.#connect(url);
+  }
+
   /** @param {string} url */
   #connect(url) {
     this.#disconnect();
+    this.#isUnopened = true;
     if (this.#isTokenStale) this.#tokenRefused = false;
     this.#token = saved.token;
     const inUse = this.#token && !this.#takingOver ? this.#tabs.isInUse(this.#token) : false;
     try {
       const connection = new Connection(url, {
         opened: async () => {
+          this.#hasOpened = true;
+          this.#isUnopened = false;
+          this.#refused = 0;
           const elsewhere = await inUse;
           if (connection !== this.#connection) return;
           if (elsewhere) this.#block("other_tab");
@@ -132,7 +168,7 @@ export class Session {
         },
         received: (message) => this.#receive(message, url),
         report: this.#report,
-        ended: () => this.#reconnect(),
+        ended: () => this.#ended(),
       });
       this.#connection = connection;
     } catch {
@@ -255,6 +291,13 @@ export class Session {
     return this.#onlineAt > 0 && performance.now() - this.#onlineAt > SETTLED_MS;
   }
 
+  #ended() {
+    if (this.#refused < MAX_REFUSED) this.#reconnect();
+    // Where sockets have worked, they may again, and a seat may be waiting.
+    else if (this.#hasOpened) this.#reconnect(NO_SOCKET);
+    else this.#block("no_socket", NO_SOCKET);
+  }
+
   /** @param {string} [message] */
   #reconnect(message) {
     if (this.#hasSettled) this.#failures = 0;
@@ -264,7 +307,7 @@ export class Session {
     // The first retry is immediate. Later ones back off, with jitter so that a crowd doesn't return at once.
     const wait = failures && Math.min(MAX_WAIT_MS, BASE_WAIT_MS * 2 ** failures) * (0.5 + Math.random() / 2);
     this.#hops = 0;
-    this.#retry = setTimeout(() => this.#connect(route[Math.max(0, failures - 1) % route.length]), wait);
+    this.#retry = setTimeout(() => this.#tryAgain(route[Math.max(0, failures - 1) % route.length]), wait);
     this.#report({ type: "link", state: "reconnecting", message });
   }
 
@@ -281,7 +324,7 @@ export class Session {
   #disconnect() {
     clearTimeout(this.#retry);
     this.#connection?.close();
-    this.#connection = null;
+    this.#connection = this.#asking = null;
     this.#onlineAt = 0;
   }
 }

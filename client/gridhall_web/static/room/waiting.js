@@ -45,6 +45,7 @@ export function showRoom(app) {
  */
 function invitation(app, { code, game }) {
   const link = publicLink(`r/${code}`);
+  const qr = qrCode(link);
   return h(
     "section.panel.invite",
     { key: "invite" },
@@ -52,9 +53,9 @@ function invitation(app, { code, game }) {
       "div",
       h("h2.caption", "Invite friends"),
       h("p.code", code),
-      h("p.note", "They scan this, or tap the link."),
+      qr && h("p.note", "They scan this, or tap the link."),
     ),
-    qrCode(link),
+    qr,
     linkBox(app, link, `Play ${describe(game).title} with me`),
     reachOf(link) && h("p.warning.reach", reachOf(link)),
   );

@@ -18,6 +18,8 @@ export function blockedDialog(app) {
     const title = code === "replaced" ? "You went on in another tab" : "You are already here in another tab";
     return { title, required: true, view: () => otherTab(app) };
   }
+  if (code === "no_socket")
+    return { title: "Can't connect", required: true, view: () => noSocket(app, message) };
   const retry = button("Try again", () => location.reload(), { class: "primary" });
   return { title: "Can't connect", required: true, view: () => [h("p", message), retry] };
 }
@@ -37,6 +39,25 @@ function password(app, message) {
     field("Password", { name: "password", type: "password", required: true, maxlength: 500 }),
     h("button.primary", "Enter"),
   );
+}
+
+/**
+ * @param {App} app
+ * @param {string} [message]
+ */
+function noSocket(app, message) {
+  return [
+    h("p", message),
+    h(
+      "p",
+      "Try another network, such as mobile data. If that fails too, show this to whoever runs the server:",
+    ),
+    h(
+      "p.note",
+      "The proxy must pass on the Upgrade, Connection and Host headers. The server's log may say more.",
+    ),
+    button("Try again", () => app.session.start(), { class: "primary" }),
+  ];
 }
 
 /** @param {App} app */

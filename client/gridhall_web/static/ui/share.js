@@ -40,7 +40,16 @@ export function linkBox(app, link, text) {
 }
 
 /** @param {string} link */
+function isLoopback(link) {
+  return /^(localhost|127\..*|\[::1\])$/.test(new URL(link).hostname);
+}
+
+/**
+ * Return the link's QR code, unless no other device could follow it.
+ * @param {string} link
+ */
 export function qrCode(link) {
+  if (isLoopback(link)) return null;
   return h("img.qr", { src: `${ROOT}qr.svg?link=${encodeURIComponent(link)}`, alt: "A QR code of the link" });
 }
 
@@ -50,7 +59,8 @@ export function qrCode(link) {
  */
 export function reachOf(link) {
   const host = new URL(link).hostname;
-  if (/^(localhost|127\..*|\[::1\])$/.test(host)) return "This link works only on this computer.";
+  if (isLoopback(link))
+    return "This link works only on this computer. To invite others, open the server by the address at which they reach it.";
   const isLocal = /^(10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.[\d.]+$|\.(local|lan)$|^[^.:]+$/.test(
     host,
   );
