@@ -7,8 +7,8 @@ name: gridhall
 x-server: &server
   build: {context: ., dockerfile: server/Dockerfile}
   restart: unless-stopped
-  env_file: [{path: .env, required: false}]
-  ulimits: {nofile: 65536}
+  # Raw, or Compose would take a $ in a password for the start of a variable.
+  env_file: [{path: .env, required: false, format: raw}]
 
 x-caddy: &caddy
   image: caddy:2
@@ -24,6 +24,7 @@ x-node: &node
 
 x-node-environment: &node-environment
   GRIDHALL_DATABASE: postgresql://gridhall@postgres/gridhall
+  GRIDHALL_PORT: 8765
   # Apart from the URL, so that it may hold any character.
   PGPASSWORD: ${POSTGRES_PASSWORD:-gridhall}
   GRIDHALL_TRUSTED_PROXY: *proxy
@@ -34,9 +35,12 @@ services:
     # Docker Compose runs the empty profile when none is named, which keeps these two out of a cluster.
     # The specification has no such rule, so other tools need `--profile single`.
     profiles: &single ["", single]
-    ports: ["${GRIDHALL_DOMAIN:+127.0.0.1:}8765:8765"]
+    ports: ["${GRIDHALL_DOMAIN:+127.0.0.1:}${GRIDHALL_PORT:-8765}:${GRIDHALL_PORT:-8765}"]
+    # The server is not root, and its port may be 80.
+    sysctls: {net.ipv4.ip_unprivileged_port_start: 0}
     volumes: [data:/data]
     environment:
+      GRIDHALL_PORT: &port ${GRIDHALL_PORT:-8765}
       GRIDHALL_PUBLIC_URL: ${GRIDHALL_PUBLIC_URL:-${GRIDHALL_DOMAIN:+https://${GRIDHALL_DOMAIN}}}
       GRIDHALL_TRUSTED_PROXY: ${GRIDHALL_TRUSTED_PROXY:-172.28.65.2}
 
@@ -45,7 +49,7 @@ services:
     profiles: *single
     # One with a domain, and none without.
     scale: 0${GRIDHALL_DOMAIN:+1}
-    environment: {GRIDHALL_DOMAIN: "${GRIDHALL_DOMAIN:-}"}
+    environment: {GRIDHALL_DOMAIN: "${GRIDHALL_DOMAIN:-}", GRIDHALL_PORT: *port}
     volumes: [./server/Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
 
   postgres:
@@ -77,6 +81,8 @@ services:
 
 networks:
   default:
+    # Without it, Docker relays IPv6 players from one address of its own, whose limits they would share.
+    enable_ipv6: ${GRIDHALL_IPV6:-true}
     ipam: {config: [{subnet: 172.28.65.0/24, ip_range: 172.28.65.128/25}]}
 
 volumes:

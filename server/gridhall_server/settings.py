@@ -81,6 +81,7 @@ class Settings:
         no_chat: Switch chat off.
         no_rate_limits: Lift every limit but those on size. For load tests.
         no_discovery: Don't announce the server on the local network.
+        in_container: Offer none of this machine's addresses, since players can't reach them.
         stop_with_stdin: Obey a parent process on standard input, and stop when that closes.
     """
 
@@ -99,4 +100,5 @@ class Settings:
     no_chat: bool = False
     no_rate_limits: bool = False
     no_discovery: bool = False
+    in_container: bool = False
     stop_with_stdin: bool = False

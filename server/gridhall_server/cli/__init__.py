@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import sys
 from typing import Annotated
 
@@ -72,8 +73,12 @@ def main() -> None:
     # Compose files pass a variable on as empty when it is not set, and .env files may end lines in CR.
     for name, value in list(os.environ.items()):
         if name.startswith(PREFIX):
-            os.environ[name] = value.strip()
-            if not value.strip():
+            value = value.strip()
+            # Compose reads .env raw, which leaves the quotes around a value.
+            if os.getenv(f"{PREFIX}IN_CONTAINER") and (quoted := re.fullmatch(r"""(["'])(.*)\1""", value)):
+                value = quoted[2]
+            os.environ[name] = value
+            if not value:
                 del os.environ[name]
     try:
         app(_command_first(sys.argv[1:]))

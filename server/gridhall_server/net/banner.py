@@ -20,6 +20,11 @@ def banner(addresses: list[str], settings: Settings, database: str, on_terminal:
     if settings.public_url:
         links, typed = [f"{as_http(settings.public_url)}/"], [settings.public_url]
         lines.append("Players open:")
+    elif settings.in_container:
+        lines += [
+            "A container can't know the address at which friends reach its machine. Set GRIDHALL_PUBLIC_URL",
+            "to it (with Compose, in .env), or open the page by it. On this machine, open:",
+        ]
     else:
         lines.append(
             "Only this machine can reach it. Open:" if is_private else "A friend on this network opens:"

@@ -84,6 +84,8 @@ async def _serve(
     stop, port = _listen_for_stop(), listener.getsockname()[1]
     addresses = reachable_at(settings.host, port)
     url = None if database.path else _as_websocket(settings.public_url) or f"ws://{addresses[0]}"
+    if settings.in_container:
+        addresses = [f"localhost:{port}"]
     clock = GameClock()
     pulse = asyncio.create_task(clock.pulse())
     lobby = _make_lobby(settings, limits, Store(database, real_ms, url), clock)

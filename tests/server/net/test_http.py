@@ -185,3 +185,9 @@ async def test_the_banner_has_the_link_and_on_a_terminal_its_qr_code():
 )
 async def test_an_invitation_never_names_loopback_if_others_can_reach_the_server(host, reachable_at, address):
     assert for_invitations(host, reachable_at) == address
+
+
+async def test_in_a_container_the_banner_asks_for_the_address():
+    text = banner(["localhost:8765"], Settings(in_container=True), "a.db", on_terminal=True)
+    assert "GRIDHALL_PUBLIC_URL" in text
+    assert qr.as_text("http://localhost:8765/") not in text
