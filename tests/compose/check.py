@@ -47,44 +47,39 @@ class Stack:
         root = self.run("exec", "-T", service, "cat", "/data/caddy/pki/authorities/local/root.crt")
         self.tls = ssl.create_default_context(cadata=root)
 
-    async def greet(self, url, source=VISITORS[0], **hello):
-        """Return a client that has said hello from that address, once the server can be reached."""
-        machine = MACHINE_V6 if ":" in source else MACHINE
+    async def greet(self, home, source=VISITORS[0], **hello):
+        """Say hello from that address until a node answers for itself. Returns the client and the answer."""
+        route = {"host": MACHINE_V6 if ":" in source else MACHINE, "local_addr": (source, 0)}
+        url = home
         async with asyncio.timeout(30):
             while True:
                 try:
-                    socket = await connect(
-                        url, proxy=None, ssl=self.tls, host=machine, local_addr=(source, 0)
-                    )
-                    break
+                    client = Client(await connect(url, proxy=None, ssl=self.tls, **route))
                 except (OSError, InvalidStatus):
+                    url = home
                     await asyncio.sleep(0.2)
-        client = Client(socket)
-        await client.send("hello", protocol=1, name="Heron", **{"password": PASSWORD} | hello)
-        return client
+                    continue
+                await client.send("hello", protocol=1, name="Heron", **{"password": PASSWORD} | hello)
+                if (answer := await client.receive())["type"] != "moved":
+                    return client, answer
+                url = answer["url"]
+                await client.close()
 
     async def open_game(self, url):
         """Make a move against the computer, and return the player's token and the room's code."""
-        client = await self.greet(url)
-        token = (await client.expect("welcome"))["token"]
+        client, welcome = await self.greet(url)
+        assert welcome["type"] == "welcome", welcome
         await client.send("create", game="tictactoe", ai=["perfect"])
         code = (await client.expect("room"))["code"]
         await client.expect("snapshot", phase="playing")
         await client.send("place", row=0, col=0)
         await client.expect("snapshot", state={"board": "X...O...."})
         await client.close()
-        return token, code
+        return welcome["token"], code
 
     async def plays_on(self, url, token):
         """Show that the game of `open_game` goes on, on whichever node has it."""
-        async with asyncio.timeout(30):
-            while True:
-                client = await self.greet(url, token=token)
-                if (answer := await client.receive())["type"] == "welcome":
-                    break
-                assert answer["type"] == "moved" or answer["code"] == "unavailable"
-                url = answer.get("url", url)
-                await client.close()
+        client, _ = await self.greet(url, token=token)
         await client.expect("snapshot", state={"board": "X...O...."})
         await client.send("place", row=0, col=1)
         await client.expect("snapshot", state={"board": "XXO.O...."})
@@ -94,8 +89,8 @@ class Stack:
         """Each has one guess a minute, so one who shared another's address would have none."""
         for source in VISITORS:
             for code in "bad_password", "rate_limited":
-                client = await self.greet(url, source, password="wrong")
-                assert (await client.receive())["code"] == code, source
+                client, answer = await self.greet(url, source, password="wrong")
+                assert answer["code"] == code, source
                 await client.close()
 
 
@@ -103,7 +98,7 @@ class Stack:
 def stack(tmp_path):
     stack = Stack(tmp_path)
     yield stack
-    print(stack.run("logs"))
+    print(stack.run("logs", "--tail", "20"))
     stack.run("down", "--volumes")
 
 
@@ -124,10 +119,17 @@ async def test_one_server_takes_its_settings_and_keeps_its_games(stack):
     page = (await fetch("http://127.0.0.1:9000")).body
     assert "<title>Room 12<" in page and "gridhall http://club.example:9000<" in page
     assert code in stack.run("exec", "-T", "gridhall", "gridhall-server", "rooms")
+    stack.run("stop", "--timeout", "10")
+    assert "Stopping" in stack.run("logs")
     stack.run("down")
     stack.up()
     await stack.plays_on(url, token)
     await stack.tells_visitors_apart(url)
+
+
+async def test_it_serves_on_port_80_and_without_ipv6(stack):
+    stack.up(PORT=80, IPV6="false")
+    assert (await fetch(f"http://{MACHINE}:80", "/healthz")).status == 200
 
 
 async def test_with_a_domain_it_is_reached_only_through_tls(stack):
@@ -148,6 +150,6 @@ async def test_a_cluster_is_one_lobby_and_outlives_a_node(stack):
     first, _ = await stack.open_game(f"wss://{DOMAIN}/node1/")
     second, _ = await stack.open_game(f"wss://{DOMAIN}/node1/")
     await stack.plays_on(f"wss://{DOMAIN}/node2/", first)
-    stack.run("stop", "node1")
+    stack.run("stop", "--timeout", "0", "node1")
     await stack.plays_on(f"wss://{DOMAIN}/", second)
     await stack.tells_visitors_apart(f"wss://{DOMAIN}/")
