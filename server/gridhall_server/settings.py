@@ -26,6 +26,7 @@ class Limits:
         max_forwarded_addresses: All behind proxies share so many addresses' guesses, identities and storage.
         max_rooms: Rooms in all.
         max_address_rooms: Rooms opened from one address.
+        max_dormant_rooms: Private rooms that wait while all their people are away. The oldest give way.
         max_tournaments: Tournaments in all.
         max_address_tournaments: Tournaments opened from one address.
         max_watchers: Watchers of one room or tournament.
@@ -47,6 +48,7 @@ class Limits:
     max_forwarded_addresses: int = 10
     max_rooms: int = 5000
     max_address_rooms: int = 300
+    max_dormant_rooms: int = 5000
     max_tournaments: int = 100
     max_address_tournaments: int = 10
     max_watchers: int = 2000

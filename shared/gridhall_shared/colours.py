@@ -8,7 +8,13 @@ import webcolors
 from gridhall_shared.text import clean
 
 # By seat, for players who chose none.
-SEAT_COLOURS = ("#4ade80", "#60a5fa", "#fbbf24", "#f472b6", "#a78bfa", "#22d3ee", "#fb923c", "#e2e8f0")
+# After the eighth, each is the light colour that lies furthest from all before it, and from a bean's red.
+SEAT_COLOURS = (
+    "#4ade80", "#60a5fa", "#fbbf24", "#f472b6", "#a78bfa", "#22d3ee", "#fb923c", "#e2e8f0",
+    "#dd00ff", "#779966", "#ccff00", "#bbaaaa", "#ffaaff", "#66ffdd", "#11aa00", "#ff0077",
+    "#bb7777", "#00ff00", "#ddee99", "#aabb00", "#ffbbaa", "#ff66ff", "#00aabb", "#cc55cc",
+    "#bb8800", "#aabbff", "#ff00cc", "#8888bb", "#aacc99", "#00bb88", "#22cc00", "#77ff88",
+)  # fmt: skip
 
 
 class UnknownColour(ValueError):

@@ -44,7 +44,8 @@ class Profile(BaseRequest):
 class Create(BaseRequest):
     """Open a room and take seat 0. `ai` lists a strategy for each of the next seats.
 
-    With `ready`, no round begins until each seated client has said `again`.
+    With `ready`, no round begins until each seated client has said `again`. With `seeking`, you are
+    offered a quick match when somebody else wants one.
     """
 
     game: GameName
@@ -52,6 +53,7 @@ class Create(BaseRequest):
     ai: list[str] | None = None
     public: bool = False
     ready: bool = False
+    seeking: bool = False
 
 
 class Join(BaseRequest):
@@ -95,6 +97,7 @@ class Configure(BaseRequest):
     public: bool | None = None
     locked: bool | None = None
     game: GameName | None = None
+    seeking: bool | None = None
 
 
 class AddAi(BaseRequest, tag="add_ai"):
@@ -152,7 +155,7 @@ class Chat(BaseRequest):
 
 
 class Mute(BaseRequest):
-    """Stop or resume hearing a player's chat, for this connection. Answered with `muted`."""
+    """Stop or resume hearing a player's chat, on every connection of yours. Answered with `muted`."""
 
     player: Id
     muted: bool = True

@@ -23,7 +23,7 @@ class Client(Listener):
 
     __slots__ = (
         "_last_ping_ms", "chat", "given_name", "guesses", "inbox", "name_fixed", "task", "turned_away",
-        "welcomed",
+        "was_returned", "welcomed",
     )  # fmt: skip
 
     room: RoomRunner | None
@@ -34,6 +34,8 @@ class Client(Listener):
         # Why there is no room for this connection, unless it returns to a place that it has.
         self.turned_away: Refusal | None = None
         self.welcomed = self.name_fixed = False
+        # Whether `hello` returned them to their room, and they have done nothing there since.
+        self.was_returned = False
         # What they are called by the organiser of the tournament that they last came to.
         self.given_name: str | None = None
         # The requests that wait for `task`, which is answering an earlier one.

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from gridhall_server.frames import text_frame
 from gridhall_server.hosting.broadcast import Broadcast
+from gridhall_server.hosting.chat_log import ChatLog
 from gridhall_server.hosting.listener import Listener
 from gridhall_server.rooms.effects import Effects
 from gridhall_server.rooms.news import RoomNews, status_of
@@ -19,7 +20,7 @@ from gridhall_shared.labels import add_labels
 NAMED_WATCHERS = 16
 # With more watchers than are named, their coming and going is announced no more often than this.
 CROWD_NEWS_MS = 1000
-MAX_DROPPED_WATCHERS = 64
+MAX_FORMER_WATCHERS = 64
 
 
 class RoomConnections(Job):
@@ -30,8 +31,8 @@ class RoomConnections(Job):
     """
 
     __slots__ = (
-        "_allowed", "_dropped", "_newcomers", "_news", "_on_news", "_scheduler",
-        "_watchers_changed", "broadcast", "members", "snapshot",
+        "_allowed", "_former", "_newcomers", "_news", "_on_news", "_scheduler",
+        "_watchers_changed", "broadcast", "chat", "members", "snapshot",
     )  # fmt: skip
 
     def __init__(
@@ -43,12 +44,13 @@ class RoomConnections(Job):
         self.broadcast: Broadcast | None = None
         self.snapshot: bytes | None = None
         self._newcomers: list[Listener] = []
-        self._dropped: list[str] = []
+        self._former: list[str] = []
         self._watchers_changed = False
         self._scheduler = scheduler
         self._on_news = on_news
         self._allowed = allowed
         self._news = RoomNews()
+        self.chat = ChatLog()
 
     @property
     def watchers(self) -> dict[Listener, int]:
@@ -56,8 +58,12 @@ class RoomConnections(Job):
         return self.broadcast.members if self.broadcast else {}
 
     def watcher_ids(self) -> list[str]:
-        """Return who watches, and who did until their connection dropped."""
-        return [*self._dropped, *(client.person.id for client in self.watchers)]
+        """Return who watches, and who did lately."""
+        return [*self._former, *(client.person.id for client in self.watchers)]
+
+    def first_person_watching(self) -> Listener | None:
+        """Return the watcher who has been here longest, bots apart."""
+        return next((each for each in self.watchers if not (each.person.bot or each.gone)), None)
 
     def add_member(self, client: Listener) -> None:
         """Let a member in, who gets the latest snapshot after the next `room`."""
@@ -65,13 +71,15 @@ class RoomConnections(Job):
             self._news.note(_watcher(client), has_come=False)
         self.members[client.person.id] = client
         self._newcomers.append(client)
+        self.chat.add_reader(client.person.id)
 
     def add_watcher(self, client: Listener, room: events.Room) -> None:
         """Let a watcher in, show them the room, and tell the others."""
         self.broadcast = self.broadcast or Broadcast(self._scheduler)
         self.broadcast.add(client)
+        self.chat.add_reader(client.person.id)
         self._news.note(_watcher(client), has_come=True)
-        self._dropped = [player for player in self._dropped if player != client.person.id]
+        self._former = [player for player in self._former if player != client.person.id]
         if len(self.watchers) <= NAMED_WATCHERS and not self.broadcast.is_behind:
             self._announce(room)
         else:
@@ -89,8 +97,7 @@ class RoomConnections(Job):
             self._newcomers.remove(client)
         if self.watchers.pop(client, None) is not None:
             self._news.note(_watcher(client), has_come=False)
-            if client.gone:
-                self._dropped = [*self._dropped[1 - MAX_DROPPED_WATCHERS :], client.person.id]
+            self._former = [*self._former[1 - MAX_FORMER_WATCHERS :], client.person.id]
             self.note_watchers_changed()
 
     def remove_members(self) -> None:
@@ -174,7 +181,8 @@ class RoomConnections(Job):
         for client in [client for client in self.watchers if client.person.id in reasons] if reasons else ():
             self.send_away(client, reasons[client.person.id])
         for player in (player for player, reason in reasons.items() if reason == "kicked"):
-            self.post(partial(Listener.tell, event=events.Removed(player)))
+            self.chat.follow(removed := events.Removed(player))
+            self.post(partial(Listener.tell, event=removed))
 
     def _announce(self, room: events.Room, removed: Collection[str] = ()) -> None:
         if room.phase == "waiting":

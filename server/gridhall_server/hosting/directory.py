@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 
-from gridhall_server.rooms.people import Person
 from gridhall_server.rooms.room import Room
 from gridhall_server.store import directory as shared
 from gridhall_server.store.directory import DirectoryEntry, Listings, Location
@@ -13,11 +12,18 @@ from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared.events import Listing, TournamentListing
 
 EMPTY_ENTRY = DirectoryEntry((), None, None)
+# Ends the name of the queue of those who play the computer while they wait. Nobody is seated with them.
+SEEKING = "/seeking"
 
 
-def queue_for(game: str, person: Person) -> str:
-    """Name the quick-match queue that somebody belongs in."""
-    return f"{game}/{'bots' if person.bot else 'people'}"
+def queue_for(game: str, bot: bool) -> str:
+    """Name a quick-match queue."""
+    return f"{game}/{'bots' if bot else 'people'}"
+
+
+def wanting_a_match(listings: Listings, queue: str) -> int:
+    """Count those who wait in a queue, or play the computer meanwhile."""
+    return listings.queues.get(queue, 0) + listings.queues.get(queue + SEEKING, 0)
 
 
 def entry_of(room: Room) -> DirectoryEntry | None:
@@ -29,11 +35,13 @@ def entry_of(room: Room) -> DirectoryEntry | None:
         return EMPTY_ENTRY
     seats, game = [seat for _, seat in room.seating.clients()], room.options.game
     listing, queue = None, None
-    if room.public and (host := room.seating.find(room.seating.host_id)):
-        taken, count = len(room.seating.taken()), len(room.seating.seats)
+    if room.public and (host := room.seating.host):
+        taken, count = len(room.seating.taken()), max(len(room.seating.seats), room.seating.most_seats)
         listing = Listing(room.code, game, room.phase, taken, count, host.person.name, room.locked)
-    if room.quick and room.phase == "waiting" and len(seats) == 1 and seats[0].held_until is None:
-        queue = queue_for(game, seats[0].person)
+    if room.quick and room.phase == "waiting" and len(seats) == 1 and seats[0].is_connected:
+        queue = queue_for(game, seats[0].person.bot)
+    elif room.seeking and len(members := room.seating.members()) == 1 and members[0].is_connected:
+        queue = queue_for(game, members[0].person.bot) + SEEKING
     return DirectoryEntry(tuple(room.players), listing, queue)
 
 
@@ -103,10 +111,10 @@ class Directory:
         """Leave a room for any node to adopt."""
 
     async def listings(self) -> Listings:
-        """Return every public room and tournament."""
-        return Listings(
-            [*self._with_seat.values(), *self._without.values()], list(self._tournaments.values())
-        )
+        """Return every public room and tournament, and the length of each queue."""
+        rooms = [*self._with_seat.values(), *self._without.values()]
+        queues = {queue: len(codes) for queue, codes in self._queues.items()}
+        return Listings(rooms, list(self._tournaments.values()), queues)
 
 
 class ClusterDirectory(Directory):
@@ -114,7 +122,7 @@ class ClusterDirectory(Directory):
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._listings = Listings([], [])
+        self._listings = Listings([], [], {})
         self._reading = asyncio.Lock()
         self._reads_begun = self._last_read = 0
 

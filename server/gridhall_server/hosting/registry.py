@@ -1,20 +1,25 @@
 """This server's rooms, tournaments and players, and how they come through an outage."""
 
+import asyncio
 import secrets
+from collections.abc import Callable
+from functools import partial
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.context import Context
 from gridhall_server.hosting.directory import EMPTY_ENTRY, Directory, entry_of, tournament_entry
+from gridhall_server.hosting.dormant import DormantRooms
 from gridhall_server.hosting.group_commit import GroupCommit
+from gridhall_server.hosting.listener import Listener
 from gridhall_server.hosting.quotas import Quotas
 from gridhall_server.hosting.room_runner import RoomRunner
-from gridhall_server.hosting.runner import Host, Runner
+from gridhall_server.hosting.runner import Action, Host, Runner
 from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.limits import AddressUsage
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.room import Room
 from gridhall_server.store.checkpoints import Save
-from gridhall_server.store.directory import DirectoryEntry, Location
+from gridhall_server.store.directory import AlreadySeated, DirectoryEntry, Location
 from gridhall_server.store.recovery import Recovered
 from gridhall_server.store.store import Unavailable
 from gridhall_server.tournaments.tournament import Tournament
@@ -32,6 +37,7 @@ class Registry:
         self.directory = directory
         self.commits = GroupCommit(context, on_failure=self.suspend)
         self.quotas = Quotas(context.limits)
+        self.dormant = DormantRooms(context)
         self.rooms: dict[str, RoomRunner] = {}
         self.tournaments: dict[str, TournamentRunner] = {}
         # Each player's one place, as committed. An entrant's is the tournament, also during a game.
@@ -68,7 +74,7 @@ class Registry:
 
     def totals(self) -> tuple[int, int]:
         """Count the connected players and the rooms: the cluster's, or else this server's."""
-        return self.cluster_totals or (len(self.online), len(self.rooms))
+        return self.cluster_totals or (len(self.online), len(self.rooms) - len(self.dormant))
 
     async def release_code(self, code: str) -> None:
         """Free a code that was reserved and not used. Raises Unavailable."""
@@ -133,13 +139,13 @@ class Registry:
                 del self.places[player]
         self.directory.update(runner.code, runner.entry, entry or EMPTY_ENTRY)
         runner.entry = entry or EMPTY_ENTRY
+        if isinstance(runner, RoomRunner):
+            self._count(runner, is_open=entry is not None)
         if not entry:
             self.quotas.release(runner.code)
             self.rooms.pop(runner.code, None)
             self.tournaments.pop(runner.code, None)
             return
-        if isinstance(runner, RoomRunner):
-            self.quotas.count(runner.room)
         self.places.update(dict.fromkeys(entry.players, runner))
         for client in filter(None, map(self.online.get, entry.players)):
             was_watching = (
@@ -147,6 +153,50 @@ class Registry:
             )
             if client.welcomed and (was_watching or not (client.room or client.tournament)):
                 runner.attach(client)
+
+    def _count(self, runner: RoomRunner, is_open: bool) -> None:
+        room = runner.room
+        if is_open and room.dormant_since:
+            self.quotas.release(room.code)
+            self.dormant.add(runner, room.dormant_since)
+            return
+        self.dormant.discard(runner)
+        if is_open:
+            self.quotas.count(room)
+        if is_open and room.needs_a_watcher:
+            self.admit_watcher(runner, partial(_watcher_needed_by, runner), lambda now: None)
+
+    def admit_watcher(
+        self,
+        runner: RoomRunner,
+        choose: Callable[[], Listener | None],
+        then: Action,
+        asker: Client | None = None,
+    ) -> asyncio.Future[None]:
+        """Give any watcher that `choose` returns a place in the room, and call `then`, in one change."""
+        watcher: Listener | None = None
+
+        async def prepare() -> None:
+            nonlocal watcher
+            if watcher := choose():
+                self.promised.add(watcher.person.id)
+                await self.directory.claim(runner.code, watcher.person.id)
+
+        def act(now: int) -> None:
+            if watcher:
+                runner.room.admit(watcher.person)
+            then(now)
+
+        def finish(result: asyncio.Future[None]) -> None:
+            if watcher:
+                self.promised.discard(watcher.person.id)
+                if not (asker or result.cancelled()) and isinstance(result.exception(), AlreadySeated):
+                    # They have a place on another node, and can't keep this room open.
+                    runner.connections.send_away(watcher, "closed")
+
+        result = runner.submit(act, asker, prepare=prepare)
+        result.add_done_callback(finish)
+        return result
 
     def suspend(self) -> None:
         """Stop every room until it has been loaded again."""
@@ -180,3 +230,7 @@ class Registry:
             listener.dismiss()
         runner.close()
         self._index(runner, None)
+
+
+def _watcher_needed_by(runner: RoomRunner) -> Listener | None:
+    return runner.connections.first_person_watching() if runner.room.needs_a_watcher else None

@@ -13,10 +13,12 @@ from gridhall_server.rooms.describe import describe
 from gridhall_server.rooms.effects import Effects, collect_effects
 from gridhall_server.rooms.journal import FinishedRound, JournalPart, Keyframe
 from gridhall_server.rooms.permissions import allowed
+from gridhall_server.rooms.presence import set_presence
 from gridhall_server.rooms.room import Room
 from gridhall_server.store.checkpoints import Save
 from gridhall_server.store.directory import DirectoryEntry
 from gridhall_server.store.store import Unavailable
+from gridhall_server.store.tables import wall_ms
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
@@ -143,6 +145,8 @@ class RoomRunner(Runner):
             raise Refusal("unavailable", "The server could not do that, and has closed the room.")
 
     def _make_save(self) -> Save:
+        if self._held and self._held.room:
+            self.room.dormant_since = (self.room.dormant_since or wall_ms()) if self.room.is_dormant else None
         # Saving only the round would gain about 1%, and need a second stored format.
         save = Save(self.code, None if self.room.closed else encode(self.room), self._pieces)
         save.finished = self._held.finished if self._held else None
@@ -181,9 +185,8 @@ class RoomRunner(Runner):
     def _apply_presence(self, now: int) -> None:
         if self.room.closed:
             return
-        self.room.set_presence(
-            {player: each.person for player, each in self.connections.members.items()}, now
-        )
+        present = {player: each.person for player, each in self.connections.members.items()}
+        set_presence(self.room, present, self.connections.first_person_watching() is not None, now)
         if not self.room.changed:
             self.connections.refresh(lambda: describe(self.room, now))
 

@@ -7,7 +7,9 @@ from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.context import Context
 from gridhall_server.hosting.listener import Listener
 from gridhall_server.lobby.in_room import runner_of
+from gridhall_server.lobby.queries import count_query
 from gridhall_server.rooms.people import Person
+from gridhall_server.store import players
 from gridhall_shared import events, requests
 from gridhall_shared.codec import encode
 from gridhall_shared.errors import Refusal
@@ -28,11 +30,11 @@ def say(context: Context, client: Client, request: requests.Chat) -> None:
         raise Refusal("bad_message", "There is nothing to say in that message.")
     if not client.chat.take(context.now()) or (broadcast and broadcast.is_busy):
         raise Refusal("rate_limited", "That is too much chat at once. Wait a moment.")
+    said = events.Chat(speaker.id, speaker.name, line, speaker.tag, tagged(speaker.name, speaker.tag))
     if client.tournament:
         client.tournament.announcer.note_speaker(speaker)
-    message = encode(
-        events.Chat(speaker.id, speaker.name, line, speaker.tag, tagged(speaker.name, speaker.tag))
-    )
+    (client.tournament.announcer if client.tournament else runner_of(client).connections).chat.add(said)
+    message = encode(said)
     # A crowd gets it in spare time, but the speaker's answer can't wait.
     client.channel.send(message)
     post(
@@ -62,10 +64,23 @@ def _audience_of(
     return client.person, runner.connections.broadcast, runner.connections.post
 
 
-def mute(client: Client, request: requests.Mute) -> None:
-    """Stop or resume passing a player's lines to the client. Raises a Refusal."""
+def send_recent(client: Client) -> None:
+    """Give somebody who has returned the latest lines of their room or tournament."""
+    if owner := client.tournament:
+        code, log = owner.code, owner.announcer.chat if owner.tournament.chat else None
+    else:
+        code, log = (client.room.code, client.room.connections.chat) if client.room else ("", None)
+    if log and (lines := log.lines_for(client.person.id, client.muted)):
+        client.tell(events.RecentChat(code, lines))
+
+
+async def mute(context: Context, client: Client, request: requests.Mute) -> None:
+    """Stop or resume passing a player's lines to the client, for good. Raises a Refusal."""
     muted = client.muted | {request.player} if request.muted else client.muted - {request.player}
     if len(muted) > MAX_MUTED:
         raise Refusal("not_allowed", f"You can mute {MAX_MUTED} players at most.")
+    if muted != client.muted:
+        count_query(context, client)
+        await context.store.write(lambda db: players.keep_muted(db, client.person.id, muted))
     client.muted = muted
     client.tell(events.Muted(sorted(muted)))

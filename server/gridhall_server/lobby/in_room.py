@@ -28,7 +28,7 @@ def request(client: Client, request: requests.RoomRequest | requests.StepOut | r
         return None
     if (client.tournament or client.saw_tournament_end) and _is_needless(client, request):
         return None
-    runner = runner_of(client)
+    runner, client.was_returned = runner_of(client), False
     watchers = runner.connections.watcher_ids
     return runner.submit(lambda now: handle(runner.room, client.person.id, request, watchers, now), client)
 
@@ -48,28 +48,19 @@ def kick(client: Client, kick: requests.Kick) -> Answer:
     return request(client, kick)
 
 
-async def hand_over(registry: Registry, client: Client, request: requests.HandOver) -> None:
+def hand_over(registry: Registry, client: Client, request: requests.HandOver) -> Answer:
     """Make somebody else the host. A watcher gets a place in the room for it."""
-    runner, watcher = runner_of(client), None
+    runner = runner_of(client)
 
-    async def prepare() -> None:
-        nonlocal watcher
+    def choose() -> Listener | None:
         permissions.check(runner.room, client.person.id, request)
         if watcher := _watcher(runner, request.player):
             runner.room.check_line()
-            registry.promised.add(request.player)
-            await registry.directory.claim(runner.code, request.player)
+        return watcher
 
-    def act(now: int) -> None:
-        if watcher:
-            runner.room.admit(watcher.person)
-        host.hand_over(runner.room, request.player)
-
-    try:
-        await runner.submit(act, client, prepare=prepare)
-    finally:
-        if watcher:
-            registry.promised.discard(request.player)
+    return registry.admit_watcher(
+        runner, choose, lambda now: host.hand_over(runner.room, request.player), client
+    )
 
 
 def wait(registry: Registry, client: Client, _: requests.Wait | requests.Join) -> Awaitable[None]:
@@ -91,8 +82,7 @@ def leave(registry: Registry, client: Client, leave: requests.Leave) -> Answer:
         client.tell(events.Left())
         return None
     connections, player = runner_of(client).connections, client.person.id
-    is_recorded = player in runner_of(client).room.admitted or player in registry.promised
-    if client in connections.watchers and not is_recorded:
+    if client in connections.watchers and player not in registry.promised:
         connections.send_away(client, None)
         return None
     return request(client, leave)

@@ -18,13 +18,19 @@ from gridhall_shared.text import clean_name
 ENTRY_BYTES = 200
 
 
-async def create(registry: Registry, client: Client, request: requests.CreateTournament) -> None:
-    """Open a tournament with the client as its organiser."""
+def new_tournament(registry: Registry, client: Client, request: requests.CreateTournament) -> Tournament:
+    """Return a tournament that is not yet open, with the client as its organiser."""
     context = registry.context
     tournament = Tournament.open(
         "", request, client.person, context.settings.tick_rate, secrets.token_hex(16)
     )
     registry.quotas.check_tournament(client.address)
+    return tournament
+
+
+async def create(registry: Registry, client: Client, tournament: Tournament) -> None:
+    """Open a tournament under a code that has never been used."""
+    context = registry.context
     while True:
         code = tournament.code = registry.free_code()
         # The link of a finished tournament lasts, so its code is not used again.

@@ -9,8 +9,8 @@ from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.hosting.tournament.runner import TournamentRunner
-from gridhall_server.lobby import in_room, in_tournament
-from gridhall_server.lobby.finding import find
+from gridhall_server.lobby import chat, in_room, in_tournament
+from gridhall_server.lobby.finding import Elsewhere, find
 from gridhall_server.rooms.describe import describe
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.room import Room
@@ -32,33 +32,61 @@ class Joining:
         self._on_entered = on_entered
 
     @contextlib.contextmanager
-    def entering(self, client: Client) -> Iterator[None]:
-        """Surround a way into a room."""
+    def entering(self, client: Client, for_a_match: bool = False) -> Iterator[None]:
+        """Surround a way into a room, which calls `give_up_place` once it has found nothing to refuse."""
         player, registry = client.person.id, self._registry
-        if client.room or client.tournament or player in registry.places or player in registry.promised:
+        has_place = (
+            client.room or client.tournament or player in registry.places or player in registry.promised
+        )
+        if has_place and not _may_give_up(client, for_a_match):
             raise AlreadySeated
         registry.check_service()
         yield
         if client.room or client.tournament:
-            client.saw_tournament_end = False
+            client.saw_tournament_end = client.was_returned = False
             self._on_entered(client)
+            chat.send_recent(client)
+
+    async def give_up_place(self, client: Client) -> None:
+        """Take the client out of any room that they are in."""
+        if client.room and (leaving := in_room.request(client, requests.Leave())):
+            await leaving
+
+    async def _find(self, client: Client, code: str) -> RoomRunner | TournamentRunner | events.Tournament:
+        if client.room and client.room.code == code:
+            raise AlreadySeated
+        try:
+            found = await find(self._registry, client, code)
+        except Elsewhere:
+            await self.give_up_place(client)
+            raise
+        if isinstance(found, TournamentRunner):
+            found.tournament.check_barred(client.person.id)
+        if not isinstance(found, RoomRunner):
+            await self.give_up_place(client)
+        return found
 
     async def create(self, client: Client, request: requests.Create) -> None:
         """Open a room with the client as its host."""
-        with self.entering(client):
+        with self.entering(
+            client, for_a_match=request.seeking and bool(client.room and client.room.room.quick)
+        ):
             ais = request.ai or []
             room = self.new_room(request.game, request.options or {}, ais)
-            room.public, room.asks_ready = request.public, request.ready
+            room.public, room.asks_ready, room.seeking = request.public, request.ready, request.seeking
             if room.public:
                 room.options = room.options.made_public(request.options)
             self._registry.quotas.check_room(client.address)
             self._registry.quotas.check_ais(client.address, len(ais))
+            await self.give_up_place(client)
             await self.reserve_and_open(client, room)
 
     async def create_tournament(self, client: Client, request: requests.CreateTournament) -> None:
         """Open a tournament with the client as its organiser."""
         with self.entering(client):
-            await in_tournament.create(self._registry, client, request)
+            tournament = in_tournament.new_tournament(self._registry, client, request)
+            await self.give_up_place(client)
+            await in_tournament.create(self._registry, client, tournament)
 
     async def join(self, client: Client, request: requests.Join) -> None:
         """Give the client a seat, a place in line if they will wait, or an entry in a tournament."""
@@ -69,7 +97,7 @@ class Joining:
             await in_room.wait(self._registry, client, request)
         else:
             with self.entering(client):
-                match await find(self._registry, client, code):
+                match await self._find(client, code):
                     case RoomRunner() as runner:
                         await self._join_room(client, runner, request.wait)
                     case TournamentRunner() as runner:
@@ -80,8 +108,10 @@ class Joining:
     async def watch(self, client: Client, request: requests.Watch) -> None:
         """Let the client in without a seat, or let them follow a tournament."""
         with self.entering(client):
-            match await find(self._registry, client, request.code):
+            match await self._find(client, clean_code(request.code)):
                 case RoomRunner() as runner:
+                    runner.room.check_entry(client.person.id)
+                    await self.give_up_place(client)
                     await runner.submit(partial(self._watch_room, client, runner))
                 case TournamentRunner() as runner:
                     await in_tournament.watch(self._registry, client, runner)
@@ -101,6 +131,9 @@ class Joining:
                     "not_allowed", "Only the server fills that room, but you can watch.", ("watch",)
                 )
 
+        if client.room:
+            check(runner.room)
+            await self.give_up_place(client)
         await self.take_place(client, runner, check)
 
     def _watch_room(self, client: Client, runner: RoomRunner, now: int) -> None:
@@ -111,6 +144,7 @@ class Joining:
             raise Refusal("room_full", "That room has all the watchers that it can take.")
         client.room = runner
         runner.connections.add_watcher(client, describe(runner.room, now))
+        runner.update_presence()
 
     def new_room(self, game: str, asked: Options, ais: Sequence[str], quick: bool = False) -> Room:
         """Return a room that is not yet open, with a code that is free on this node."""
@@ -149,6 +183,16 @@ class Joining:
 
         if not client.gone:
             await runner.submit(enter, prepare=prepare)
+
+
+def _may_give_up(client: Client, for_a_match: bool) -> bool:
+    """Say whether the client's place is an old one that they were returned to, or one in a queue."""
+    if not client.room or client.tournament:
+        return False
+    room = client.room.room
+    if for_a_match and (room.seeking or room.phase == "waiting"):
+        return True
+    return client.was_returned and not room.is_playing(client.person.id)
 
 
 def _show_final(client: Client, final: events.Tournament) -> None:

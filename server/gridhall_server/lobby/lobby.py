@@ -78,7 +78,7 @@ class Lobby:
             requests.Wall: in_tournament.follow_wall,
             requests.TournamentQuery: partial(tournament_records.answer, registry),
             requests.Chat: partial(chat.say, context),
-            requests.Mute: chat.mute,
+            requests.Mute: partial(chat.mute, context),
             requests.Query: partial(queries.answer, context),
             requests.Replay: replays.answer,
             requests.Review: replays.review,
@@ -110,6 +110,7 @@ class Lobby:
     async def _refresh_lists(self) -> None:
         if self.registry.can_serve:
             await self._room_list.refresh()
+            await self._matchmaking.make_offers()
 
     async def _pair_up(self) -> None:
         for client, request in self._matchmaking.stranded():
@@ -118,6 +119,7 @@ class Lobby:
 
     async def _clean_up(self) -> None:
         self.addresses.sweep(self.context.now())
+        self.registry.dormant.sweep()
         await self.heartbeat.prune()
 
     def _forget(self, client: Client) -> None:

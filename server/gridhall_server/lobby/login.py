@@ -11,6 +11,7 @@ from gridhall_server.hosting.listener import NOBODY
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.limits import TokenBucket
+from gridhall_server.lobby import chat
 from gridhall_server.lobby.finding import load_here
 from gridhall_server.lobby.public_address import PublicAddress
 from gridhall_server.release import RELEASE
@@ -64,7 +65,7 @@ class Login:
         elif hello.token and (location := await self._registry.directory.seat_of(player.id)):
             load_here(self._registry, location)
         client.person = Person(player.id, player.name, player.bot, colour)
-        client.name_fixed = player.name_fixed
+        client.name_fixed, client.muted = player.name_fixed, frozenset(player.muted.split())
         await self._take_over(client)
         if runner := self._registry.places.get(player.id):
             await runner.catch_up()
@@ -72,6 +73,7 @@ class Login:
             self._welcome(client, token)
             if client.room:
                 await client.room.catch_up()
+            chat.send_recent(client)
 
     async def profile(self, client: Client, profile: requests.Profile) -> None:
         """Change a player's name or colour. Raises a Refusal."""
@@ -175,9 +177,10 @@ class Login:
                 release=RELEASE,
                 public_address=self.public_address.url,
                 tournament=owner.code if owner else None,
+                muted=sorted(client.muted),
             )
         )
-        client.welcomed = True
+        client.welcomed, client.was_returned = True, runner is not None
         if runner:
             runner.attach(client)
 

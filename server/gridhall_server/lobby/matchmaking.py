@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
 from gridhall_server.hosting.client import Client
-from gridhall_server.hosting.directory import queue_for
+from gridhall_server.hosting.directory import SEEKING, queue_for, wanting_a_match
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.lobby.finding import load_here
@@ -37,11 +38,23 @@ class Matchmaking:
 
     async def quick(self, client: Client, request: requests.Quick) -> None:
         """Seat the client opposite a waiting player, or in a new room. Raises a Refusal."""
-        queue = queue_for(request.game, client.person)
-        with self._joining.entering(client):
+        queue = queue_for(request.game, client.person.bot)
+        with self._joining.entering(client, for_a_match=bool(client.room and client.room.room.seeking)):
+            await self._joining.give_up_place(client)
             async with self._queue_locks[queue]:
                 while not (client.gone or await self._try_queue(client, request.game, queue)):
                     pass
+
+    async def make_offers(self) -> None:
+        """Tell those who play the computer meanwhile whether anybody else wants a match. Raises a Refusal."""
+        seeking = [runner for runner in self._registry.rooms.values() if runner.room.seeking]
+        if not seeking:
+            return
+        listings = await self._directory.listings()
+        for runner in seeking:
+            queue = (runner.entry.queue or "").removesuffix(SEEKING)
+            if (offer := wanting_a_match(listings, queue) > 1) != runner.room.offer:
+                runner.submit(partial(runner.room.set_offer, offer))
 
     def stranded(self) -> list[tuple[Client, Regroup]]:
         """Find players who wait in separate rooms, as they did at the last call.
@@ -49,7 +62,9 @@ class Matchmaking:
         That happens when a room returns to its queue, after a drop or when an opponent has left.
         """
         before, online = set(self._waiting), self._registry.online
-        self._waiting = [runner for runner in self._registry.rooms.values() if runner.entry.queue]
+        self._waiting = [
+            runner for runner in self._registry.rooms.values() if runner.entry.queue and runner.room.quick
+        ]
         firsts: dict[str | None, RoomRunner] = {}
         moves = []
         for runner in (each for each in self._waiting if each in before):

@@ -67,6 +67,10 @@ class OperatorChanges:
                 if each.welcomed:
                     everybody.add(each)
             everybody.post(lambda each: each.tell(event))
+            for runner in self._registry.rooms.values():
+                runner.connections.chat.follow(event)
+            for owner in self._registry.tournaments.values():
+                owner.announcer.chat.follow(event)
             self._rename_where_they_left(player)
 
     def _rename_where_they_left(self, player: Player) -> None:

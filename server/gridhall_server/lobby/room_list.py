@@ -4,11 +4,13 @@ from functools import partial
 
 from gridhall_server.hosting.broadcast import Broadcast
 from gridhall_server.hosting.client import Client
+from gridhall_server.hosting.directory import queue_for, wanting_a_match
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.store.directory import Listings
 from gridhall_shared import requests
 from gridhall_shared.codec import encode
 from gridhall_shared.events import Rooms
+from gridhall_shared.games import GAMES
 
 PAGE = 100
 TOURNAMENTS_SHOWN = 20
@@ -63,8 +65,12 @@ class RoomList:
         return page
 
     def _page(self, listings: Listings, offset: int) -> bytes:
-        rooms, tournaments = listings
+        rooms, tournaments, _ = listings
+        wanting = {game: wanting_a_match(listings, queue_for(game, bot=False)) for game in GAMES}
+        waiting = {game: count for game, count in wanting.items() if count}
         page = rooms[offset : offset + PAGE]
         return encode(
-            Rooms(page, offset, len(rooms), *self._registry.totals(), tournaments[:TOURNAMENTS_SHOWN])
+            Rooms(
+                page, offset, len(rooms), *self._registry.totals(), tournaments[:TOURNAMENTS_SHOWN], waiting
+            )
         )

@@ -44,6 +44,8 @@ def decode_room(checkpoint: bytes) -> Room:
     """Return the room, having checked that this release can run it. Raises Unreadable."""
     with reading(checkpoint):
         room = msgspec.json.decode(checkpoint, type=Room)
+        if room.format == 1 and (host := room.seating.seats[room.seating.stored_host_seat]):
+            room.seating.host_id, room.seating.stored_host_seat = host.person.id, 0
         room.format = CHECKPOINT_FORMAT
         check_options(room.options)
         for _, member in room.seating.taken():

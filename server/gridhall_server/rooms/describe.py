@@ -1,6 +1,6 @@
 """A room as the protocol shows it."""
 
-from gridhall_server.rooms.people import Member, colours_of
+from gridhall_server.rooms.people import Member
 from gridhall_server.rooms.permissions import allowed
 from gridhall_server.rooms.room import Room
 from gridhall_shared import events
@@ -10,7 +10,7 @@ from gridhall_shared.colours import SEAT_COLOURS
 def describe(room: Room, now: int) -> events.Room:
     """Return the room as somebody without a seat sees it. Of the watchers, it knows only its members."""
     seating, options = room.seating, room.options
-    colours = colours_of(seating.taken())
+    colours = seating.seat_colours()
     unseated = sorted(seating.unseated, key=lambda member: not member.in_line)
     return events.Room(
         code=room.code,
@@ -32,13 +32,18 @@ def describe(room: Room, now: int) -> events.Room:
         seq=room.seq,
         clock_ms=room.round.clock_ms(now) if room.round else None,
         ready=room.asks_ready,
-        host_player=seating.host_id if room.has_host else None,
+        host_player=host.person.id if room.has_host and (host := seating.host) else None,
         watchers=[_watcher(member) for member in unseated],
         watcher_count=len(unseated),
         played=_played(room, now),
         tournament=room.tournament,
         friendly=room.friendly,
         can=allowed(room, None),
+        news=room.notes,
+        acting_host=(seating.acting_host or None) if room.has_host else None,
+        starts_ms=None if room.starts_at is None else max(0, room.starts_at - now),
+        seeking=room.seeking,
+        offer=room.offer,
     )
 
 
@@ -49,7 +54,7 @@ def _player(seat: int, member: Member, colour: str, now: int) -> events.Player:
         player=person.id,
         name=person.name,
         bot=person.bot,
-        connected=member.held_until is None,
+        connected=member.is_connected,
         tag=person.tag,
         colour=colour,
         ai=person.ai,
@@ -62,7 +67,7 @@ def _player(seat: int, member: Member, colour: str, now: int) -> events.Player:
 def _watcher(member: Member) -> events.Watcher:
     person = member.person
     return events.Watcher(
-        person.id, person.name, person.tag, member.in_line, member.held_until is None, member.wins
+        person.id, person.name, person.tag, member.in_line, member.is_connected, member.wins
     )
 
 

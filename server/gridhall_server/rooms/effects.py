@@ -59,12 +59,11 @@ def collect_effects(room: Room, now: int) -> Effects | None:
     else:
         return None
     if room.changed or (round and round.phase != room.shown_phase):
-        holds = [member.held_until for member in room.seating.members() if member.held_until is not None]
-        room.held_until = min(holds, default=None)
+        room.plan(now)
         effects.save = True
         effects.room = describe(room, now)
         effects.departures = tuple(room.departures)
-        room.changed, room.departures, room.shown_phase = False, [], room.phase
+        room.changed, room.departures, room.notes, room.shown_phase = False, [], [], room.phase
     return effects
 
 

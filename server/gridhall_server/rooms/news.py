@@ -34,10 +34,13 @@ class RoomNews:
         before, came, went = self._last, [*self._came.values()], [*self._went.values()]
         self._last, self._came, self._went = room, {}, {}
         if not before or room.tournament:
-            return []
+            return room.news
         add_labels([*room.played, *room.players, *room.watchers, *came, *went], room.game)
         before = replace(before, watchers=before.watchers + went)
-        news = list(_changes(before, replace(room, watchers=room.watchers + came), removed))
+        changes = _changes(before, replace(room, watchers=room.watchers + came), removed)
+        # What the room itself has noted says more than a comparison can.
+        noted = {(each.kind, each.player) for each in room.news}
+        news = [*room.news, *(each for each in changes if (each.kind, each.player) not in noted)]
         if len(news) > MAX_NEWS:
             news[MAX_NEWS - 1 :] = [events.News("more", f"And {len(news) - MAX_NEWS + 1:,} more changes.")]
         return news
@@ -50,21 +53,35 @@ def status_of(room: events.Room, player: str | None) -> str:
     own = {0: "", 1: "You are next in line."}.get(place, f"You are number {place} in line.")
     if room.tournament or room.phase not in ("waiting", "over"):
         return own
-    return f"{own} {_next_round(room, player)}".strip()
+    return " ".join(filter(None, [own, _absent_host(room, player), _next_round(room, player)]))
+
+
+def _absent_host(room: events.Room, player: str | None) -> str:
+    people = _people(room)
+    if not (host := people.get(room.host_player or "")) or host.connected:
+        return ""
+    if (acting := people.get(room.acting_host or "")) is None or acting is host:
+        return f"{host.label}, the host, is away."
+    who = "You" if acting.player == player else acting.label
+    return f"{host.label}, the host, is away. {who} can act for them."
 
 
 def _next_round(room: events.Room, player: str | None) -> str:
     own = next((each for each in room.players if each.player == player), None)
-    others = [each for each in room.players if not each.ai and each is not own]
+    others = [each for each in room.players if not each.ai and each is not own and not _is_away(each)]
     ready = [each.label for each in others if each.again and (each.connected or not room.ready)]
     awaited = [each.label for each in others if each.label not in ready]
     if awaited and (room.ready or (own.again if own else ready)):
         return f"Waiting for {listed(awaited)}."
     if ready and own and not own.again:
         return f"{listed(ready)} {'are' if len(ready) > 1 else 'is'} ready."
-    if len(room.players) < room.seats:
+    if sum(not _is_away(each) for each in room.players) < room.seats:
         return "Waiting for more players." if room.phase == "waiting" else "A seat is free."
     return ""
+
+
+def _is_away(player: events.Player) -> bool:
+    return not player.connected and player.grace_ms is None
 
 
 def _changes(before: events.Room, room: events.Room, removed: Collection[str]) -> Iterator[events.News]:
@@ -92,6 +109,8 @@ def _change(was: Person | None, person: Person, room: events.Room) -> events.New
     if isinstance(was, events.Watcher):
         return _about(person, "seated", "has a seat", "You have a seat.")
     if was.connected and not person.connected:
+        if room.phase in ("waiting", "over") and not (room.public or room.quick or person.bot):
+            return _about(person, "dropped", "is away")
         grace = counted(round((person.grace_ms or 0) / 1000), "second")
         return _about(person, "dropped", f"has lost the connection, and has {grace} to come back")
     if person.connected and not was.connected:

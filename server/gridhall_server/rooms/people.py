@@ -1,12 +1,9 @@
 """A person in a room, and what the room keeps for them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
-
-from gridhall_shared.colours import SEAT_COLOURS
 
 TAG_LENGTH = 4
 
@@ -36,7 +33,7 @@ class Edit(NamedTuple):
 
 
 class Member(Struct, omit_defaults=True, gc=False):
-    """Somebody with a place in a room, seated or not. `held_until` is when a dropped one loses it."""
+    """Somebody with a place in a room, seated or not. `held_until` ends a dropped one's grace."""
 
     person: Person
     wins: int = 0
@@ -45,6 +42,15 @@ class Member(Struct, omit_defaults=True, gc=False):
     # Rises with each seating in the room, so the lowest has sat longest.
     seated_order: int = 0
     in_line: bool = False
+    # Their grace is over, and they keep the place only because the room is private.
+    is_away: bool = False
+    # The rounds in a row that they were not ready for, and made no move in.
+    missed: int = 0
+
+    @property
+    def is_connected(self) -> bool:
+        """Whether they are connected."""
+        return self.held_until is None and not self.is_away
 
     def update_person(self, person: Person) -> bool:
         """Take the player's present name and any new colour, and say whether that changed anything."""
@@ -60,16 +66,3 @@ def tag_of(player: str) -> str:
 def ai_person(id: str, strategy: str) -> Person:
     """Return the server's AI as a player."""
     return Person(id, f"Computer ({strategy})", bot=True, ai=strategy)
-
-
-def colours_of(seated: Sequence[tuple[int, Member]]) -> dict[int, str]:
-    """Give each seat a colour of its own: the one chosen, or else the seat's, or else any that is free."""
-    colours: dict[int, str] = {}
-    by_seniority = sorted(seated, key=lambda each: each[1].seated_order)
-    wishes = [(seat, member.person.colour) for seat, member in by_seniority]
-    wishes += [(seat, SEAT_COLOURS[seat]) for seat, _ in seated]
-    wishes += [(seat, colour) for seat, _ in seated for colour in SEAT_COLOURS]
-    for seat, colour in wishes:
-        if colour and seat not in colours and colour not in colours.values():
-            colours[seat] = colour
-    return colours

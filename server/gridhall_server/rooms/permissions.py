@@ -35,10 +35,15 @@ def allowed(room: Room, player: str | None) -> list[str]:
     return actions
 
 
+def _may_ask_to_begin(room: Room) -> bool:
+    """Where the last seat begins a round, two people may still say that they would begin without it."""
+    return room.asks_ready or (room.options.info.has_choice_of_seats and len(room.seating.people()) > 1)
+
+
 def check(room: Room, player: str | None, request: requests.Request) -> None:
     """Refuse a request that this player may not make now. Whom or what it names is checked later."""
     seating, game = room.seating, room.options.info
-    is_seated, is_host = seating.seat_of(player or "") is not None, player == seating.host_id
+    is_seated, is_host = seating.seat_of(player or "") is not None, player == seating.acting_host
     needs_host = isinstance(request, HostRequest)
     if not (is_seated or (is_host and needs_host) or isinstance(request, _WatcherRequest)):
         raise Refusal("not_seated", "Watchers can't do that.")
@@ -53,7 +58,11 @@ def check(room: Room, player: str | None, request: requests.Request) -> None:
         reason = "Only the host can do that." if room.has_host else "Nobody hosts this room."
         raise Refusal("not_allowed", reason)
     match request:
-        case requests.Again() if room.tournament or room.in_play or not (room.round or room.asks_ready):
+        case requests.HandOver() if seating.host_id not in (player, ""):
+            raise Refusal("not_allowed", "Only the host can hand their role over.")
+        case requests.Again() if (
+            room.tournament or room.in_play or not (room.round or _may_ask_to_begin(room))
+        ):
             raise Refusal("not_allowed" if room.round else "not_playing", "No round has just ended.")
         case requests.Wait() if not seating.find(player or ""):
             room.check_line()
@@ -63,7 +72,7 @@ def check(room: Room, player: str | None, request: requests.Request) -> None:
             raise Refusal("not_seated", "You are only watching already.")
         case requests.Start() if room.in_play or (seating.is_full and not room.asks_ready):
             raise Refusal("not_allowed", "There is no empty seat to start without.")
-        case requests.Start() if not any(seating.clients()):
+        case requests.Start() if not seating.has_players:
             raise Refusal("not_allowed", "Somebody must have a seat first.")
         case requests.Start() if not (seating.is_full or game.has_choice_of_seats):
             raise Refusal("not_allowed", "This game needs every seat taken.")

@@ -21,15 +21,18 @@ def handle(
     permissions.check(room, player, request)
     match request:
         case requests.Leave():
+            if room.seeking and room.round:
+                # A round that only passed the time is broken off, and not lost.
+                room.round.forfeit(range(len(room.round.players)), "left")
             room.remove([player], None, now)
         case requests.StepOut() if member := room.seating.find(player):
             room.step_out(member.person, now)
         case requests.Start():
-            room.begin_round(now)
+            host.start(room, player, now)
         case requests.AddAi(strategy):
             host.add_ai(room, strategy, now)
         case requests.Kick(kicked):
-            host.kick(room, kicked, now)
+            host.kick(room, player, kicked, now)
         case requests.Configure():
             host.configure(room, request, watchers() if request.locked else (), now)
         case requests.Again(ready):

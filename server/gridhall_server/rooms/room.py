@@ -1,20 +1,21 @@
 """A room: who is in it, and one round after another."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from hashlib import blake2b
 from typing import Self
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from gridhall_server.rooms import idlers
 from gridhall_server.rooms.options import RoomOptions, ServerTiming
-from gridhall_server.rooms.people import Edit, Member, Person, colours_of
+from gridhall_server.rooms.people import Edit, Member, Person
 from gridhall_server.rooms.rounds import Round, round_type
 from gridhall_server.rooms.seats import MAX_UNSEATED, Seating
 from gridhall_shared import events
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games.base import Options
-from gridhall_shared.text import REMOVED_NAME
+from gridhall_shared.text import REMOVED_NAME, counted
 
 # More snapshots than a room can show between two saves, so `seq` never falls after a recovery.
 SEQ_LEAP = 1_000_000
@@ -55,14 +56,27 @@ class Room(Struct, omit_defaults=True):
     draws: int = 0
     seq: int = 0
     closed: bool = False
-    # The earliest end of a dropped player's grace.
-    held_until: int | None = None
+    # Whether its player is offered a quick match when somebody else wants one, and whether somebody does.
+    seeking: bool = False
+    offer: bool = False
+    # Whether a person is watching, who has no place.
+    is_watched: bool = False
+    # When it became dormant, by the wall clock.
+    dormant_since: int | None = None
+    # Who has come while the host was not connected.
+    came_meanwhile: list[str] = []
+    # When the next round begins although not everybody is ready, and how long that count is in all.
+    starts_at: int | None = None
+    count_ms: int | None = None
+    # The earlier of that and the first end of a grace period.
+    due: int | None = None
     # The line moves up in a step of its own, so that everybody sees the result from their old seat first.
     rotation_due: bool = False
     # What the next effects are made from.
     shown_phase: events.Phase = "waiting"
     changed: bool = False
     departures: list[tuple[str, str | None]] = []
+    notes: list[events.News] = []
 
     @classmethod
     def open(cls, id: str, code: str, options: RoomOptions, ais: Sequence[str], timing: ServerTiming) -> Self:
@@ -81,8 +95,9 @@ class Room(Struct, omit_defaults=True):
         self.timing = timing
         self.seq += SEQ_LEAP
         self.changed = True
+        self.is_watched, self.starts_at, self.count_ms = False, None, None
         for member in self.seating.members():
-            member.held_until = now + timing.grace_ms
+            member.held_until = None if member.is_away else now + timing.grace_ms
         if self.round:
             self.round.min_tick_ms = timing.min_tick_ms
             self.round.stop_clocks()
@@ -146,19 +161,36 @@ class Room(Struct, omit_defaults=True):
     @property
     def has_free_seat(self) -> bool:
         """Whether somebody could sit down now."""
-        return not (self.seating.is_full or self.in_play)
+        return not self.in_play and (not self.seating.is_full or self._with_another_seat() is not None)
+
+    @property
+    def is_dormant(self) -> bool:
+        """Whether everybody who has a place is away."""
+        return not (self.closed or self.is_watched) and all(each.is_away for each in self.seating.members())
+
+    @property
+    def needs_a_watcher(self) -> bool:
+        """Whether a watcher should get a place, as the only person who could act as its host."""
+        host = self.seating.find(self.seating.host_id)
+        is_hostless = self.has_host and not self.closed and (not host or host.is_away)
+        return is_hostless and self.is_watched and not self.seating.people()
+
+    def is_playing(self, player: str) -> bool:
+        """Say whether somebody is still in the round."""
+        seat = self.seating.seat_of(player)
+        return self.round is not None and seat is not None and self.round.game.is_in(seat)
 
     def check_entry(self, player: str) -> None:
-        """Refuse somebody who may not come in, to play or to watch."""
+        """Refuse somebody who may not come in, to play or to watch. A lock keeps out only newcomers."""
         if player in self.barred:
             raise Refusal("not_allowed", "The host has put you out of this room.")
-        if self.locked and player not in self.admitted:
+        if self.locked and player not in self.admitted and player not in self.seating.past_wins:
             raise Refusal("not_allowed", "The host has locked this room.")
 
     def check_free_seat(self) -> None:
         """Refuse unless somebody could sit down now."""
         if not self.has_free_seat:
-            has_line = self.has_host and len(self.seating.unseated) < MAX_UNSEATED
+            has_line = self.has_host and not self.seating.is_line_full
             instead = ("watch", "wait") if has_line else ("watch",)
             raise Refusal("room_full", "That room has no free seat, but you can watch.", instead)
 
@@ -166,7 +198,7 @@ class Room(Struct, omit_defaults=True):
         """Refuse unless one more member could be without a seat."""
         if not self.has_host:
             raise Refusal("not_allowed", "Only the server fills this room, so it has no line.", ("watch",))
-        if len(self.seating.unseated) >= MAX_UNSEATED:
+        if self.seating.is_line_full:
             reason = f"{MAX_UNSEATED} people are in this room's line already, but you can watch."
             raise Refusal("not_allowed", reason, ("watch",))
 
@@ -175,16 +207,26 @@ class Room(Struct, omit_defaults=True):
         if member := self.seating.find(person.id):
             return member
         others = [member for _, member in self.seating.taken()] + self.seating.unseated
-        if self.is_for_strangers and len(others) == 1 and person.id not in self.seating.past_wins:
+        is_newcomer = person.id not in self.seating.past_wins
+        if self.is_for_strangers and len(others) == 1 and is_newcomer and not self.locked:
             # The tally was against somebody who has gone.
             others[0].wins, self.draws, self.seating.past_wins = 0, 0, {}
+        if (host := self.seating.find(self.seating.host_id)) and not host.is_connected:
+            self.came_meanwhile = [*dict.fromkeys([*self.came_meanwhile, person.id])][-MAX_UNSEATED:]
         self.changed = True
         return self.seating.admit(person)
+
+    def make_free_seat(self) -> None:
+        """Add a seat if none is free and the room may have one more."""
+        if self.seating.is_full and (options := self._with_another_seat()):
+            self.options, self.changed = options, True
+            self.seating.seats.append(None)
 
     def join(self, person: Person, now: int) -> None:
         """Seat a player."""
         self.check_free_seat()
-        self.seating.sit(self.admit(person), ready=not self.asks_ready)
+        self.make_free_seat()
+        self.seating.sit(self.admit(person), ready=bool(self.round) and not self.asks_ready)
         self.after_seating(now)
 
     def get_in_line(self, person: Person, now: int) -> None:
@@ -193,7 +235,7 @@ class Room(Struct, omit_defaults=True):
         if not member.in_line and self.seating.seat_of(person.id) is None:
             self.seating.unseat(member, in_line=True)
         self.changed = True
-        self._maybe_start_round(now)
+        self.maybe_start_round(now)
 
     def step_out(self, person: Person, now: int) -> None:
         """Take a member out of their seat or the line, to watch. They forfeit any round that they are in."""
@@ -201,31 +243,15 @@ class Room(Struct, omit_defaults=True):
             self.round.forfeit([seat], "left")
         self.seating.unseat(self.admit(person), in_line=False)
         self.changed = True
-        self._maybe_start_round(now)
+        self.maybe_start_round(now)
 
     def after_seating(self, now: int) -> None:
         """Go on after a change of seats. Unless the room asks who is ready, the last seat begins a round."""
         self.changed = True
-        if self.seating.is_full and not self.asks_ready and any(self.seating.clients()):
+        if self.seating.is_full and not self.asks_ready and self.seating.has_players:
             self.begin_round(now)
         else:
-            self._maybe_start_round(now, may_drop_seats=False)
-
-    def set_presence(self, present: Mapping[str, Person], now: int) -> None:
-        """Take note of who is connected, and as whom. A drop holds the place, and may pause the round."""
-        for member in self.seating.members():
-            player = member.person.id
-            # A tournament has its own names for its entrants.
-            if player in present and not self.tournament:
-                self.changed |= member.update_person(present[player])
-            if (player in present) == (member.held_until is None):
-                continue
-            self.changed = True
-            member.held_until = None if player in present else now + self.timing.grace_ms
-            if self.round and player not in present and self._is_playing(member) and self.can_pause:
-                self.round.pause(by=None)
-        if self.changed:
-            self._maybe_start_round(now)
+            self.maybe_start_round(now, may_drop_seats=False)
 
     def rename(self, player: str, name: str) -> None:
         """Show a member under a name that they were given, connected or not."""
@@ -248,52 +274,61 @@ class Room(Struct, omit_defaults=True):
             self.round.set_round_trip(seat, ms)
 
     def remove(self, players: Collection[str], reason: str | None, now: int) -> None:
-        """Put players out, forfeiting any round that they are in. The last member closes the room."""
+        """Put players out, forfeiting any round that they are in. A room closes when nobody is left."""
         seats = [seat for seat, member in self.seating.taken() if member.person.id in players]
         self.departures += [(player, reason) for player in players]
-        self.admitted = [player for player in self.admitted if player not in players]
         self.changed = True
         for member in filter(None, map(self.seating.find, players)):
             self.seating.remove(member)
             if reason == "kicked" and not member.person.ai:
                 self.rename(member.person.id, REMOVED_NAME)
-        self.closed = not self.seating.members()
+        is_empty = not self.seating.members()
+        self.closed |= is_empty and not (self.is_watched and self.has_host)
         if self.round:
             self.round.forfeit(seats, "left")
-            if self.closed:
+            if is_empty:
                 self.round.forfeit(range(len(self.round.players)), "left")
-        self._maybe_start_round(now)
+        self.maybe_start_round(now)
 
     def close(self, now: int) -> None:
         """Put everybody out. A round in play ends with no winner."""
-        seated = [member.person.id for _, member in self.seating.taken()]
+        seated, self.closed = [member.person.id for _, member in self.seating.taken()], True
         self.remove(list(dict.fromkeys(seated + self.players)), "closed", now)
 
     def again(self, player: str, ready: bool, now: int) -> None:
         """Note or withdraw a wish for the next round, which begins when all have it."""
         if (member := self.seating.find(player)) and member.again != ready:
-            member.again, self.changed = ready, True
-            self._maybe_start_round(now)
+            member.again, member.missed, self.changed = ready, 0, True
+            self.maybe_start_round(now)
+
+    def set_offer(self, offer: bool, now: int) -> None:
+        """Show whether somebody else wants a quick match."""
+        self.offer, self.changed = offer and self.seeking, True
+        if self.offer:
+            self.notes.append(events.News("offer", "Somebody else wants a quick match."))
 
     def begin_round(self, now: int) -> None:
         """Drop any empty seats, and begin a round."""
         seating = self.seating
         if not seating.is_full:
-            self.options = self.options.changed({"seats": len(seating.taken())})
-            seating.resize(len(seating.taken()))
+            seating.most_seats = max(seating.most_seats, len(seating.seats))
+            self.options = self.options.changed({"seats": len(seating.present())})
+            seating.resize(len(seating.present()))
         self.rounds += 1
         self.changed, seating.next_out = True, []
+        is_asked = self.has_host and (self.asks_ready or self.round is not None)
+        unready = [seat for seat, each in seating.taken() if is_asked and not (each.again or each.person.bot)]
         for _, member in seating.taken():
             member.again = False
-        colours = colours_of(seating.taken())
+        colours = seating.seat_colours()
         players = [replace(member.person, colour=colours[seat]) for seat, member in seating.taken()]
         # Whoever has a round's id can replay it, so one id must not give away the next.
         id = blake2b(f"{self.options.secret}/{self.rounds}".encode(), digest_size=10).hexdigest()
         self.round = round_type(self.options.game, self.options.resolved()).begin(
             id, self.rounds, self.options, players, self.timing.min_tick_ms, now
         )
-        if self.can_pause and self._is_anybody_dropped():
-            self.round.pause(by=None)
+        self.round.unready = unready
+        self.pause_for_drops()
 
     def count_result(self, outcome: events.Outcome, ranks: Sequence[int]) -> None:
         """Add the round that has just ended to the tally, and work out who gives way to the line."""
@@ -303,7 +338,24 @@ class Room(Struct, omit_defaults=True):
         elif winner := self.seating.seats[outcome.winner]:
             winner.wins += 1
         self.seating.plan_rotation(ranks, outcome.winner)
-        self.rotation_due = bool(self.seating.unseated)
+        absent = set(self.round.unready) - set(self.round.moved) if self.round else set()
+        idlers.note_missed(self.seating, absent)
+        self.rotation_due = bool(self.seating.unseated or absent)
+
+    def plan(self, now: int) -> None:
+        """After a change: see to the host's role, and set the deadlines that keep anybody from stalling."""
+        seating = self.seating
+        seating.choose_host()
+        count_ms = idlers.count_for(seating) if self.has_host and not (self.in_play or self.closed) else None
+        if count_ms != self.count_ms:
+            self.count_ms, self.starts_at = count_ms, None if count_ms is None else now + count_ms
+            if count_ms:
+                text = f"The round begins in {counted(count_ms // 1000, 'second')}, with whoever has a seat."
+                self.notes.append(events.News("starting", text))
+        if self.round and self.in_play:
+            self.round.set_awaited(any(not each.person.bot for each in seating.line()), now)
+        deadlines = [self.starts_at, *(member.held_until for member in seating.members())]
+        self.due = min((each for each in deadlines if each is not None), default=None)
 
     def postpone(self, ms: int) -> None:
         """Give back time that passed while the players could not be told."""
@@ -318,52 +370,91 @@ class Room(Struct, omit_defaults=True):
         if round := self.round:
             has_work = bool(round.thinking or round.in_spare_time) and round.has_work(now)
             due = None if has_work else round.due
-        if due is None or self.held_until is None:
-            return self.held_until if due is None else due, has_work
-        return min(due, self.held_until), has_work
+        if due is None or self.due is None:
+            return self.due if due is None else due, has_work
+        return min(due, self.due), has_work
 
     def advance(self, now: int) -> None:
-        """Do what is due: a tick, the end of a countdown, a clock or a grace period, or moving the line."""
+        """Do what is due: a tick, the end of a count, a clock or a grace period, or moving the line."""
         if self.rotation_due:
             self.rotation_due = False
-            self._maybe_start_round(now)
-        elif self.held_until is not None and self.held_until <= now:
-            away = [member for member in self.seating.members() if member.held_until is not None]
-            self.remove([member.person.id for member in away if (member.held_until or 0) <= now], None, now)
+            for member in idlers.unseat_idlers(self.seating):
+                self.notes.append(idlers.news_of(member))
+                self.changed = True
+            self.maybe_start_round(now)
+        elif self.due is not None and self.due <= now:
+            if self.starts_at is not None and self.starts_at <= now:
+                self.begin_round(now)
+            else:
+                self._end_grace(now)
         elif (round := self.round) and round.due is not None and round.due <= now:
             if (round.thinking or round.in_spare_time) and round.has_work(now):
                 return
             round.advance(now)
 
-    def _maybe_start_round(self, now: int, may_drop_seats: bool = True) -> None:
+    def _end_grace(self, now: int) -> None:
+        """People keep their places in a private room, unless they have dropped out of a round."""
+        late = [
+            each for each in self.seating.members() if each.held_until is not None and each.held_until <= now
+        ]
+        for member in late:
+            if not (
+                self.is_for_strangers
+                or self.seeking
+                or member.person.bot
+                or self.is_playing(member.person.id)
+            ):
+                member.held_until, member.is_away, member.again = None, True, False
+        self.remove([member.person.id for member in late if not member.is_away], None, now)
+
+    def maybe_start_round(self, now: int, may_drop_seats: bool = True) -> None:
         """Resume a round, or move the line and begin the next, if nobody is being waited for any more."""
-        if self.round and self.in_play and not self._is_anybody_dropped():
+        seating = self.seating
+        if self.round and self.in_play and not self._dropped_players():
             self.round.restart_clocks(now)
         if self.closed or self.recorded < self.rounds:
             return
-        just_played = [person.id for person in self.round.players] if self.round else []
-        self.changed |= self.seating.seat_the_line(just_played, ready=not (self.asks_ready or self.round))
-        clients = [member for _, member in self.seating.clients()]
+        self._add_seats_for_the_line()
+        self.changed |= seating.seat_the_line([each.id for each in self.round.players] if self.round else [])
+        clients = [member for member in seating.present() if not member.person.ai]
         if not (clients and all(map(self._is_ready, clients))):
             return
-        if self.seating.is_full:
+        if seating.is_full:
             self.begin_round(now)
         elif self.round and may_drop_seats:
-            if self.options.info.has_choice_of_seats and len(self.seating.taken()) > 1:
+            if self.options.info.has_choice_of_seats and len(seating.present()) > 1:
                 self.begin_round(now)
             else:
                 self.round, self.changed = None, True
 
+    def _add_seats_for_the_line(self) -> None:
+        for member in [] if self.in_play else self.seating.line():
+            self.make_free_seat()
+            if not self.seating.is_full:
+                self.seating.sit(member, ready=False)
+                self.changed = True
+
+    def _with_another_seat(self) -> RoomOptions | None:
+        if (seats := len(self.seating.seats)) >= self.seating.most_seats:
+            return None
+        options = self.options.changed({"seats": seats + 1})
+        try:
+            options.resolved()
+        except Refusal:
+            return None
+        return options
+
     def _is_ready(self, member: Member) -> bool:
-        if member.held_until is not None and (self.asks_ready or not self.has_host):
+        if not member.is_connected and (self.asks_ready or not self.has_host):
             return False
         return member.again or not (self.round or self.asks_ready)
 
-    def _is_playing(self, member: Member) -> bool:
-        seat = self.seating.seat_of(member.person.id)
-        return self.round is not None and seat is not None and self.round.game.is_in(seat)
+    def _dropped_players(self) -> int:
+        clients = (member for _, member in self.seating.clients())
+        return sum(not each.is_connected and self.is_playing(each.person.id) for each in clients)
 
-    def _is_anybody_dropped(self) -> bool:
-        return any(
-            each.held_until is not None and self._is_playing(each) for _, each in self.seating.clients()
-        )
+    def pause_for_drops(self) -> None:
+        """A round waits for one of two, but not for one of many."""
+        dropped, clients = self._dropped_players(), len(list(self.seating.clients()))
+        if self.round and self.can_pause and dropped and 2 * dropped >= clients:
+            self.round.pause(by=None)

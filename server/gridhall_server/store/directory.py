@@ -79,18 +79,20 @@ def update(db: sa.Connection, entries: dict[str, DirectoryEntry]) -> None:
 
 
 class Listings(NamedTuple):
-    """The public rooms, those with a free seat first, and the public tournaments."""
+    """The public rooms, those with a free seat first, the public tournaments, and the queues' lengths."""
 
     rooms: list[Listing]
     tournaments: list[TournamentListing]
+    queues: dict[str, int]
 
 
 def read_listings(db: sa.Connection) -> Listings:
     """Return what is listed, less any game that only a newer node has."""
     in_order = sa.select(listings.c.listing).order_by(listings.c.has_seat.desc(), listings.c.code)
     public = sa.select(tournament_listings.c.listing).order_by(tournament_listings.c.code)
+    queues = dict(db.execute(sa.select(vacancies.c.queue, sa.func.count()).group_by(vacancies.c.queue)).all())
     return Listings(
-        _readable(db.scalars(in_order), Listing), _readable(db.scalars(public), TournamentListing)
+        _readable(db.scalars(in_order), Listing), _readable(db.scalars(public), TournamentListing), queues
     )
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -20,6 +21,8 @@ class Player(NamedTuple):
     bot: bool
     banned: bool = False
     name_fixed: bool = False
+    # The ids of those whom they have muted, with spaces between.
+    muted: str = ""
 
     @property
     def shown_name(self) -> str:
@@ -70,6 +73,12 @@ def edited_among(db: sa.Connection, ids: list[str]) -> list[Edit]:
     # Few players have been, and the index finds those.
     wanted = set(ids)
     return [Player(*row).edit for row in db.execute(_EVER_EDITED) if row.id in wanted]
+
+
+def keep_muted(db: sa.Connection, player: str, muted: Collection[str]) -> None:
+    """Keep whom a player has muted, of those who exist."""
+    known = db.scalars(sa.select(players.c.id).where(players.c.id.in_(muted)))
+    db.execute(players.update().where(players.c.id == player).values(muted=" ".join(known)))
 
 
 def update(db: sa.Connection, player: str, name: str, bot: bool) -> Player:

@@ -22,6 +22,7 @@ players = sa.Table(
     sa.Column("name_fixed", sa.Boolean, nullable=False),
     # When the operator last changed the row. Running servers look for recent ones.
     sa.Column("edited", sa.BigInteger, index=True),
+    sa.Column("muted", sa.Text, nullable=False, server_default=""),
 )
 
 # Cluster only. A node's id is its fencing number: it is never given out twice.

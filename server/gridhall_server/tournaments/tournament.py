@@ -66,6 +66,8 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
     table: Table | None = None
     entries: dict[str, Entry] = {}
     barred: list[str] = []
+    # Those who left before the start, and whom a lock doesn't keep out.
+    former: list[str] = []
     organiser_left: bool = False
     public: bool = False
     locked: bool = False
@@ -143,7 +145,7 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             raise Refusal("not_allowed", "This tournament is ending, but you can watch.", ("watch",))
         if player in self.entries:
             return
-        if self.locked and player != self.organiser.id:
+        if self.locked and player != self.organiser.id and player not in self.former:
             raise Refusal(
                 "not_allowed", "The organiser has locked this tournament, but you can watch.", ("watch",)
             )
@@ -176,7 +178,8 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         """Take away somebody's place. Once it has begun, an entrant keeps their points."""
         self.organiser_left |= player == self.organiser.id
         if self.phase == "waiting":
-            self.entries.pop(player, None)
+            if self.entries.pop(player, None) and player not in self.former:
+                self.former = [*self.former[1 - MAX_ENTRANTS :], player]
         elif player in self.entries:
             self.entries[player].withdrawn = True
 

@@ -4,13 +4,10 @@ from typing import NamedTuple
 
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.limits import AddressUsage
-from gridhall_server.rooms.describe import describe
 from gridhall_server.rooms.room import Room
 from gridhall_server.store import recovery, tournaments
 from gridhall_server.tournaments.tournament import Tournament
-from gridhall_shared import events
 from gridhall_shared.errors import Refusal
-from gridhall_shared.games import GAMES
 
 
 class Invitation(NamedTuple):
@@ -44,7 +41,7 @@ async def invitation(registry: Registry, code: str, usage: AddressUsage) -> Invi
     if found is None or (isinstance(found, Room) and found.closed):
         return NO_SUCH_ROOM
     usage.code_guesses.give_back()
-    return _to_room(describe(found, context.now())) if isinstance(found, Room) else _to_tournament(found)
+    return _to_room(found) if isinstance(found, Room) else _to_tournament(found)
 
 
 async def _look_up(registry: Registry, code: str, usage: AddressUsage) -> Room | Tournament | None:
@@ -63,25 +60,27 @@ def _to_tournament(tournament: Tournament) -> Invitation:
     if tournament.phase == "over":
         return Invitation(tournament.name, f"{what} is over.", {"watch": "See the results"}, asks_name=False)
     if tournament.locked:
-        return Invitation(tournament.name, f"Entry to {what} is locked.", {"watch": "Watch"}, asks_name=False)
+        summary = f"Entry to {what} is locked. If you had entered, you can come back."
+        return Invitation(tournament.name, summary, {"join": "Come back", "watch": "Watch"}, asks_name=False)
     summary = f"You are invited to {what}. It plays in your browser, with nothing to install."
     ways_in = {"join": "Enter", "watch": "Just watch"}
     return Invitation(tournament.name, summary, ways_in, asks_name=not tournament.generated_names)
 
 
-def _to_room(room: events.Room) -> Invitation:
-    game = GAMES[room.game].title
-    people: list[events.Player | events.Watcher] = [*room.players, *room.watchers]
+def _to_room(room: Room) -> Invitation:
+    game = room.options.info.title
     # Where the server runs the room, its first player stands for it.
-    host = next((each.name for each in people if room.host_player in (each.player, None)), "Somebody")
+    host = room.seating.host
+    name = host.person.name if host else "Somebody"
     if room.locked:
-        return Invitation("This room is locked", f"Ask {host} to unlock it, then open the link again.", {})
-    if room.host_player is None:
+        summary = f"If you have been in it, you can come back. Otherwise ask {name} to unlock it."
+        return Invitation("This room is locked", summary, {"join": "Come back"}, asks_name=False)
+    if not room.has_host:
         return Invitation(
-            f"Watch {host} play {game}", "This match has no seat for guests.", {"watch": "Watch"}
+            f"Watch {name} play {game}", "This match has no seat for guests.", {"watch": "Watch"}
         )
-    title = f"{host} invites you to play {game}"
-    if len(room.players) == room.seats or room.phase not in ("waiting", "over"):
+    title = f"{name} invites you to play {game}"
+    if not room.has_free_seat:
         summary = f"Room {room.code} has no free seat now. Get in line, and watch until it is your turn."
         return Invitation(title, summary, {"join": "Get in line", "watch": "Just watch"})
     summary = f"Room {room.code}. It plays in your browser, with nothing to install."

@@ -90,7 +90,7 @@ class Site:
         if self._settings.password or not registry.can_serve:
             return []
         try:
-            rooms, _ = await registry.directory.listings()
+            rooms = (await registry.directory.listings()).rooms
         except Refusal:
             return []
         return [(GAMES[room.game].title, room) for room in rooms[:ROOMS_SHOWN]]

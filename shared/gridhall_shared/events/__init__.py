@@ -29,7 +29,18 @@ from gridhall_shared.events.records import (
     Stats,
     Verdict,
 )
-from gridhall_shared.events.room import Chat, Late, Left, News, Outcome, Player, Room, Snapshot, Watcher
+from gridhall_shared.events.room import (
+    Chat,
+    Late,
+    Left,
+    News,
+    Outcome,
+    Player,
+    RecentChat,
+    Room,
+    Snapshot,
+    Watcher,
+)
 from gridhall_shared.events.tournament import (
     BreakReason,
     EntrantStatus,
@@ -43,7 +54,7 @@ from gridhall_shared.events.tournament import (
     WallBoard,
 )
 
-RoomEvent = Room | Snapshot | Chat | Left | Late
+RoomEvent = Room | Snapshot | Chat | RecentChat | Left | Late
 RecordEvent = Leaderboard | Stats | History | Replay | Review
 TournamentEvent = Tournament | Wall | TournamentGames | Export
 LobbyEvent = Welcome | Pong | Profile | Renamed | Removed | Rooms | Muted | Moved | Notice | Error | Done
@@ -52,8 +63,8 @@ Event = LobbyEvent | PublicAddress | RoomEvent | RecordEvent | TournamentEvent
 __all__ = [
     "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export",
     "GameStats", "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "News", "Notice",
-    "Number", "Outcome", "Phase", "Player", "Pong", "Profile", "PublicAddress", "Rank", "Removed",
-    "Renamed", "Replay", "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot",
-    "Standing", "Stats", "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Verdict",
-    "Wall", "WallBoard", "Watcher", "Welcome",
+    "Number", "Outcome", "Phase", "Player", "Pong", "Profile", "PublicAddress", "Rank", "RecentChat",
+    "Removed", "Renamed", "Replay", "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber",
+    "Snapshot", "Standing", "Stats", "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase",
+    "Verdict", "Wall", "WallBoard", "Watcher", "Welcome",
 ]  # fmt: skip

@@ -28,6 +28,7 @@ class Welcome(BaseEvent):
     tournament: str | None = None
     release: str = ""
     public_address: str | None = None
+    muted: list[str] = []
 
 
 class PublicAddress(BaseEvent, tag="public_address"):
@@ -68,6 +69,7 @@ class Rooms(BaseEvent):
     """A page of public rooms, those with a free seat first.
 
     `online` counts the connected players, and `live_rooms` all rooms, private ones too.
+    `waiting` counts the people who want a quick match, by game.
     """
 
     rooms: list[Listing]
@@ -76,10 +78,11 @@ class Rooms(BaseEvent):
     online: Number = 0
     live_rooms: Number = 0
     tournaments: list[TournamentListing] = []
+    waiting: dict[str, Number] = {}
 
 
 class Muted(BaseEvent):
-    """The players whose chat this connection no longer gets."""
+    """The players whose chat you no longer get."""
 
     players: list[str]
 

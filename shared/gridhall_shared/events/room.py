@@ -12,6 +12,7 @@ class Player(Struct):
     """Who has a seat. `ai` is the strategy of the server's own AI, and `wins` the tally in this room.
 
     `again` is a wish for the next round. `grace_ms` is the time that a dropped player has left.
+    After that they may keep the seat, without it, until somebody else needs it.
     """
 
     seat: SeatNumber
@@ -61,6 +62,9 @@ class Room(BaseEvent):
     A `friendly` game of an arena gives no points. `rounds` counts the rounds that have begun.
     Once a round is over, `rated` says whether it did change the ratings. `can` is what you may do now,
     `news` what has happened since the last `room`, and `status` what your next round is waiting for.
+    `acting_host` has the host's powers, and is another person while the host is not connected.
+    In `starts_ms` the round begins, whoever is ready. A `seeking` room has an `offer` while somebody else
+    wants a quick match.
     """
 
     code: str
@@ -91,6 +95,10 @@ class Room(BaseEvent):
     can: list[str] = []
     news: list[News] = []
     status: str = ""
+    acting_host: str | None = None
+    starts_ms: Number | None = None
+    seeking: bool = False
+    offer: bool = False
 
 
 class Outcome(Struct, frozen=True):
@@ -139,6 +147,13 @@ class Chat(BaseEvent):
     text: str
     tag: str = ""
     label: str = ""
+
+
+class RecentChat(BaseEvent, tag="recent_chat"):
+    """On your return to a room or a tournament: its latest lines, in place of any that you have."""
+
+    code: str
+    lines: list[Chat]
 
 
 class Left(BaseEvent, omit_defaults=True):

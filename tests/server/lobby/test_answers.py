@@ -1,10 +1,5 @@
 """An answer names its request."""
 
-import asyncio
-from unittest import mock
-
-import pytest
-
 from tests.server.tournaments.lesson import gather
 
 
@@ -51,54 +46,3 @@ async def test_requests_without_an_answer_of_their_own_get_done(world):
     organiser, entrants = await gather(world, 20, chat=True)
     assert types(await organiser.ask("wall", on=False, ref=1)) == ["done"]
     assert types(await entrants[-1].ask("chat", text="hello", ref=1)) == ["chat", "done"]
-
-
-async def test_a_watchers_exit_from_a_locked_room_is_saved(world):
-    (host,) = await world.table("tictactoe", people=1)
-    watcher = await world.player()
-    await watcher.do("watch", code=host.code)
-    await host.do("configure", locked=True)
-    assert await watcher.do("leave") == {"type": "left"}
-    watcher = await (await world.start()).back(watcher)
-    assert await watcher.refused("watch", code=host.code) == "not_allowed"
-
-
-@pytest.mark.parametrize("way_out", ["leave", "drop"])
-async def test_a_watcher_who_goes_while_being_made_the_host_has_one_place(world, way_out):
-    (host,) = await world.table("tictactoe", people=1)
-    watcher = await world.player()
-    await watcher.do("watch", code=host.code)
-    world.stalled = True
-    await host.ask("hand_over", player=watcher.id)
-    if way_out == "leave":
-        await watcher.ask("leave")
-    else:
-        await watcher.drop()
-        watcher = await world.back(watcher)
-    await watcher.ask("create", game="snake")
-    world.stalled = False
-    await world.settle()
-    places = [code for code, each in world.registry.rooms.items() if watcher.id in each.room.players]
-    assert places == [watcher.code]
-    assert watcher.room["game"] == ("snake" if way_out == "leave" else "tictactoe")
-    await watcher.do("leave")
-    await watcher.do("create", game="snake")
-
-
-@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
-async def test_quick_match_is_not_refused_because_its_room_was_about_to_move(world, database):
-    waiting, newcomer = await world.player(), await world.player()
-    await waiting.do("quick", game="tictactoe")
-    matchmaking = world.lobby._matchmaking
-    for _ in range(2):
-        matchmaking.stranded()
-    world.stalled = True
-    await newcomer.ask("quick", game="tictactoe", ref=1)
-    with mock.patch.object(world.registry.directory, "older_vacancy", return_value="ws://other"):
-        moving = asyncio.create_task(matchmaking.gather_on_one_node())
-        await world.settle()
-    world.stalled = False
-    await world.settle()
-    await moving
-    assert types(newcomer.heard[1:]) == ["room", "snapshot", "done"]
-    assert (newcomer.code, waiting.all("moved")) == (waiting.code, [])

@@ -10,7 +10,7 @@ from tests.server.tournaments.lesson import begin, finish, games, table
 
 async def test_a_watcher_cannot_get_in_line_in_a_room_that_has_just_closed(world):
     (host,) = await world.table("tictactoe", people=1)
-    crowd = [await world.player() for _ in range(SLICE + 1)]
+    crowd = [await world.player(bot=True) for _ in range(SLICE + 1)]
     for watcher in crowd:
         await watcher.do("watch", code=host.code)
     host.post("leave")

@@ -69,6 +69,7 @@ async def test_each_change_of_an_evening_is_told_once(world):
         "Guest 1 is back.",
         "Cy has a seat.",
         "Guest 1 is in line.",
+        "The round begins in 10 seconds, with whoever has a seat.",
         "Host would like to play again.",
         "Somebody was removed.",
         "Host has left.",

@@ -165,8 +165,8 @@ async def test_a_dropped_seat_is_held_for_the_grace_period_and_no_longer(world):
 
 async def test_creating_rooms_and_vanishing_brings_the_count_back_to_zero(world, database):
     await world.start(grace_seconds=2)
-    watcher = await world.player()
-    for asked in {}, {"ai": ["easy"]}, {"public": True}, {"options": {"seats": 1}}:
+    watcher = await world.player(bot=True)
+    for asked in {"ai": ["easy"]}, {"public": True}, {"options": {"seats": 1}}:
         (host,) = await world.table("snake", people=1, **asked)
         await host.drop()
     await watcher.do("watch", code=host.code)
@@ -210,7 +210,7 @@ async def test_a_watcher_gets_the_latest_snapshot_and_can_be_kicked(world):
 
 async def test_a_crowd_of_watchers_hears_everything_in_order(world):
     players = await world.table("tictactoe")
-    crowd = [await world.player() for _ in range(40)]
+    crowd = [await world.player(bot=True) for _ in range(40)]
     for watcher in crowd:
         await watcher.do("watch", code=players[0].code)
     await play(players, 0, 3, 1, 4, 2)

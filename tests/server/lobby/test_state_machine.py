@@ -20,6 +20,14 @@ from tests.support.world import World
 
 PLAYERS = st.integers(0, 3)
 GRACE_SECONDS = 3
+SHORT_WAITS = {
+    "rooms.idlers.COUNT_MS": 1000,
+    "rooms.idlers.LONG_COUNT_MS": 2000,
+    "rooms.rounds.base.PATIENCE_MS": 3000,
+    "rooms.rounds.turns.PATIENCE_MS": 3000,
+    "rooms.rounds.turns.FIRST_MOVE_MS": 1000,
+    "hosting.dormant.WAIT_MS": 10_000,
+}
 GAMES = st.sampled_from(
     [
         {"game": "tictactoe", "options": {"turn_seconds": 2}},
@@ -27,6 +35,9 @@ GAMES = st.sampled_from(
         {"game": "tictactoe", "ai": ["classic"], "public": True},
         {"game": "snake", "options": {"countdown": 0, "width": 10, "height": 10}},
         {"game": "snake", "ai": ["easy"], "options": {"seats": 3, "countdown": 0, "max_ticks": 20}},
+        {"game": "snake", "ready": True, "options": {"seats": 4, "countdown": 0, "width": 10}},
+        {"game": "snake", "public": True, "options": {"seats": 4, "countdown": 0, "width": 10}},
+        {"game": "tictactoe", "ai": ["classic"], "seeking": True, "options": {"step": True}},
     ]
 )
 
@@ -179,6 +190,38 @@ class LobbyMachine(RuleBasedStateMachine):
     def pick_on(self, host, other, type):
         self.post(host, type, player=self.players[other].client.person.id)
 
+    @rule(host=PLAYERS, locked=st.booleans())
+    def lock(self, host, locked):
+        self.post(host, "configure", locked=locked)
+
+    @rule(first=PLAYERS, second=PLAYERS)
+    def two_who_want_to_play_get_a_round_whatever_the_others_do(self, first, second):
+        self.world.stalled = False
+        self.do(self.world.beat)
+        two = [self.players[first], self.players[second]]
+        runner = two[0].client.room
+        if (
+            first == second
+            or any(each.closed or each.client.room is not runner for each in two)
+            or not runner
+        ):
+            return
+        if runner.room.tournament or (runner.room.quick and any(each.room["seat"] is None for each in two)):
+            return
+        before = runner.room.rounds
+        for _ in range(60):
+            for number, each in zip((first, second), two, strict=True):
+                if runner.room.rounds > before and each.id in [one.id for one in runner.room.round.players]:
+                    return
+                wanted = ["wait"] if each.room["seat"] is None else ["again", "start"]
+                if runner.room.is_playing(each.id):
+                    self.post(number, "resign")
+                elif actions := [action for action in wanted if action in each.room["can"]]:
+                    for action in actions:
+                        self.post(number, action)
+            self.do(lambda: self.world.wait(500))
+        raise AssertionError(f"No round began: {two[0].room}")
+
     @rule(number=PLAYERS)
     def drop(self, number):
         self.do(self.players[number].close)
@@ -187,7 +230,7 @@ class LobbyMachine(RuleBasedStateMachine):
     def resume(self, number):
         self.do(lambda: self.reconnect(number))
 
-    @rule(ms=st.sampled_from([130, 700, 2100]))
+    @rule(ms=st.sampled_from([130, 700, 2100, 3500]))
     def time_passes(self, ms):
         self.do(lambda: self.world.wait(ms))
 
@@ -236,6 +279,12 @@ class LobbyMachine(RuleBasedStateMachine):
             assert answered == asked or visitor.closed or self.world.stalled
 
     @invariant()
+    def a_connected_member_can_act_as_host(self):
+        for runner in self.world.registry.rooms.values():
+            people = [each.person.id for each in runner.room.seating.people()]
+            assert not people or runner.room.seating.acting_host in people
+
+    @invariant()
     def a_round_has_one_result(self):
         appearances = dict(self.disk.execute("SELECT player, count(*) FROM appearances GROUP BY player"))
         assert (
@@ -262,12 +311,17 @@ class LobbyMachine(RuleBasedStateMachine):
         with mock.patch("gridhall_server.hosting.tournament.runner.ABANDONED_MS", 0):
             self.do(lambda: self.world.wait(GRACE_SECONDS * 1000 + (4000 if registry.tournaments else 1000)))
         assert not registry.tournaments
+        assert all(each.room.is_dormant and each.wake_time is None for each in registry.rooms.values())
+        self.world.now += SHORT_WAITS["hosting.dormant.WAIT_MS"]
+        self.do(registry.dormant.sweep)
         assert not (
             registry.rooms or registry.places or registry.online or self.stored_rooms() or self.faults
         )
 
 
-def test_the_invariants_hold(empty_sqlite, caplog):
+def test_the_invariants_hold(empty_sqlite, caplog, monkeypatch):
+    for name, ms in SHORT_WAITS.items():
+        monkeypatch.setattr(f"gridhall_server.{name}", ms)
     run_state_machine_as_test(
         lambda: LobbyMachine(empty_sqlite), settings=settings(max_examples=60, stateful_step_count=40)
     )

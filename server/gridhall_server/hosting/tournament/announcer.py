@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from gridhall_server.hosting.broadcast import Broadcast
+from gridhall_server.hosting.chat_log import ChatLog
 from gridhall_server.hosting.listener import Listener
 from gridhall_server.rooms.people import Person
 from gridhall_server.scheduler import Scheduler
@@ -43,6 +44,7 @@ class Announcer:
     def __init__(self, scheduler: Scheduler, describe: Callable[[], events.Tournament]) -> None:
         self.connected: dict[str, Listener] = {}
         self.broadcast = Broadcast(scheduler)
+        self.chat = ChatLog()
         # Those who have chatted lately, with the name that their lines have.
         self._speakers: dict[str, str] = {}
         self._describe = describe
@@ -65,6 +67,7 @@ class Announcer:
         """Include a client from now on."""
         self.connected[client.person.id] = client
         self.broadcast.add(client)
+        self.chat.add_reader(client.person.id)
         self.note_change()
 
     def remove(self, client: Listener) -> None:
@@ -77,6 +80,8 @@ class Announcer:
     def post(self, news: Sequence[events.Event]) -> None:
         """Send some events to everybody."""
         messages = [encode(each) for each in news]
+        for each in news:
+            self.chat.follow(each)
 
         def deliver(client: Listener) -> None:
             for message in messages:

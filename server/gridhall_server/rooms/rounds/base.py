@@ -14,6 +14,9 @@ from gridhall_shared.games.base import Move, MoveRequest
 from gridhall_shared.rules.base import ResolvedOptions
 from gridhall_shared.strategies import STRATEGIES
 
+# How long a round that somebody waits for may stand still.
+PATIENCE_MS = 120_000
+
 
 class Round(Struct, omit_defaults=True):
     """A round. A subclass says how time passes. `changed` is set whenever the snapshot would differ."""
@@ -47,6 +50,10 @@ class Round(Struct, omit_defaults=True):
     pauses: int = 0
     # Whether the next tick waits for the server's spare time.
     in_spare_time: bool = False
+    # The seats of people who had not said that they were ready.
+    unready: list[int] = []
+    # Whether somebody waits in line for it to end.
+    is_awaited: bool = False
 
     @classmethod
     def begin(
@@ -93,10 +100,18 @@ class Round(Struct, omit_defaults=True):
 
     def advance(self, now: int) -> None:
         """End the countdown, or do what the time calls for. Call it once `due` has come."""
-        if self.phase == "countdown":
+        if self.phase == "playing":
+            self._time_is_up(now)
+        elif self.phase == "countdown":
             self._play_on(now)
         else:
-            self._time_is_up(now)
+            self.resume(now)
+
+    def set_awaited(self, is_awaited: bool, now: int) -> None:
+        """Take note of whether anybody waits in line. Nobody can then stop the round for long."""
+        self.is_awaited = is_awaited
+        if self.paused_by is not None:
+            self.due = (self.due or now + PATIENCE_MS) if is_awaited else None
 
     def seat_for(self, player: str, request: MoveRequest) -> int | None:
         """Return the player's seat, if this move only has to wait for a tick."""

@@ -1,4 +1,4 @@
-"""Tournaments' results by pair of entrants, their games by number, and their final tables."""
+"""Tournaments' results by pair of entrants, their games by number, and their final tables. Mutes."""
 
 import itertools
 import json
@@ -62,6 +62,7 @@ def upgrade() -> None:
         sa.Column("player", sa.Text, primary_key=True),
         sa.Column("name", sa.Text, nullable=False),
     )
+    op.add_column("players", sa.Column("muted", sa.Text, nullable=False, server_default=""))
     op.execute(_NUMBER_THE_GAMES)
     op.execute(_ADD_UP_THE_PAIRS.format(bytewise="BINARY" if db.dialect.name == "sqlite" else '"C"'))
     op.drop_table("tournament_games")
