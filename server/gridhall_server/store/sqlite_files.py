@@ -4,10 +4,10 @@ import contextlib
 import itertools
 import logging
 import os
-import sys
 import sqlite3
 import stat
 import struct
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -81,7 +81,7 @@ def write_copy(source: sqlite3.Connection, path: Path) -> None:
 def replace(path: Path, new: Path) -> Path | None:
     """Rename a sealed file to `path`, and return where the database that was there is now kept."""
     kept = unused_name(path, "replaced")
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and path.exists():
+    if sys.platform != "win32" and os.geteuid() == 0 and path.exists():
         # After `sudo`, the server's own user must still be able to open it.
         os.chown(new, path.stat().st_uid, path.stat().st_gid)
     for part, kept_part in zip(parts(path), parts(kept), strict=True):
