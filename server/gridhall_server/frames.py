@@ -1,21 +1,49 @@
-"""Fast paths for the websocket frames that are nearly all the traffic (RFC 6455, 5.2)."""
+"""Fast paths for the websocket frames that are nearly all the traffic (RFC 6455, 5.2, and RFC 7692)."""
+
+import functools
+import zlib
 
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
+from gridhall_shared.requests import MAX_REQUEST_BYTES
+
 # The first byte of a frame that is not a fragment.
-WHOLE_TEXT, WHOLE_PONG = 0x81, 0x8A
+WHOLE_TEXT, WHOLE_DEFLATED_TEXT, WHOLE_PONG = 0x81, 0xC1, 0x8A
+# Smaller frames are sent as they are.
+LARGE_FRAME_BYTES = 1024
+WINDOW_BITS = 12
+_FLUSH_MARK, _LAST_BLOCK = b"\x00\x00\xff\xff", b"\x03\x00"
 _MASKED = 0x80
 # The longest payloads whose length takes no extra bytes, and two.
 _SHORT, _MEDIUM = 125, 65_535
 
 
-def text_frame(message: bytes) -> bytes:
+def text_frame(message: bytes, first_byte: int = WHOLE_TEXT) -> bytes:
     """Frame a server's message."""
     if (length := len(message)) <= _SHORT:
-        return b"\x81%c%b" % (length, message)
+        return b"%c%c%b" % (first_byte, length, message)
     if length <= _MEDIUM:
-        return b"\x81\x7e%b%b" % (length.to_bytes(2), message)
-    return b"\x81\x7f%b%b" % (length.to_bytes(8), message)
+        return b"%c\x7e%b%b" % (first_byte, length.to_bytes(2), message)
+    return b"%c\x7f%b%b" % (first_byte, length.to_bytes(8), message)
+
+
+# All of a room's sockets ask for the same frame in turn.
+@functools.lru_cache(maxsize=64)
+def deflated(frame: bytes) -> bytes:
+    """Compress a large frame by itself, so that it can go to any client that has agreed to compression."""
+    message = frame[4 if frame[1] == 0x7E else 10 :]
+    packer = zlib.compressobj(level=4, wbits=-WINDOW_BITS, memLevel=5)
+    packed = packer.compress(message) + packer.flush(zlib.Z_SYNC_FLUSH)
+    return text_frame(packed.removesuffix(_FLUSH_MARK), WHOLE_DEFLATED_TEXT)
+
+
+def inflated(payload: bytes) -> bytes | None:
+    """Return a client's short, compressed message, unless it needs the general code to judge it."""
+    try:
+        message = zlib.decompress(payload + _FLUSH_MARK + _LAST_BLOCK, wbits=-zlib.MAX_WBITS, bufsize=256)
+    except zlib.error:
+        return None
+    return message if len(message) <= MAX_REQUEST_BYTES else None
 
 
 def ping_frame(payload: bytes) -> bytes:

@@ -75,6 +75,12 @@ class Quick(BaseRequest):
     game: GameName
 
 
+class PlayNow(BaseRequest, tag="play_now"):
+    """Take a seat in a public free-for-all, at once."""
+
+    game: GameName | None = None
+
+
 class List(BaseRequest):
     """Ask for a page of public rooms. With `follow`, it comes again whenever it changes."""
 
@@ -274,6 +280,6 @@ TournamentRequest = CreateTournament | OrganiserRequest | TakeBreak | Wall | Tou
 LineRequest = HandOver | Wait | StepOut
 RoomRequest = AnyMoveRequest | Start | Configure | AddAi | Kick | Pause | Resume | Step | Resign | Again
 Query = Leaderboard | Stats | History
-EntryRequest = Create | Join | Watch | Quick
+EntryRequest = Create | Join | Watch | Quick | PlayNow
 LobbyRequest = Hello | Ping | Profile | EntryRequest | List | Leave | Chat | Mute
 Request = LobbyRequest | RoomRequest | LineRequest | Query | Replay | Review | TournamentRequest

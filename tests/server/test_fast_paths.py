@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import zlib
 from unittest import mock
 
 import pytest
@@ -19,16 +20,22 @@ from tests.support.world import World
 
 MOVE = Frame(Opcode.TEXT, b'{"type":"turn"}').serialize(mask=True)
 PAYLOADS = st.one_of(st.text("aé", max_size=130).map(str.encode), st.binary(max_size=5), st.just(MOVE))
-OPCODES = [0x81, 0x81, 0x81, 0x01, 0x00, 0x80, 0x82, 0x89, 0x8A, 0x88, 0xC1]
+DEFLATE = {"Sec-WebSocket-Extensions": "permessage-deflate; client_max_window_bits"}
+OPCODES = [0x81, 0x81, 0x81, 0x01, 0x00, 0x80, 0x82, 0x89, 0x8A, 0x88, 0xC1, 0xC1, 0xC1]
 
 
 @st.composite
 def frames(draw):
     """A client's frame in pieces. With a mask of zeros, a piece of its payload may look like a frame."""
     payload, mask = draw(PAYLOADS), draw(st.sampled_from([bytes(4), b"\x01\xf2\x03\x04"]))
+    if (opcode := draw(st.sampled_from(OPCODES))) == 0xC1 and draw(st.integers(0, 4)):
+        packer = zlib.compressobj(wbits=-15)
+        payload = (
+            packer.compress(payload * draw(st.sampled_from([1, 9, 999]))) + packer.flush(zlib.Z_SYNC_FLUSH)
+        )[:-4]
     is_long = len(payload) > 125 or draw(st.integers(0, 9)) == 0
     length = b"\xfe" + len(payload).to_bytes(2) if is_long else bytes([0x80 | len(payload)])
-    head = bytes([draw(st.sampled_from(OPCODES))]) + length + mask
+    head = bytes([opcode]) + length + mask
     whole = head + bytes(byte ^ mask[index % 4] for index, byte in enumerate(payload))
     cut = draw(st.sampled_from([0, 0, 1, len(head)]))
     return [piece for piece in (whole[:cut], whole[cut:]) if piece]
@@ -52,12 +59,12 @@ class FakeTransport:
 class Recorder(WebSocket):
     on_request = WebSocket.accept
 
-    def __init__(self, scheduler=None):
+    def __init__(self, scheduler=None, offers_deflate=False):
         scheduler = scheduler or mock.Mock(clock=lambda: 0)
         super().__init__(scheduler, WriteBatch(scheduler))
         self.budget, self.seen = WorkBudget(self._scheduler, 100), []
         self.connection_made(FakeTransport(self.seen))
-        self.data_received(request_bytes("ws://test", headers=UPGRADE))
+        self.data_received(request_bytes("ws://test", headers=UPGRADE | (DEFLATE if offers_deflate else {})))
         self.seen.clear()
 
     def on_message(self, data, is_text):
@@ -70,19 +77,19 @@ class Recorder(WebSocket):
         self.seen.append(ms)
 
 
-def read(pieces):
-    socket = Recorder()
+def read(pieces, offers_deflate=False):
+    socket = Recorder(offers_deflate=offers_deflate)
     for piece in pieces:
         socket.data_received(piece)
     return socket.seen, socket.is_open
 
 
-@given(st.lists(frames(), max_size=6))
-def test_any_frames_in_any_pieces_are_read_alike(split_frames):
+@given(st.lists(frames(), max_size=6), st.booleans())
+def test_any_frames_in_any_pieces_are_read_alike(split_frames, offers_deflate):
     pieces = [piece for each in [*split_frames, [MOVE]] for piece in each]
     with mock.patch("gridhall_server.net.websocket.lone_payload", return_value=None):
-        general = read(pieces)
-    assert read(pieces) == general
+        general = read(pieces, offers_deflate)
+    assert read(pieces, offers_deflate) == general
 
 
 def test_a_move_takes_the_fast_path_after_other_frames_too():
@@ -99,6 +106,28 @@ def test_a_slow_socket_gets_only_the_latest_of_the_frames_that_may_be_replaced()
         socket.send_frame(frame, is_replaceable)
     socket.resume_writing()
     assert socket.seen == [b"2", b"over", b"4"]
+
+
+def test_a_large_frame_is_compressed_once_for_those_who_offered_and_a_small_one_for_nobody():
+    sockets = [Recorder(offers_deflate=offers) for offers in (True, True, False)]
+    for socket in sockets:
+        socket._scheduler.after_batch = lambda action: action()
+    small, large = text_frame(b"ab" * 400), text_frame(b"ab" * 4000)
+    for frame in small, large:
+        for socket in sockets:
+            socket.send_frame(frame, True)
+    (first_small, packed), (_, same), plain = (each.seen for each in sockets)
+    assert (first_small, plain) == (small, [small, large]) and packed is same and packed[0] == 0xC1
+    assert zlib.decompressobj(-12).decompress(packed[2:] + b"\0\0\xff\xff") == b"ab" * 4000
+
+
+def test_safari_15_gets_no_compression():
+    with mock.patch.dict(
+        DEFLATE, {"User-Agent": "Mozilla/5.0 (iPad; CPU OS 15_1 like Mac OS X) Safari/604.1"}
+    ):
+        socket = Recorder(offers_deflate=True)
+    socket.send(b"ab" * 4000)
+    assert socket.seen == [text_frame(b"ab" * 4000)]
 
 
 async def test_a_snapshot_is_framed_once_for_players_and_watchers(world):

@@ -38,7 +38,7 @@ def is_coherent(event: events.Event) -> bool:
             return event.phase == "over" and (outcome.winner or 0) < event.state.seats
         case events.Room():
             seats = [player.seat for player in event.players] + [event.seat or 0]
-            fits = max(seats) < GAMES[event.game].seats[-1]
+            fits = max(seats) < max(GAMES[event.game].seats[-1], GAMES[event.game].most_seats)
             return fits and _options_fit(event.game, event.options)
         case events.Tournament():
             return _options_fit(event.game, event.options)

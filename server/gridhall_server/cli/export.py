@@ -1,5 +1,6 @@
 """The operator's `export` command."""
 
+import itertools
 import os
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
@@ -70,7 +71,8 @@ def _export_days(db: sa.Connection, first: date, last: date, folder: Path) -> No
     start, end = _midnight_ms(first, days_later=0), _midnight_ms(last, days_later=1)
     standings = tables.standings_of(rounds.between(db, start, end))
     _write(standings_file, [tables.standings_csv(standings)])
-    seats = max(game.seats[-1] for game in GAMES.values())
+    usual = [game.seats[-1] for game in GAMES.values()]
+    seats = max(itertools.chain(usual, (len(each.players) for each in rounds.between(db, start, end))))
     rows = (tables.games_csv([each], seats) for each in rounds.between(db, start, end))
     _write(games_file, [tables.games_header(seats)], rows)
 

@@ -234,6 +234,9 @@ class RoomRunner(Runner):
         addresses = {each.address for each in self.connections.members.values()}
         for address in filter(None, addresses or [self._last_address]):
             address.stored_bytes.add(effects.stored_bytes, now)
+        self.room.is_over_quota = all(each.stored_bytes.is_empty(now) for each in addresses) and bool(
+            addresses
+        )
 
     def _schedule(self, now: int) -> None:
         deadline, has_work = self.room.next_step(now)

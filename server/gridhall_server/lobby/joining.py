@@ -125,7 +125,7 @@ class Joining:
                 room.check_line()
             else:
                 room.check_free_seat()
-            if not room.has_host:
+            if room.quick or room.tournament:
                 # Otherwise two friends could arrange rated games.
                 raise Refusal(
                     "not_allowed", "Only the server fills that room, but you can watch.", ("watch",)

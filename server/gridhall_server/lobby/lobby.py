@@ -17,6 +17,7 @@ from gridhall_server.lobby.heartbeat import Heartbeat
 from gridhall_server.lobby.joining import Joining
 from gridhall_server.lobby.login import Login
 from gridhall_server.lobby.matchmaking import Matchmaking, Regroup
+from gridhall_server.lobby.play_now import PlayNow
 from gridhall_server.lobby.replays import Replays
 from gridhall_server.lobby.room_list import RoomList
 from gridhall_shared import events, requests
@@ -28,6 +29,7 @@ MAY_BEGIN_A_ROUND = (
     requests.Create
     | requests.Join
     | requests.Quick
+    | requests.PlayNow
     | requests.CreateTournament
     | requests.Again
     | requests.Start
@@ -61,6 +63,7 @@ class Lobby:
             requests.Join: joining.join,
             requests.Watch: joining.watch,
             requests.Quick: self._matchmaking.quick,
+            requests.PlayNow: PlayNow(registry, joining).answer,
             Regroup: self._matchmaking.regroup,
             requests.RoomRequest: in_room.request,
             requests.AddAi: partial(in_room.add_ai, registry),

@@ -11,14 +11,21 @@ import socket
 from collections import deque
 from typing import cast
 
+from websockets.extensions import Extension
+from websockets.extensions.permessage_deflate import PerMessageDeflate, ServerPerMessageDeflateFactory
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from gridhall_server.frames import (
+    LARGE_FRAME_BYTES,
+    WHOLE_DEFLATED_TEXT,
     WHOLE_PONG,
     WHOLE_TEXT,
+    WINDOW_BITS,
+    deflated,
+    inflated,
     least_size,
     lone_payload,
     ping_frame,
@@ -44,6 +51,31 @@ TEXT, BINARY, CONT, PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
 _WITH_BODY = re.compile(rb"(?!GET |HEAD )[A-Z]+ [^\r\n]+\r\n")
 
 
+# Each message is compressed by itself, so a socket keeps no state and a room's frame suits all its sockets.
+_DEFLATE = ServerPerMessageDeflateFactory(
+    server_no_context_takeover=True, client_no_context_takeover=True, server_max_window_bits=WINDOW_BITS
+)
+# Safari 15, and every browser on iOS 15, offers compression and then fails on it.
+_BROKEN_DEFLATE = re.compile(r" Version/15\.| OS 15_")
+
+
+class _WireCount(Extension):
+    """Counts the bytes that the parser has taken, before any are decompressed."""
+
+    __slots__ = ("buffered",)
+
+    def __init__(self) -> None:
+        # Upper bound on the bytes buffered in the parser. At 0, the next byte begins a frame.
+        self.buffered = 0
+
+    def decode(self, frame: Frame, *, max_size: int | None = None) -> Frame:
+        self.buffered -= least_size(frame)
+        return frame
+
+    def encode(self, frame: Frame) -> Frame:
+        return frame
+
+
 def _is_utf8(data: bytes) -> bool:
     try:
         return data.isascii() or bool(data.decode())
@@ -55,8 +87,8 @@ class WebSocket(Job, asyncio.Protocol):
     """An HTTP request that may become a websocket. A subclass overrides the `on_` methods."""
 
     __slots__ = (
-        "_fragments", "_handshake_bytes", "_is_text", "_outbox", "_outbox_bytes", "_pinged", "_protocol",
-        "_replaceable", "_scheduler", "_throttled", "_unfinished", "_unread", "_writes", "budget",
+        "_deflates", "_fragments", "_handshake_bytes", "_is_text", "_outbox", "_outbox_bytes", "_pinged",
+        "_protocol", "_replaceable", "_scheduler", "_throttled", "_unread", "_wire", "_writes", "budget",
         "frames_shown", "is_open", "transport",
     )  # fmt: skip
 
@@ -70,12 +102,12 @@ class WebSocket(Job, asyncio.Protocol):
         self.frames_shown = 0
         self._scheduler = scheduler
         self._writes = writes
-        self._protocol = ServerProtocol(max_size=MAX_REQUEST_BYTES)
+        self._protocol = ServerProtocol(extensions=[_DEFLATE], max_size=MAX_REQUEST_BYTES)
         self._handshake_bytes = 0
         self._unread: bytearray | None = None
         self._throttled = False
-        # Upper bound on the bytes buffered in the parser. At 0, the next byte begins a frame.
-        self._unfinished = 0
+        self._wire = _WireCount()
+        self._deflates = False
         # Set while a message has come only in part.
         self._fragments: bytes | None = None
         self._is_text = True
@@ -108,21 +140,29 @@ class WebSocket(Job, asyncio.Protocol):
 
     def accept(self, request: Request) -> None:
         """Open the websocket, unless the handshake is faulty."""
+        if any(map(_BROKEN_DEFLATE.search, request.headers.get_all("User-Agent"))):
+            self._protocol.available_extensions = None
         self.respond(self._protocol.accept(request))
         if self._protocol.state is State.OPEN:
+            agreed = [each for each in self._protocol.extensions if isinstance(each, PerMessageDeflate)]
+            self._deflates = any(each.local_max_window_bits >= WINDOW_BITS for each in agreed)
+            self._protocol.extensions.append(self._wire)
             self.is_open = True
             self._scheduler.wake_at(self, self._scheduler.clock() + PING_MS)
 
     def send(self, message: bytes) -> None:
         """Send a text message."""
         if self.is_open:
-            self._write(text_frame(message))
+            frame = text_frame(message)
+            self._write(deflated(frame) if self._deflates and len(frame) > LARGE_FRAME_BYTES else frame)
 
     def send_frame(self, frame: bytes, is_replaceable: bool) -> None:
         """Send a whole frame. If it is replaceable and still waiting, the next such frame takes its place."""
         if not self.is_open:
             return
         self.frames_shown += 1
+        if self._deflates and len(frame) > LARGE_FRAME_BYTES:
+            frame = deflated(frame)
         if self._outbox is None:
             pending = self._writes.pending
             pending.append((self.transport, frame))
@@ -217,15 +257,18 @@ class WebSocket(Job, asyncio.Protocol):
             self.transport.resume_reading()
 
     def _parse(self, data: bytes) -> None:
-        if not self._unfinished and self.is_open and (payload := lone_payload(data)):
-            if data[0] == WHOLE_TEXT and self._fragments is None and payload.isascii():
-                self.on_message(payload, True)
+        if not self._wire.buffered and self.is_open and (payload := lone_payload(data)):
+            text = payload if data[0] == WHOLE_TEXT else None
+            if data[0] == WHOLE_DEFLATED_TEXT and self._deflates:
+                text = inflated(payload)
+            if text and self._fragments is None and text.isascii():
+                self.on_message(text, True)
                 return
             if data[0] == WHOLE_PONG:
                 self._take_pong(payload)
                 return
         protocol = self._protocol
-        self._unfinished += len(data)
+        self._wire.buffered += len(data)
         if not self.is_open and protocol.state is State.CONNECTING:
             if not self._handshake_bytes and (line := _WITH_BODY.match(data)):
                 # websockets gives no answer to a request with a body. The first line is enough to refuse it.
@@ -240,7 +283,7 @@ class WebSocket(Job, asyncio.Protocol):
                 self._take(event)
             elif isinstance(event, Request):
                 # If anything follows the request at once, the fast path is never taken on this socket.
-                self._unfinished = 0 if data.find(b"\r\n\r\n") + 4 == len(data) else MAX_HANDSHAKE_BYTES
+                self._wire.buffered = 0 if data.find(b"\r\n\r\n") + 4 == len(data) else MAX_HANDSHAKE_BYTES
                 self.on_request(event)
         self._flush()
 
@@ -248,7 +291,6 @@ class WebSocket(Job, asyncio.Protocol):
         if not self.is_open:
             return
         opcode = frame.opcode
-        self._unfinished -= least_size(frame)
         if opcode is PONG:
             self._take_pong(bytes(frame.data))
         elif opcode is TEXT or opcode is BINARY or opcode is CONT:

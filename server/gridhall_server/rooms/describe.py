@@ -44,6 +44,8 @@ def describe(room: Room, now: int) -> events.Room:
         starts_ms=None if room.starts_at is None else max(0, room.starts_at - now),
         seeking=room.seeking,
         offer=room.offer,
+        open_seats=room.is_open,
+        play_now=room.play_now,
     )
 
 
@@ -72,7 +74,7 @@ def _watcher(member: Member) -> events.Watcher:
 
 
 def _played(room: Room, now: int) -> list[events.Player]:
-    """Nobody sits down during a round, so until somebody leaves it, `players` says the same."""
+    """Until somebody leaves a round, `players` says the same."""
     if not room.round or (room.in_play and len(room.seating.taken()) == len(room.round.players)):
         return []
     played = []

@@ -89,7 +89,9 @@ def _finish(room: Room, round: Round, outcome: events.Outcome) -> FinishedRound:
         )
         for seat, (each, result) in enumerate(zip(round.players, results, strict=True))
     ]
-    journal = Journal(round.version, round.options.options, room.options.seed, round.number, round.journal)
+    journal = Journal(
+        round.version, round.options.options, room.options.seed, round.number, round.journal, round.starters
+    )
     round.journal = []
     finished = FinishedRound(
         round.id, round.game_name, room.rated, room.ranked, outcome, round.frames, players, journal

@@ -24,8 +24,7 @@ def start(room: Room, host: str, now: int) -> None:
 def add_ai(room: Room, strategy: str, now: int) -> None:
     """Seat the server's AI."""
     room.options.check_strategy(strategy)
-    room.make_free_seat()
-    room.seating.add_ai(strategy)
+    room.seat(room.seating.new_ai(strategy), ready=True)
     _ask_again(room, "A computer has joined")
     room.after_seating(now)
 
@@ -38,7 +37,13 @@ def kick(room: Room, host: str, player: str, now: int) -> None:
         raise Refusal("not_allowed", "You act for the host, and can't kick them.")
     room.barred = [*room.barred[1 - MAX_BARRED :], player]
     seat, own_seat = room.seating.seat_of(player), room.seating.seat_of(host)
-    if room.round and seat is not None and own_seat is not None and room.round.game.is_in(seat):
+    if (
+        room.round
+        and seat is not None
+        and own_seat is not None
+        and room.is_playing(player)
+        and not room.is_open
+    ):
         # The host goes out of the round too, or they could win it by a kick.
         room.round.forfeit([seat, own_seat], "left")
     room.remove([player], "kicked", now)
@@ -72,8 +77,11 @@ def hand_over(room: Room, player: str) -> None:
 
 def _change_options(room: Room, asked: Options, now: int) -> None:
     options = room.options.changed(asked)
+    is_same_rules = options.rules is room.options.rules
+    if not (is_same_rules or "seats" in asked or options.resolved().has_open_seats):
+        options = options.changed(_seats_for_the_party(room, options.game))
     seats, taken = options.resolved().seats, len(room.seating.present())
-    if seats < taken:
+    if seats < taken and is_same_rules:
         raise Refusal("bad_options", f"{taken} seats are taken already.")
     before, after = room.options.resolved().options, options.resolved().options
     room.options = options
@@ -83,7 +91,7 @@ def _change_options(room: Room, asked: Options, now: int) -> None:
     changes = [f"{row.title} is now {row.chosen(after)}" for row in asked_for]
     _ask_again(room, listed(changes) if changes else "The options have changed")
     if seats != len(room.seating.seats):
-        room.seating.most_seats = 0
+        room.seating.most_seats = 0 if "seats" in asked else options.info.seats[-1]
         _reseat(room, now)
 
 
@@ -106,10 +114,13 @@ def _change_game(room: Room, game: str, asked: Options, now: int) -> None:
 
 def _options_for(room: Room, game: str) -> RoomOptions:
     """Return a game's options as this room last had them. A new game gets a seat for everybody, if it can."""
+    return room.options.for_game(game, room.other_options.get(game, _seats_for_the_party(room, game)))
+
+
+def _seats_for_the_party(room: Room, game: str) -> Options:
     seats, seating = GAMES[game].seats, room.seating
     wanted = len(seating.taken()) + sum(member.in_line for member in seating.unseated)
-    first = {"seats": min(max(wanted, 2, seats[0]), seats[-1])} if len(seats) > 1 else {}
-    return room.options.for_game(game, room.other_options.get(game, first))
+    return {"seats": min(max(wanted, 2, seats[0]), seats[-1])} if len(seats) > 1 else {}
 
 
 def _reseat(room: Room, now: int) -> None:
@@ -121,7 +132,11 @@ def _reseat(room: Room, now: int) -> None:
 
 def _ask_again(room: Room, why: str, kind: str = "options") -> None:
     """Where players say that they are ready, they say it again after the host has changed something."""
-    if room.asks_ready and (ready := [member for _, member in room.seating.clients() if member.again]):
+    if (
+        room.asks_ready
+        and not room.in_play
+        and (ready := [member for _, member in room.seating.clients() if member.again])
+    ):
         room.notes.append(events.News(kind, f"{why}, so everybody gets ready again."))
         for member in ready:
             member.again = False

@@ -1,5 +1,7 @@
 """A round's inputs, which with its options and seed are its replay."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from gridhall_shared.events import Entrant, Outcome
@@ -7,13 +9,25 @@ from gridhall_shared.games.base import Move, Options
 from gridhall_shared.labels import AI_PREFIX
 
 KEYFRAME_EVERY = 500
+ARRIVED = "arrived"
 
 
-class Forfeit(Struct, frozen=True):
-    """Seats that went out of a round together."""
+class SeatChange(Struct, frozen=True, omit_defaults=True):
+    """Seats that went out of a round together, or with the reason ARRIVED, came into it."""
 
     seats: list[int]
     reason: str
+    # Of those that arrived: the seats of people, and of those who had that seat before.
+    people: tuple[int, ...] = ()
+    returning: tuple[int, ...] = ()
+
+    def apply_to(self, game: Any) -> None:
+        """Make the change."""
+        if self.reason != ARRIVED:
+            game.forfeit(self.seats, self.reason)
+            return
+        for seat in self.seats:
+            game.arrive(seat, seat in self.people, seat in self.returning)
 
 
 class JournalEntry(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -21,7 +35,7 @@ class JournalEntry(Struct, array_like=True, omit_defaults=True, gc=False):
 
     tick: int
     seat: int | None
-    input: Move | Forfeit
+    input: Move | SeatChange
     late: int = 0
 
 
@@ -43,7 +57,7 @@ class Keyframe(Struct):
     game: bytes = b""
 
 
-class Journal(Struct):
+class Journal(Struct, omit_defaults=True):
     """All that it takes to play a round again. `entries` follow the round's stored parts."""
 
     version: int
@@ -51,6 +65,8 @@ class Journal(Struct):
     seed: str
     number: int
     entries: list[JournalEntry]
+    # Where seats are open: who was there at the start.
+    starters: SeatChange | None = None
 
 
 class FinishedRound(Struct):

@@ -3,6 +3,7 @@
 from typing import Annotated, Self
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games import GAMES
@@ -41,7 +42,7 @@ class RoomOptions(Struct, frozen=True):
     @property
     def rules(self) -> type[Game]:
         """The game's rules."""
-        return latest_rules(self.game)
+        return latest_rules(self.game, self.asked)
 
     @property
     def seed(self) -> str:
@@ -53,12 +54,22 @@ class RoomOptions(Struct, frozen=True):
         return self.rules.resolve(self.asked, self.defaults)
 
     def changed(self, options: Options) -> Self:
-        """Return these options with `options` laid over it."""
-        asked = self.asked | options
+        """Return these options with `options` laid over them. A null brings the default back."""
+        is_same_rules = latest_rules(self.game, self.asked | options) is self.rules
+        kept = {
+            name: value for name, value in self.asked.items() if is_same_rules or name not in self.info.sizes
+        }
+        asked = {
+            name: value for name, value in (kept | options).items() if value is not None or name == "seed"
+        }
         # The `room` event has `seeded` in place of the seed, and a client may send those options back.
         asked.pop("seeded", None)
         seed = read_options({"seed": asked.pop("seed", self.chosen_seed)}, _Seed).seed
         return type(self)(self.game, asked, self.defaults, self.secret, seed)
+
+    def for_players(self, count: int) -> Self:
+        """Return these options with their defaults sized for so many players."""
+        return replace(self, defaults=replace(self.defaults, players=count))
 
     def made_public(self, chosen: Options | None) -> Self:
         """Switch on what a public room needs, such as a turn clock, except what has just been `chosen`."""

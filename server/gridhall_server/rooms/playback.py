@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from gridhall_server.rooms.journal import Forfeit, Journal, JournalEntry, Keyframe
+from gridhall_server.rooms.journal import Journal, JournalEntry, Keyframe, SeatChange
 from gridhall_shared.codec import encode
 from gridhall_shared.events import Snapshot
 from gridhall_shared.games import GAMES
@@ -12,7 +12,7 @@ from gridhall_shared.rules import rules_for
 
 
 class Playback:
-    """Steps through a round from a keyframe. A frame is the start, a tick, a forfeit or a turn-based move.
+    """Steps through a round from a keyframe. A frame is the start, a tick, a change of seats or a turn.
 
     Give it the journal's parts from the keyframe's on, for as long as `needs_entries`.
     """
@@ -28,6 +28,8 @@ class Playback:
             if keyframe.game
             else rules.begin(journal.options, journal.seed, journal.number)
         )
+        if journal.starters and not keyframe.game:
+            journal.starters.apply_to(self._game)
         self._entries: list[JournalEntry] = []
         self._part_lengths: list[int] = []
         self._next_entry = keyframe.entry
@@ -62,8 +64,8 @@ class Playback:
         self.frame += 1
         while self._next_entry < len(entries) and (entry := entries[self._next_entry]).tick == game.ticks:
             self._next_entry += 1
-            if isinstance(entry.input, Forfeit):
-                game.forfeit(entry.input.seats, entry.input.reason)
+            if isinstance(entry.input, SeatChange):
+                entry.input.apply_to(game)
                 return
             if entry.late:
                 game.play_late(entry.seat, entry.input, entry.late)

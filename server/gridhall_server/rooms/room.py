@@ -7,7 +7,7 @@ from typing import Self
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from gridhall_server.rooms import idlers
+from gridhall_server.rooms import idlers, open_seats
 from gridhall_server.rooms.options import RoomOptions, ServerTiming
 from gridhall_server.rooms.people import Edit, Member, Person
 from gridhall_server.rooms.rounds import Round, round_type
@@ -59,6 +59,10 @@ class Room(Struct, omit_defaults=True):
     # Whether its player is offered a quick match when somebody else wants one, and whether somebody does.
     seeking: bool = False
     offer: bool = False
+    # Whether `play_now` made it. Then it has no host, and computers fill it up.
+    play_now: bool = False
+    # Whether its players have stored their share of rounds, so that no more begin by themselves.
+    is_over_quota: bool = False
     # Whether a person is watching, who has no place.
     is_watched: bool = False
     # When it became dormant, by the wall clock.
@@ -85,9 +89,9 @@ class Room(Struct, omit_defaults=True):
         if len(ais) >= seats:
             raise Refusal("bad_options", f"This room has {seats} seats, and one is yours: too many AIs.")
         seating = Seating([None] * seats)
-        for strategy in ais:
+        for seat, strategy in enumerate(ais, 1):
             options.check_strategy(strategy)
-            seating.add_ai(strategy, first_seat=1)
+            seating.sit(seating.new_ai(strategy), ready=True, seat=seat)
         return cls(id, code, options, seating, timing, CHECKPOINT_FORMAT)
 
     def recover(self, timing: ServerTiming, now: int) -> None:
@@ -145,7 +149,7 @@ class Room(Struct, omit_defaults=True):
     @property
     def has_host(self) -> bool:
         """Whether a player runs the room. Otherwise the server chooses its options and its players."""
-        return not (self.quick or self.tournament)
+        return not (self.quick or self.tournament or self.play_now)
 
     @property
     def is_for_strangers(self) -> bool:
@@ -156,12 +160,19 @@ class Room(Struct, omit_defaults=True):
     def can_pause(self) -> bool:
         """Whether the game has ticks to pause, and no stranger would be kept waiting."""
         is_alone = len(list(self.seating.clients())) <= 1
-        return self.options.info.real_time and (is_alone or not self.is_for_strangers)
+        return self.options.info.real_time and (is_alone or not (self.is_for_strangers or self.is_open))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its rounds begin with seats empty, and can be joined at any time."""
+        return hasattr(self.options.rules, "chosen_by")
 
     @property
     def has_free_seat(self) -> bool:
         """Whether somebody could sit down now."""
-        return not self.in_play and (not self.seating.is_full or self._with_another_seat() is not None)
+        if self.in_play:
+            return self.is_open and None in self.seating.seats
+        return not self.seating.is_full or self._with_another_seat() is not None
 
     @property
     def is_dormant(self) -> bool:
@@ -190,13 +201,13 @@ class Room(Struct, omit_defaults=True):
     def check_free_seat(self) -> None:
         """Refuse unless somebody could sit down now."""
         if not self.has_free_seat:
-            has_line = self.has_host and not self.seating.is_line_full
+            has_line = (self.has_host or self.play_now) and not self.seating.is_line_full
             instead = ("watch", "wait") if has_line else ("watch",)
             raise Refusal("room_full", "That room has no free seat, but you can watch.", instead)
 
     def check_line(self) -> None:
         """Refuse unless one more member could be without a seat."""
-        if not self.has_host:
+        if not (self.has_host or self.play_now):
             raise Refusal("not_allowed", "Only the server fills this room, so it has no line.", ("watch",))
         if self.seating.is_line_full:
             reason = f"{MAX_UNSEATED} people are in this room's line already, but you can watch."
@@ -216,17 +227,25 @@ class Room(Struct, omit_defaults=True):
         self.changed = True
         return self.seating.admit(person)
 
-    def make_free_seat(self) -> None:
-        """Add a seat if none is free and the room may have one more."""
-        if self.seating.is_full and (options := self._with_another_seat()):
-            self.options, self.changed = options, True
-            self.seating.seats.append(None)
+    def seat(self, member: Member, ready: bool) -> None:
+        """Give a member a seat, which `has_free_seat` has promised. They come into any round in play."""
+        seating, self.changed = self.seating, True
+        if self.round and self.in_play:
+            seat = open_seats.seat_for(seating, self.round, member.person.id)
+            seating.sit(member, ready=bool(member.person.ai), seat=seat)
+            self.round.arrive(
+                seat, replace(member.person, colour=seating.seat_colours()[seat]), self.options.seed
+            )
+            return
+        if seating.is_full and (options := self._with_another_seat()):
+            self.options = options
+            seating.seats.append(None)
+        seating.sit(member, ready)
 
     def join(self, person: Person, now: int) -> None:
         """Seat a player."""
         self.check_free_seat()
-        self.make_free_seat()
-        self.seating.sit(self.admit(person), ready=bool(self.round) and not self.asks_ready)
+        self.seat(self.admit(person), ready=bool(self.round) and not self.asks_ready)
         self.after_seating(now)
 
     def get_in_line(self, person: Person, now: int) -> None:
@@ -248,7 +267,7 @@ class Room(Struct, omit_defaults=True):
     def after_seating(self, now: int) -> None:
         """Go on after a change of seats. Unless the room asks who is ready, the last seat begins a round."""
         self.changed = True
-        if self.seating.is_full and not self.asks_ready and self.seating.has_players:
+        if self.seating.is_full and self.seating.has_players and not (self.asks_ready or self.in_play):
             self.begin_round(now)
         else:
             self.maybe_start_round(now, may_drop_seats=False)
@@ -310,22 +329,27 @@ class Room(Struct, omit_defaults=True):
     def begin_round(self, now: int) -> None:
         """Drop any empty seats, and begin a round."""
         seating = self.seating
-        if not seating.is_full:
+        if self.is_open:
+            seats, players = len(seating.seats), len(seating.present())
+            self.options = self.options.for_players(players)
+            seating.resize(players)
+            seating.resize(seats)
+        elif not seating.is_full:
             seating.most_seats = max(seating.most_seats, len(seating.seats))
             self.options = self.options.changed({"seats": len(seating.present())})
             seating.resize(len(seating.present()))
         self.rounds += 1
         self.changed, seating.next_out = True, []
-        is_asked = self.has_host and (self.asks_ready or self.round is not None)
+        is_asked = not (self.quick or self.tournament) and (self.asks_ready or self.round is not None)
         unready = [seat for seat, each in seating.taken() if is_asked and not (each.again or each.person.bot)]
         for _, member in seating.taken():
             member.again = False
         colours = seating.seat_colours()
-        players = [replace(member.person, colour=colours[seat]) for seat, member in seating.taken()]
+        people = [replace(member.person, colour=colours[seat]) for seat, member in seating.taken()]
         # Whoever has a round's id can replay it, so one id must not give away the next.
         id = blake2b(f"{self.options.secret}/{self.rounds}".encode(), digest_size=10).hexdigest()
         self.round = round_type(self.options.game, self.options.resolved()).begin(
-            id, self.rounds, self.options, players, self.timing.min_tick_ms, now
+            id, self.rounds, self.options, people, self.timing.min_tick_ms, now
         )
         self.round.unready = unready
         self.pause_for_drops()
@@ -346,7 +370,7 @@ class Room(Struct, omit_defaults=True):
         """After a change: see to the host's role, and set the deadlines that keep anybody from stalling."""
         seating = self.seating
         seating.choose_host()
-        count_ms = idlers.count_for(seating) if self.has_host and not (self.in_play or self.closed) else None
+        count_ms = None if self.in_play or self.closed else self._count_ms()
         if count_ms != self.count_ms:
             self.count_ms, self.starts_at = count_ms, None if count_ms is None else now + count_ms
             if count_ms:
@@ -392,6 +416,12 @@ class Room(Struct, omit_defaults=True):
                 return
             round.advance(now)
 
+    def _count_ms(self) -> int | None:
+        is_anybody_here = any(member.is_connected for _, member in self.seating.clients())
+        if self.is_open and self.round and self.asks_ready and is_anybody_here and not self.is_over_quota:
+            return idlers.COUNT_MS
+        return idlers.count_for(self.seating) if self.has_host else None
+
     def _end_grace(self, now: int) -> None:
         """People keep their places in a private room, unless they have dropped out of a round."""
         late = [
@@ -410,16 +440,21 @@ class Room(Struct, omit_defaults=True):
     def maybe_start_round(self, now: int, may_drop_seats: bool = True) -> None:
         """Resume a round, or move the line and begin the next, if nobody is being waited for any more."""
         seating = self.seating
-        if self.round and self.in_play and not self._dropped_players():
-            self.round.restart_clocks(now)
-        if self.closed or self.recorded < self.rounds:
+        if self.closed:
             return
-        self._add_seats_for_the_line()
+        # After a restart, an open round goes on when half are back.
+        may_be_missing = len(list(seating.clients())) // 2 if self.is_open else 0
+        if self.round and self.in_play and self._dropped_players() <= may_be_missing:
+            self.round.restart_clocks(now)
+        if self.in_play or self.recorded == self.rounds:
+            self._fill_free_seats()
+        if self.recorded < self.rounds:
+            return
         self.changed |= seating.seat_the_line([each.id for each in self.round.players] if self.round else [])
         clients = [member for member in seating.present() if not member.person.ai]
         if not (clients and all(map(self._is_ready, clients))):
             return
-        if seating.is_full:
+        if seating.is_full or (self.is_open and (self.round or self.play_now)):
             self.begin_round(now)
         elif self.round and may_drop_seats:
             if self.options.info.has_choice_of_seats and len(seating.present()) > 1:
@@ -427,12 +462,19 @@ class Room(Struct, omit_defaults=True):
             else:
                 self.round, self.changed = None, True
 
-    def _add_seats_for_the_line(self) -> None:
-        for member in [] if self.in_play else self.seating.line():
-            self.make_free_seat()
-            if not self.seating.is_full:
-                self.seating.sit(member, ready=False)
-                self.changed = True
+    def _fill_free_seats(self) -> None:
+        for member in self.seating.line():
+            if self.has_free_seat:
+                self.seat(member, ready=False)
+        if self.play_now:
+            spare, missing = open_seats.spare_computers(self.seating)
+            for member in spare:
+                if self.round and (seat := self.seating.seat_of(member.person.id)) is not None:
+                    self.round.forfeit([seat], "left")
+                self.seating.remove(member)
+            for level in range(missing):
+                strategies = list(self.options.info.strategies)
+                self.seat(self.seating.new_ai(strategies[level % 2]), ready=True)
 
     def _with_another_seat(self) -> RoomOptions | None:
         if (seats := len(self.seating.seats)) >= self.seating.most_seats:
@@ -447,7 +489,7 @@ class Room(Struct, omit_defaults=True):
     def _is_ready(self, member: Member) -> bool:
         if not member.is_connected and (self.asks_ready or not self.has_host):
             return False
-        return member.again or not (self.round or self.asks_ready)
+        return member.again or not (self.round or (self.asks_ready and not self.play_now))
 
     def _dropped_players(self) -> int:
         clients = (member for _, member in self.seating.clients())
@@ -456,5 +498,5 @@ class Room(Struct, omit_defaults=True):
     def pause_for_drops(self) -> None:
         """A round waits for one of two, but not for one of many."""
         dropped, clients = self._dropped_players(), len(list(self.seating.clients()))
-        if self.round and self.can_pause and dropped and 2 * dropped >= clients:
+        if self.round and self.can_pause and not self.is_open and dropped and 2 * dropped >= clients:
             self.round.pause(by=None)

@@ -118,21 +118,18 @@ class Seating(Struct, omit_defaults=True):
         self.unseated.append(member := Member(person, self.past_wins.pop(person.id, 0)))
         return member
 
-    def sit(self, member: Member, ready: bool) -> None:
-        """Give a member the first free seat."""
+    def sit(self, member: Member, ready: bool, seat: int | None = None) -> None:
+        """Give a member a free seat, by default the first."""
         self.unseated = [each for each in self.unseated if each is not member]
         self.seatings += 1
         member.again, member.in_line, member.seated_order = ready, False, self.seatings
-        seat = self._free_seat()
+        seat = self._free_seat() if seat is None else seat
         self.seats[seat] = member
 
-    def add_ai(self, strategy: str, first_seat: int = 0) -> None:
-        """Give a free seat to the server's AI."""
+    def new_ai(self, strategy: str) -> Member:
+        """Return one more of the server's AIs, which has no seat yet."""
         self.ais_made += 1
-        self.seatings += 1
-        person = ai_person(f"{AI_PREFIX}{self.ais_made:04}", strategy)
-        seat = self._free_seat(first_seat)
-        self.seats[seat] = Member(person, again=True, seated_order=self.seatings)
+        return Member(ai_person(f"{AI_PREFIX}{self.ais_made:04}", strategy))
 
     def unseat(self, member: Member, in_line: bool) -> None:
         """Put a member at the end of the line, or among those who watch. An AI is removed instead."""
@@ -210,14 +207,14 @@ class Seating(Struct, omit_defaults=True):
             self.colours.setdefault(member.person.id, colours[seat])
         return colours
 
-    def _free_seat(self, first: int = 0) -> int:
-        if None not in self.seats[first:]:
+    def _free_seat(self) -> int:
+        if None not in self.seats:
             away = [member for _, member in self.taken() if member.is_away]
             # The host gives way last, and whoever does is first in line on their return.
             member = min(away, key=lambda each: each.person.id == self.host_id)
             self.unseat(member, in_line=True)
             self.unseated.insert(0, self.unseated.pop())
-        return self.seats.index(None, first)
+        return self.seats.index(None)
 
     def _next_to_go(self) -> Member | None:
         if self.next_out:

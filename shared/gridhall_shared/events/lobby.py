@@ -58,11 +58,17 @@ class Listing(Struct):
     seats: Number
     host: str = ""
     locked: bool = False
+    open_seats: bool = False
+    play_now: bool = False
 
     @property
     def has_seat(self) -> bool:
         """Whether somebody could sit down in the room now."""
-        return self.players < self.seats and self.phase in ("waiting", "over") and not self.locked
+        return (
+            self.players < self.seats
+            and (self.open_seats or self.phase in ("waiting", "over"))
+            and not self.locked
+        )
 
 
 class Rooms(BaseEvent):

@@ -64,7 +64,7 @@ class Room(BaseEvent):
     `news` what has happened since the last `room`, and `status` what your next round is waiting for.
     `acting_host` has the host's powers, and is another person while the host is not connected.
     In `starts_ms` the round begins, whoever is ready. A `seeking` room has an `offer` while somebody else
-    wants a quick match.
+    wants a quick match. A round with `open_seats` can be joined at any time. `play_now` made this room.
     """
 
     code: str
@@ -74,7 +74,7 @@ class Room(BaseEvent):
     options: dict[str, Any]
     players: list[Player]
     phase: Phase = "waiting"
-    seats: Annotated[int, Meta(ge=1, le=8)] = 2
+    seats: Annotated[int, Meta(ge=1, le=32)] = 2
     public: bool = False
     locked: bool = False
     quick: bool = False
@@ -99,6 +99,8 @@ class Room(BaseEvent):
     starts_ms: Number | None = None
     seeking: bool = False
     offer: bool = False
+    open_seats: bool = False
+    play_now: bool = False
 
 
 class Outcome(Struct, frozen=True):

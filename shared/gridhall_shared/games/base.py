@@ -80,6 +80,12 @@ class GameInfo:
     strategies: dict[str, str]
     # A game with a choice of seats has an option called `seats`.
     seats: range = range(2, 3)
+    # The most seats that any options allow, if that is more.
+    most_seats: int = 0
+    # The options of the public room that `play_now` leads to, if the game has one.
+    play_now: Options = field(default_factory=dict)
+    # The options that go back to their defaults when others choose different rules.
+    sizes: tuple[str, ...] = ()
     # Whether ticks drive the game. Otherwise the players take turns.
     real_time: bool = False
     # Whether a player is shown in their own colour, and so is asked for one.

@@ -10,12 +10,16 @@ from gridhall_shared.menus import Mode, Row
 
 Direction = Literal["up", "down", "left", "right"]
 Cell = tuple[int, int]
-Side = Annotated[int, Meta(ge=6, le=64)]
+MAX_SIDE = 64
+Side = Annotated[int, Meta(ge=6, le=MAX_SIDE)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 Coordinate = Annotated[int, Meta(ge=0, le=63)]
 
 MAX_SEATS = 8
+MAX_OPEN_SEATS = 32
 MAX_BEANS = 32
+# With those that the dead leave in a free-for-all.
+MAX_FOOD = 96
 MAX_TICKS = 200_000
 # The hunger of quick matches and tournaments, which must end by themselves.
 MATCH_HUNGER = 200
@@ -28,7 +32,7 @@ PATH_STEPS: dict[str, Cell] = {"U": (0, -1), "D": (0, 1), "L": (-1, 0), "R": (1,
 class SnakeOptions(Struct, forbid_unknown_fields=True):
     """The options of a Snake room, with the defaults of a room for two."""
 
-    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
+    seats: Annotated[int, Meta(ge=1, le=MAX_OPEN_SEATS)] = 2
     width: Side = 32
     height: Side = 24
     tick_rate: Annotated[int, Meta(ge=1, le=60)] | Annotated[float, Meta(ge=1, le=60)] = 8
@@ -40,6 +44,7 @@ class SnakeOptions(Struct, forbid_unknown_fields=True):
     lockstep: bool = False
     turn_ms: Annotated[int, Meta(ge=1, le=60_000)] = 1000
     late_turns: bool = True
+    respawn: bool = False
 
 
 class SnakeBody(Struct, omit_defaults=True, gc=False):
@@ -48,6 +53,9 @@ class SnakeBody(Struct, omit_defaults=True, gc=False):
     `hunger` is the ticks left to find a bean, in a room with hunger. `cause` is why it died:
     wall, self, snake, head, hunger, resigned or left. `hit` is the seat of the rival that it died on.
     `last_move` is the direction of the move that killed it.
+
+    In a free-for-all, `score` is the points. A `fresh` snake has just returned, a dead one `returns_in` some
+    ticks, and an `idle` one waits for its player's next turn.
     """
 
     head: tuple[Coordinate, Coordinate]
@@ -57,8 +65,11 @@ class SnakeBody(Struct, omit_defaults=True, gc=False):
     score: Count
     hunger: Count | None = None
     cause: str | None = None
-    hit: Annotated[int, Meta(ge=0, lt=MAX_SEATS)] | None = None
+    hit: Annotated[int, Meta(ge=0, lt=MAX_OPEN_SEATS)] | None = None
     last_move: Direction | None = None
+    fresh: bool = False
+    returns_in: Count | None = None
+    idle: bool = False
 
     @property
     def length(self) -> int:
@@ -75,15 +86,16 @@ class SnakeBody(Struct, omit_defaults=True, gc=False):
         return GAME.causes.get(self.cause or "", "died").format(own=own, rival=rival)
 
 
-class SnakeState(State, tag="snake"):
-    """A board, with (0, 0) at the top left. `snakes` is by seat."""
+class SnakeState(State, tag="snake", omit_defaults=True):
+    """A board, with (0, 0) at the top left. `snakes` is by seat. Only a free-for-all has `ticks_left`."""
 
     tick: Count
     tick_ms: Annotated[int, Meta(ge=1, le=60_000)]
     width: Side
     height: Side
-    food: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=MAX_BEANS)]
-    snakes: Annotated[list[SnakeBody], Meta(min_length=1, max_length=MAX_SEATS)]
+    food: Annotated[list[tuple[Coordinate, Coordinate]], Meta(max_length=MAX_FOOD)]
+    snakes: Annotated[list[SnakeBody], Meta(min_length=1, max_length=MAX_OPEN_SEATS)]
+    ticks_left: Count | None = None
 
     @property
     def seats(self) -> int:
@@ -91,7 +103,9 @@ class SnakeState(State, tag="snake"):
         return len(self.snakes)
 
     def ranks(self) -> list[int]:
-        """Rank the seats from 1: the living by length, and the dead behind them by how long they lasted."""
+        """Rank the seats from 1: by points, or the living by length and the dead by how long they lasted."""
+        if self.ticks_left is not None:
+            return [1 + sum(rival.score > snake.score for rival in self.snakes) for snake in self.snakes]
         # A snake that gives up between two ticks has the same score as one that crashes at the second.
         order = {"resigned": 0, "left": 1}
         merits = [
@@ -147,7 +161,10 @@ GAME = GameInfo(
     request=Turn,
     strategies={"easy": "Easy", "normal": "Normal", "hard": "Hard"},
     seats=range(1, MAX_SEATS + 1),
+    most_seats=MAX_OPEN_SEATS,
+    sizes=("seats", "width", "height", "beans", "max_ticks"),
     real_time=True,
+    play_now={"respawn": True, "countdown": 2},
     uses_colour=True,
     rows=(
         Row.of("Speed", "tick_rate", _SPEEDS, summary="{tick_rate} moves a second"),
@@ -160,7 +177,8 @@ GAME = GameInfo(
     ),
     # On a phone, which many entrants use, the cells of a larger board are hard to see.
     presets={"alone": {"beans": 1}, "tournament": _SMALL | {"hunger": MATCH_HUNGER}, "phone": _SMALL},
-    endings=ENDINGS | {"last_alive": "The last snake alive.", "filled": "The board is full!"},
+    endings=ENDINGS
+    | {"last_alive": "The last snake alive.", "filled": "The board is full!", "points": "Time is up."},
     causes={
         **CAUSES,
         "wall": "hit the wall",

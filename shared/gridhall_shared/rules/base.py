@@ -22,6 +22,8 @@ class OptionDefaults(Struct, frozen=True):
     quick: bool = False
     # Every game of a tournament must end by itself, so the rules insist on a clock or the like.
     tournament: bool = False
+    # How many have a seat as the round begins.
+    players: int = 0
 
 
 class ResolvedOptions(Struct, frozen=True):
@@ -39,6 +41,8 @@ class ResolvedOptions(Struct, frozen=True):
     # Rounds played alone are compared only on the standard board, and people's only at the standard pace.
     standard_board: bool = False
     standard_pace: bool = False
+    # Whether a round begins with seats empty, and can be joined at any time.
+    has_open_seats: bool = False
 
 
 class Result(NamedTuple):
@@ -97,6 +101,15 @@ class RealTimeGame(Game, Protocol):
 
     def tick(self, spared: Collection[int] = ()) -> Sequence[int]:
         """Let one tick pass, unless a move could still save some of `spared` from it. Then return those."""
+
+
+class OpenGame(RealTimeGame, Protocol):
+    """A game with open seats. Its rules are used when the option that they are `chosen_by` is true."""
+
+    chosen_by: ClassVar[str]
+
+    def arrive(self, seat: int, is_person: bool, is_returning: bool) -> None:
+        """Bring a player into the round. One who `is_returning` had this seat before."""
 
 
 def read_options(options: Options, kind: type[T]) -> T:

@@ -37,6 +37,7 @@ GAMES = st.sampled_from(
         {"game": "snake", "ai": ["easy"], "options": {"seats": 3, "countdown": 0, "max_ticks": 20}},
         {"game": "snake", "ready": True, "options": {"seats": 4, "countdown": 0, "width": 10}},
         {"game": "snake", "public": True, "options": {"seats": 4, "countdown": 0, "width": 10}},
+        {"game": "snake", "ready": True, "options": {"respawn": True, "seats": 3, "max_ticks": 20}},
         {"game": "tictactoe", "ai": ["classic"], "seeking": True, "options": {"step": True}},
     ]
 )
@@ -154,7 +155,7 @@ class LobbyMachine(RuleBasedStateMachine):
     @rule(
         number=PLAYERS,
         type=st.sampled_from(
-            ["leave", "resign", "again", "again", "pause", "resume", "start", "wait", "step_out"]
+            ["leave", "resign", "again", "again", "pause", "resume", "start", "wait", "step_out", "play_now"]
         ),
     )
     def ask(self, number, type):
@@ -208,7 +209,13 @@ class LobbyMachine(RuleBasedStateMachine):
             return
         if runner.room.tournament or (runner.room.quick and any(each.room["seat"] is None for each in two)):
             return
-        before = runner.room.rounds
+        if (
+            runner.room.is_open
+            and runner.room.in_play
+            and any(runner.room.is_playing(each.id) for each in two)
+        ):
+            return
+        before = runner.room.rounds - runner.room.is_open
         for _ in range(60):
             for number, each in zip((first, second), two, strict=True):
                 if runner.room.rounds > before and each.id in [one.id for one in runner.room.round.players]:

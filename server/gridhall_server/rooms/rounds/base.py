@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from msgspec import Struct, field
 
-from gridhall_server.rooms.journal import Forfeit, JournalEntry
+from gridhall_server.rooms.journal import ARRIVED, JournalEntry, SeatChange
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.people import Person
 from gridhall_shared.dice import Dice
@@ -54,6 +54,7 @@ class Round(Struct, omit_defaults=True):
     unready: list[int] = []
     # Whether somebody waits in line for it to end.
     is_awaited: bool = False
+    starters: SeatChange | None = None
 
     @classmethod
     def begin(
@@ -64,6 +65,10 @@ class Round(Struct, omit_defaults=True):
         game = options.rules.begin(resolved.options, seed, number)
         dice = {seat: Dice(f"{seed}/{number}/ai{seat}") for seat, each in enumerate(players) if each.ai}
         begun = cls(id, number, options.game, game, resolved, players, dice, min_tick_ms, game.version)
+        if resolved.has_open_seats:
+            people = tuple(seat for seat, each in enumerate(players) if not each.bot)
+            begun.starters = SeatChange(list(range(len(players))), ARRIVED, people)
+            begun.starters.apply_to(game)
         begun._list_thinkers()
         begun.resume(now)
         return begun
@@ -137,13 +142,23 @@ class Round(Struct, omit_defaults=True):
         """Take those of `seats` that are still in out of the round."""
         if not (leaving := [seat for seat in seats if self.game.is_in(seat)]):
             return
-        self.game.forfeit(leaving, reason)
-        self.journal.append(JournalEntry(self.game.ticks, None, Forfeit(leaving, reason)))
-        self.frames += 1
-        self.changed = True
+        self._change_seats(SeatChange(leaving, reason))
         self.thinking = [seat for seat in self.thinking if seat not in leaving]
         if self.game.outcome:
             self._enter("over")
+
+    def arrive(self, seat: int, person: Person, seed: str) -> None:
+        """Bring somebody into a round with open seats: in a seat that is free, or the next one."""
+        is_returning = seat < len(self.players) and self.players[seat].id == person.id
+        self.players[seat : seat + 1] = [person]
+        self.ai_dice.pop(seat, None)
+        if person.ai:
+            self.ai_dice[seat] = Dice(f"{seed}/{self.number}/{person.id}")
+        if not is_returning:
+            self.moved = [each for each in self.moved if each != seat]
+            self.unready = [each for each in self.unready if each != seat]
+        people, returning = (() if person.bot else (seat,)), ((seat,) if is_returning else ())
+        self._change_seats(SeatChange([seat], ARRIVED, people, returning))
 
     def pause(self, by: int | None) -> None:
         """Stop the round. With no seat named, the pause lasts until the dropped players are back."""
@@ -168,6 +183,12 @@ class Round(Struct, omit_defaults=True):
         """Go on, now that all who are in the round are connected."""
         if self.phase == "paused" and self.paused_by is None:
             self.resume(now)
+
+    def _change_seats(self, change: SeatChange) -> None:
+        change.apply_to(self.game)
+        self.journal.append(JournalEntry(self.game.ticks, None, change))
+        self.frames += 1
+        self.changed = True
 
     def _play(self, seat: int, move: Move, now: int) -> None:
         if self.game.play(seat, move):

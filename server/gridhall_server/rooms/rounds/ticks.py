@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from gridhall_server.rooms.journal import JournalEntry
+from gridhall_server.rooms.people import Person
 from gridhall_server.rooms.rounds.base import Round
 from gridhall_server.rooms.rounds.tick_wait import TickWait
 from gridhall_shared.events import Late, Phase
@@ -30,6 +31,11 @@ class TickRound(Round, dict=True):
         self._wait = TickWait(people if self.options.late_turns else [])
         self._seats = {each.id: seat for seat, each in enumerate(self.players)}
         self._move = GAMES[self.game_name].request
+
+    def arrive(self, seat: int, person: Person, seed: str) -> None:
+        """Bring somebody into the round."""
+        super().arrive(seat, person, seed)
+        self.__post_init__()
 
     def clock_ms(self, now: int) -> int | None:
         """Return the time left on the countdown."""

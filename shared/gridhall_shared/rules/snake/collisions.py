@@ -1,6 +1,6 @@
 """Who dies in a tick. Nothing here changes the game, so it can also be asked what a turn would do."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Container, Sequence, Set
 from typing import NamedTuple
 
 from gridhall_shared.games.snake import Cell, SnakeOptions
@@ -16,9 +16,14 @@ class Death(NamedTuple):
 
 
 def deaths_of(
-    snakes: Sequence[Snake], heads: Sequence[Cell], taken: Set[Cell], beans: list[Cell], options: SnakeOptions
+    snakes: Sequence[Snake],
+    heads: Sequence[Cell],
+    taken: Set[Cell],
+    beans: Container[Cell],
+    options: SnakeOptions,
+    still: Sequence[Snake] = (),
 ) -> list[Death]:
-    """Return the deaths if the living snakes, which lie on `taken`, move to `heads` all at once."""
+    """Return the deaths if `snakes` move to `heads` all at once. They and the `still` ones lie on `taken`."""
     deaths, on_board = [], []
     freed = {snake.tail for snake in snakes if snake.path[-1] != "."}
     for snake, head in zip(snakes, heads, strict=True):
@@ -30,12 +35,22 @@ def deaths_of(
             on_board.append((snake, head))
     # Those who left the board or starved block nobody. The rest are judged together, in no order of seats.
     freed.update(cell for death in deaths for cell in death.snake.cells())
+    has_meeting = len(set(heads)) < len(heads)
     for snake, head in on_board:
         if head in taken and head not in freed:
-            owner = next(other for other, _ in on_board if head in other.cells())
+            owner = next(
+                other for other in (*still, *(each for each, _ in on_board)) if _lies_on(other, head)
+            )
             deaths.append(Death(snake, "self") if owner is snake else Death(snake, "snake", owner))
-        elif rivals := [other for other, cell in on_board if cell == head and other is not snake]:
+        elif has_meeting and (
+            rivals := [other for other, cell in on_board if cell == head and other is not snake]
+        ):
             longest = max(rivals, key=lambda rival: rival.length)
             if longest.length >= snake.length:
                 deaths.append(Death(snake, "head", longest))
     return deaths
+
+
+def _lies_on(snake: Snake, cell: Cell) -> bool:
+    is_near = abs(snake.head[0] - cell[0]) + abs(snake.head[1] - cell[1]) < snake.length
+    return is_near and cell in snake.cells()

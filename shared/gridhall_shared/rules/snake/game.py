@@ -12,6 +12,7 @@ from gridhall_shared.events import Outcome
 from gridhall_shared.games.base import Move, Options
 from gridhall_shared.games.snake import (
     MATCH_HUNGER,
+    MAX_SEATS,
     MAX_TICKS,
     OPPOSITE,
     STEPS,
@@ -55,12 +56,16 @@ class SnakeGame(Struct, dict=True):
         """Check the options and fill in their defaults, some of which depend on the seats."""
         usual = {"seats": 1 + defaults.ais if defaults.ais else 2, "tick_rate": defaults.tick_rate}
         seats = read_options(usual | asked, SnakeOptions).seats
+        if seats > MAX_SEATS:
+            raise Refusal("bad_options", f"Only a free-for-all has more than {MAX_SEATS} seats.")
         usual |= {"beans": seats, "hunger": MATCH_HUNGER if defaults.quick or defaults.tournament else 0}
         if seats == 1:
             usual["max_ticks"] = MAX_TICKS
         options = read_options(usual | asked, SnakeOptions)
         if defaults.tournament and not options.hunger:
             raise Refusal("bad_options", "A tournament's games need hunger.")
+        if options.respawn:
+            raise Refusal("bad_options", "A free-for-all needs a room on a server.")
         if options.height < 2 * seats:
             raise Refusal("bad_options", f"{seats} snakes need a board at least {2 * seats} cells high.")
         return ResolvedOptions(
@@ -115,13 +120,10 @@ class SnakeGame(Struct, dict=True):
     def play_late(self, seat: int, move: Move, late: int) -> bool:
         """Swing the snake round the corner where it was `late` ticks ago, if that is fair."""
         snake, direction = self.snakes[seat], cast(Direction, move)
-        cells = late_turns.swing_cells(snake, direction, late, self.ticks) if self.is_in(seat) else []
         rivals = (each for each in self._living if each is not snake)
-        if not (cells and late_turns.is_fair(cells, rivals, self._taken, self.options, self.ticks)):
+        board = late_turns.Board(self.options, self._taken, self.food.beans, self.ticks)
+        if not (self.is_in(seat) and late_turns.swing(snake, direction, late, rivals, board)):
             return False
-        self._taken.difference_update(snake.cells())
-        late_turns.swing(snake, direction, cells, self.food.beans, self.ticks)
-        self._taken.update(snake.cells())
         self._set_speed()
         return True
 

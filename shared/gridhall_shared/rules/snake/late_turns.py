@@ -1,6 +1,7 @@
 """Late turns: swinging a snake's last straight steps round the corner where the player meant to turn."""
 
 from collections.abc import Iterable, Set
+from typing import NamedTuple
 
 from gridhall_shared.games.snake import OPPOSITE, STEPS, Cell, Direction, SnakeOptions, trace
 from gridhall_shared.rules.snake.pieces import BEHIND, Snake
@@ -10,7 +11,28 @@ MAX_LATE_TICKS = 4
 CLEARANCE = 3
 
 
-def swing_cells(snake: Snake, direction: Direction, late: int, ticks: int) -> list[Cell]:
+class Board(NamedTuple):
+    """What a swing depends on. It changes `taken` and `beans`."""
+
+    options: SnakeOptions
+    taken: set[Cell]
+    beans: list[Cell]
+    ticks: int
+
+
+def swing(snake: Snake, direction: Direction, late: int, rivals: Iterable[Snake], board: Board) -> bool:
+    """Swing the snake round the corner where it was `late` ticks ago, and say whether that was fair."""
+    options, taken, beans, ticks = board
+    cells = _new_cells(snake, direction, late, ticks)
+    if not (cells and _is_fair(cells, rivals, taken, options, ticks)):
+        return False
+    taken.difference_update(snake.cells())
+    _lay_on(snake, direction, cells, beans, ticks)
+    taken.update(snake.cells())
+    return True
+
+
+def _new_cells(snake: Snake, direction: Direction, late: int, ticks: int) -> list[Cell]:
     """Return the cells that the head would have entered, had the turn come `late` ticks ago.
 
     There are none if the steps since then can't be taken back.
@@ -27,7 +49,7 @@ def swing_cells(snake: Snake, direction: Direction, late: int, ticks: int) -> li
     return [(x + dx * step, y + dy * step) for step in range(1, steps + 1)]
 
 
-def is_fair(
+def _is_fair(
     cells: list[Cell], rivals: Iterable[Snake], taken: Set[Cell], options: SnakeOptions, ticks: int
 ) -> bool:
     """Say whether the cells are free, and far enough from every rival."""
@@ -41,7 +63,7 @@ def is_fair(
     return all(abs(x - a) + abs(y - b) > CLEARANCE for front in fronts for a, b in front for x, y in cells)
 
 
-def swing(snake: Snake, direction: Direction, cells: list[Cell], beans: list[Cell], ticks: int) -> None:
+def _lay_on(snake: Snake, direction: Direction, cells: list[Cell], beans: list[Cell], ticks: int) -> None:
     """Lay the snake's last steps on `cells`, and let it eat the beans there."""
     steps = len(cells)
     snake.path = (BEHIND[direction] * steps + snake.path[steps:])[: len(snake.path)]
