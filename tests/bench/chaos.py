@@ -28,6 +28,7 @@ from tests.support.postgres import Postgres
 from tests.support.web import until_health
 
 SNAKE = {"width": 11, "height": 11, "countdown": 0, "speed_up": False, "max_ticks": 60}
+FREE_FOR_ALL = {"respawn": True, "countdown": 0, "max_ticks": 40}
 ARENA_SIZE = 25
 FINISH_SECONDS = 60
 
@@ -35,9 +36,9 @@ FINISH_SECONDS = 60
 class Bot:
     """Tic Tac Toe bots go from one quick match to the next. A Snake bot hosts, or joins its `host`."""
 
-    def __init__(self, url, ledger, seed, game, host=None):
+    def __init__(self, url, ledger, seed, game, host=None, options=SNAKE):
         self.session = Session(parse_address(url), name=f"Bot {seed}", bot=True, timing=Timing(backoff=0.3))
-        self.ledger, self.game, self.host = ledger, game, host
+        self.ledger, self.game, self.host, self.options = ledger, game, host, options
         self.chance, self.dice = random.Random(seed), Dice(str(seed))
         self.player = self.room = self.snapshot = self.decided = None
         self.leaving = self.finishing = False
@@ -78,6 +79,8 @@ class Bot:
             return requests.Leave()
         if not self.room:
             return None if self.finishing else self._enter()
+        if self.room.phase == "waiting" and self.room.open_seats and not (self.host or self.finishing):
+            return requests.Start()
         if self.room.phase == "waiting" or not self.snapshot:
             return None
         if self.snapshot.outcome:
@@ -95,7 +98,7 @@ class Bot:
         if self.game == "tictactoe":
             return requests.Quick("tictactoe")
         if not self.host:
-            return requests.Create("snake", SNAKE)
+            return requests.Create("snake", self.options)
         return requests.Join(self.host.room.code) if self.host.room else None
 
     def _go_on(self):
@@ -210,7 +213,8 @@ async def storm(url, nodes, postgres, *, count, troubles, seed):
     chance, ledger, bots = random.Random(seed), Ledger(), []
     for number in range(count):
         host = bots[-1] if number % 4 == 3 else None
-        bots.append(Bot(url, ledger, seed * count + number, "tictactoe" if number % 4 < 2 else "snake", host))
+        game, options = "tictactoe" if number % 4 < 2 else "snake", FREE_FOR_ALL if number % 8 > 5 else SNAKE
+        bots.append(Bot(url, ledger, seed * count + number, game, host, options))
     for number in range(count // 4):
         host = bots[count + number - number % ARENA_SIZE] if number % ARENA_SIZE else None
         bots.append(Entrant(url, ledger, -seed * count - number, "tictactoe", host))
@@ -253,6 +257,7 @@ async def main(options):
         "results seen": len(ledger.results),
         "tournament games": ledger.tournament_games,
         "Snake ticks seen": ledger.snake_ticks,
+        "free-for-alls replayed": ledger.free_for_alls,
         "deepest Snake rollback, ms": ledger.deepest_rollback_ms,
     }
     done = Counter(each.__name__.replace("_", " ") for each in troubles)

@@ -1,5 +1,6 @@
 """What clients saw, written down as they saw it, and held against what the server keeps."""
 
+import json
 import time
 from collections import Counter, defaultdict
 
@@ -14,6 +15,7 @@ IN_FLIGHT_SECONDS = 0.5
 FAULTS = (
     "moves lost", "results lost", "counted twice", "ratings wrong", "identities lost", "seats lost",
     "seq fell", "Snake over a second back", "two owners", "points fell", "points wrong", "tournaments lost",
+    "replays differ",
 )  # fmt: skip
 
 
@@ -29,6 +31,8 @@ class Ledger:
         self._owners = {}
         self.tournament_games = 0
         self._points = {}
+        self.free_for_alls = 0
+        self._last_boards = {}
 
     def note(self, player, code, snapshot):
         state, key = snapshot.state, (code, snapshot.round)
@@ -46,6 +50,8 @@ class Ledger:
         if snapshot.outcome:
             result = snapshot.replay, snapshot.outcome.winner, snapshot.outcome.reason
             self.faults["results lost"] += self.results.setdefault(key, result) != result
+            if snapshot.outcome.reason == "points":
+                self._last_boards[snapshot.replay] = json.loads(encode(state))
 
     def note_standings(self, player, tournament):
         for line in tournament.standings:
@@ -84,8 +90,12 @@ class Ledger:
             )
         for key, moves in self.moves.items():
             stored = rounds.get(self.results.get(key, [None])[0])
-            board = await self._final_board(client, stored) if stored else "." * 9
+            board = (await self._final_state(client, stored))["board"] if stored else "." * 9
             self.faults["moves lost"] += sum(board[place] != mark for place, mark in moves)
+        for round_id, state in self._last_boards.items():
+            self.free_for_alls += 1
+            replayed = await self._final_state(client, rounds[round_id]) if round_id in rounds else None
+            self.faults["replays differ"] += replayed != state
         for key, rating in ratings_from(rounds.values()).items():
             self.faults["ratings wrong"] += standings[key]["rating"] != rating
         for code in {code for _, code, _ in self._points}:
@@ -94,7 +104,7 @@ class Ledger:
     async def _audit_points(self, client, code, rounds):
         """Hold a finished tournament's standings against the rounds in its entrants' histories."""
         points = Counter()
-        for each in (each for each in rounds if each["tournament"] == code):
+        for each in (each for each in rounds if each["tournament"] == code and not each["friendly"]):
             winner, reason = each["outcome"].values()
             self.tournament_games += 1
             for entrant in each["players"]:
@@ -120,9 +130,9 @@ class Ledger:
             rounds += page["rounds"]
         return rounds
 
-    async def _final_board(self, client, stored):
+    async def _final_state(self, client, stored):
         await client.send("replay", id=stored["id"], start=stored["frames"] - 1)
-        return (await client.expect("replay"))["snapshots"][0]["state"]["board"]
+        return (await client.expect("replay"))["snapshots"][0]["state"]
 
 
 def ratings_from(rounds):

@@ -1,6 +1,7 @@
 """Thousands of bare websocket clients in one epoll loop, cheap enough not to be the limit."""
 
 import collections
+import functools
 import heapq
 import itertools
 import json
@@ -9,10 +10,12 @@ import select
 import socket
 import struct
 import time
+import zlib
 
 from tests.bench.rig import percentile
 from tests.support.web import UPGRADE, client_frame, request_bytes
 
+DEFLATE = {"Sec-WebSocket-Extensions": "permessage-deflate; client_max_window_bits"}
 SNAPSHOT = b'{"type":"snapshot"'
 ROOM = b'{"type":"room",'
 # Clients come from many loopback addresses, so that the limits for one address can stay on.
@@ -27,28 +30,40 @@ CLOCKWISE = [
 ]
 
 
+@functools.lru_cache(64)
+def inflate(payload):
+    return zlib.decompressobj(-15).decompress(payload + b"\0\0\xff\xff")
+
+
 class Wire:
     """One client. `times` is when each snapshot came; `on_snapshot`, if set, gets it too."""
 
-    def __init__(self, swarm, port, source):
+    def __init__(self, swarm, port, source, deflates=False):
         self.swarm = swarm
         self.times = []
         self.on_snapshot = None
         self.others = collections.deque(maxlen=8)
-        self.closed = False
+        self.closed, self.deflates, self.received = False, deflates, 0
         self._rest = b""
         self.socket = socket.create_connection(("127.0.0.1", port), source_address=(source, 0))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # A reset leaves no port waiting to be reused.
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-        self.socket.sendall(request_bytes(f"ws://127.0.0.1:{port}", headers=UPGRADE))
+        self.socket.sendall(
+            request_bytes(f"ws://127.0.0.1:{port}", headers=UPGRADE | (DEFLATE if deflates else {}))
+        )
         head = b""
         while not head.endswith(b"\r\n\r\n"):
             swarm.wait_for(self.socket)
             head += self.socket.recv(self.socket.recv(999, socket.MSG_PEEK).find(b"\r\n\r\n") + 4)
 
     def send(self, type, **fields):
-        self.socket.sendall(client_frame(json.dumps({"type": type, **fields}).encode()))
+        message = json.dumps({"type": type, **fields}).encode()
+        if self.deflates:
+            # A browser compresses even the shortest message.
+            packer = zlib.compressobj(wbits=-15)
+            message = (packer.compress(message) + packer.flush(zlib.Z_SYNC_FLUSH))[:-4]
+        self.socket.sendall(client_frame(message, 0xC1 if self.deflates else 0x81))
 
     def ask(self, type, answer, **fields):
         """Send a request, and keep the swarm going until the answer comes."""
@@ -71,12 +86,16 @@ class Wire:
         if not data:
             self.swarm.drop(self)
             return
+        self.received += len(data)
         now, data = time.perf_counter(), self._rest + data
         while len(data) >= 2:
             start = {126: 4, 127: 10}.get(data[1], 2)
             end = start + (data[1] if start == 2 else int.from_bytes(data[2:start]))
             if len(data) < end:
                 break
+            if data[0] == 0xC1:
+                message = inflate(data[start:end])
+                data, end = b"\x81" + data[1:start] + message + data[end:], start + len(message)
             if data.startswith(SNAPSHOT, start):
                 self.times.append(now)
                 if self.on_snapshot:
@@ -108,15 +127,15 @@ class Swarm:
             self.drop(wire)
         self._epoll.close()
 
-    def connect(self, port, source=None):
+    def connect(self, port, source=None, deflates=False):
         number = next(self._sources) // CLIENTS_AN_ADDRESS
-        wire = Wire(self, port, source or f"127.1.{number // 250 % 250}.{number % 250 + 1}")
+        wire = Wire(self, port, source or f"127.1.{number // 250 % 250}.{number % 250 + 1}", deflates)
         self._wires[wire.socket.fileno()] = wire
         self._epoll.register(wire.socket, select.EPOLLIN)
         return wire
 
-    def player(self, port, source=None, **hello):
-        wire = self.connect(port, source)
+    def player(self, port, source=None, deflates=False, **hello):
+        wire = self.connect(port, source, deflates)
         wire.welcome = wire.ask("hello", "welcome", protocol=1, name="Player", **hello)
         return wire
 

@@ -18,6 +18,7 @@ async def test_nothing_seen_is_lost_through_kills():
     assert ledger.moves
     assert ledger.snake_ticks
     assert ledger.tournament_games
+    assert ledger.free_for_alls
     assert +ledger.faults == {}
 
 

@@ -15,7 +15,7 @@ async def test_a_room_waits_with_its_defaults_filled_in_and_begins_when_full(wor
     assert room["options"] == {
         "seats": 3, "width": 32, "height": 24, "tick_rate": 8, "speed_up": True, "beans": 3, "countdown": 3,
         "max_ticks": 2000, "hunger": 0, "lockstep": False, "turn_ms": 1000,
-        "late_turns": True, "seeded": True,
+        "late_turns": True, "respawn": False, "seeded": True,
     }  # fmt: skip
     guest = await world.player()
     room, snapshot = await guest.ask("join", code=f" {host.code[:3].lower()} {host.code[3:]}")
