@@ -12,7 +12,10 @@ OWN_ROOMS: tuple[Mode, ...] = ("computer", "alone", "together", "room", "change"
 
 
 class Row(Struct, frozen=True, omit_defaults=True):
-    """One row of a menu. Each choice is a label, and the options that it sets: one, or a whole preset."""
+    """One row of a menu. Each choice is a label, and the options that it sets: one, or a whole preset.
+
+    An option that is set to None goes back to its default.
+    """
 
     title: str
     choices: list[tuple[str, Options]]
@@ -24,6 +27,8 @@ class Row(Struct, frozen=True, omit_defaults=True):
     swapped_by: Literal["seat", "rounds"] | None = None
     # The title for somebody who has no seat, if it differs.
     watcher_title: str = ""
+    # The row is offered only while the options have these values.
+    when: Options = {}
 
     @classmethod
     def of(cls, title: str, option: str, values: Mapping[str, object] | Iterable[int], **rest: Any) -> Self:
@@ -31,9 +36,23 @@ class Row(Struct, frozen=True, omit_defaults=True):
         labelled = values if isinstance(values, Mapping) else {str(value): value for value in values}
         return cls(title, [(label, {option: value}) for label, value in labelled.items()], **rest)
 
+    def applies(self, options: Options) -> bool:
+        """Say whether the row is offered with these options."""
+        return self.when.items() <= options.items()
+
     def chosen(self, options: Options) -> str:
-        """Return the label of the choice that `options` match, if any does."""
-        return next((label for label, values in self.choices if values.items() <= options.items()), "")
+        """Return the label of the choice that `options` match, if the row applies and any does.
+
+        None matches any value, so a choice of nothing but defaults is chosen when no other is.
+        """
+        fixed = {label: without_defaults(values) for label, values in self.choices}
+        matches = [label for label, values in fixed.items() if values.items() <= options.items()]
+        return max(matches, key=lambda label: bool(fixed[label]), default="") if self.applies(options) else ""
+
+
+def without_defaults(options: Options) -> Options:
+    """Return the options that are not None."""
+    return {name: value for name, value in options.items() if value is not None}
 
 
 VISIBILITY = Row.of("Room", "public", {"Private": False, "Public": True})

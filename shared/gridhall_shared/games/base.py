@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from gridhall_shared.menus import VISIBILITY, Mode, Row
+from gridhall_shared.menus import VISIBILITY, Mode, Row, without_defaults
 from gridhall_shared.menus import Options as Options
 
 Ref = Annotated[int, Meta(ge=-(2**53), le=2**53)]
@@ -107,8 +107,6 @@ class GameInfo:
     def menu(self, mode: Mode) -> list[Row]:
         """Return the rows that are offered. `level`, `opponents` and `public` are not options of the game."""
         rows = [row for row in self.rows if mode in row.modes]
-        if self.has_choice_of_seats and mode in ("room", "change"):
-            rows.insert(0, Row.of("Players", "seats", range(2, self.seats.stop)))
         if self.has_choice_of_seats and mode == "computer":
             rows.insert(0, Row.of("Opponents", "opponents", range(1, self.seats[-1])))
         if mode == "computer":
@@ -118,8 +116,9 @@ class GameInfo:
 
     def preset(self, mode: Mode) -> Options:
         """Return what a menu starts with. It leaves out `public_options`, which the server fills in."""
-        usual = {"level": min(1, len(self.strategies) - 1), "opponents": 1, "public": False} | self.defaults
-        offered = {name for row in self.menu(mode) for _, values in row.choices for name in values}
+        usual = {"level": 0, "opponents": 1, "public": False} | self.defaults
+        choices = [values for row in self.menu(mode) if row.applies(usual) for _, values in row.choices]
+        offered = {name for values in choices for name in without_defaults(values)}
         options = {name: usual[name] for name in sorted(offered - self.public_options.keys())}
         return options | self.presets.get(mode, {}) | ({"seats": 1} if mode == "alone" else {})
 

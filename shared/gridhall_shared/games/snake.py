@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from gridhall_shared.games.base import CAUSES, ENDINGS, GameInfo, MoveRequest, State
-from gridhall_shared.menus import Mode, Row
+from gridhall_shared.menus import Mode, Options, Row
 
 Direction = Literal["up", "down", "left", "right"]
 Cell = tuple[int, int]
@@ -152,6 +152,30 @@ _SPEEDS = {"Gentle": 3, "Slow": 5, "Normal": 8, "Fast": 12}
 _HUNGER = {"200 moves": 200, "100 moves": 100}
 # The other menus are kept short.
 _LONG_MENUS: tuple[Mode, ...] = ("alone", "together", "change")
+_ROOMS: tuple[Mode, ...] = ("room", "change")
+_SIZES = ("seats", "width", "height", "beans", "max_ticks")
+_RESET = dict.fromkeys([*_SIZES, "speed_up"])
+_ONE_LIFE, _FREE_FOR_ALL = {"respawn": False}, {"respawn": True}
+_RULES = [("Last one alive", _ONE_LIFE), ("Free-for-all", _FREE_FOR_ALL)]
+# Each has room for 32, and none is a size that the rules choose, so a room's options show which it is.
+_OPEN_BOARDS: list[tuple[str, Options]] = [
+    ("To fit", {"width": None, "height": None}),
+    ("Small", {"width": 28, "height": 20}),
+    ("Medium", {"width": 40, "height": 30}),
+    *_BOARDS[2:],
+]
+# A round's length is in ticks, so each speed has its own row of lengths, and a new speed resets it.
+_OPEN_SPEEDS = [(label, {"tick_rate": rate, "max_ticks": None}) for label, rate in _SPEEDS.items()]
+_LENGTHS = [
+    Row.of(
+        "Length",
+        "max_ticks",
+        {f"{minutes} min": None if minutes == 3 else minutes * 60 * rate for minutes in (1, 2, 3, 5, 10)},
+        modes=_ROOMS,
+        when=_FREE_FOR_ALL | {"tick_rate": rate},
+    )
+    for rate in _SPEEDS.values()
+]
 
 GAME = GameInfo(
     name="snake",
@@ -162,15 +186,22 @@ GAME = GameInfo(
     strategies={"easy": "Easy", "normal": "Normal", "hard": "Hard"},
     seats=range(1, MAX_SEATS + 1),
     most_seats=MAX_OPEN_SEATS,
-    sizes=("seats", "width", "height", "beans", "max_ticks"),
+    sizes=_SIZES,
     real_time=True,
     play_now={"respawn": True, "countdown": 2},
     uses_colour=True,
     rows=(
-        Row.of("Speed", "tick_rate", _SPEEDS, summary="{tick_rate} moves a second"),
-        Row("Board", _BOARDS, summary="{width}×{height}"),
-        Row.of("Pace", "speed_up", {"Speeds up": True, "Steady": False}, summary="speeds up"),
-        Row.of("Beans", "beans", (1, 2, 4, 8, 16), modes=_LONG_MENUS),
+        # In an open room it is the server that resets the sizes.
+        Row("Mode", [(label, rules | _RESET) for label, rules in _RULES], modes=("room",)),
+        Row("Mode", _RULES, modes=("change",), summary="free-for-all"),
+        Row.of("Players", "seats", range(2, MAX_SEATS + 1), modes=_ROOMS, when=_ONE_LIFE),
+        Row.of("Speed", "tick_rate", _SPEEDS, summary="{tick_rate} moves a second", when=_ONE_LIFE),
+        Row("Speed", _OPEN_SPEEDS, modes=_ROOMS, summary="{tick_rate} moves a second", when=_FREE_FOR_ALL),
+        Row("Board", _BOARDS, summary="{width}×{height}", when=_ONE_LIFE),
+        Row("Board", _OPEN_BOARDS, modes=_ROOMS, when=_FREE_FOR_ALL),
+        *_LENGTHS,
+        Row.of("Pace", "speed_up", {"Speeds up": True, "Steady": False}, summary="speeds up", when=_ONE_LIFE),
+        Row.of("Beans", "beans", (1, 2, 4, 8, 16), modes=_LONG_MENUS, when=_ONE_LIFE),
         Row.of("Hunger", "hunger", {"Off": 0} | _HUNGER, modes=_LONG_MENUS, summary="hunger"),
         Row.of("Hunger", "hunger", _HUNGER | {"50 moves": 50}, modes=("tournament",)),
         Row.of("Late turns", "late_turns", {"Count": True, "Don't count": False}, modes=("change",)),

@@ -15,7 +15,7 @@ from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Button, Panel, Paragraph, Picture, Widget, choices
 from gridhall_client.window.view import View
 from gridhall_shared.colours import SEAT_COLOURS
-from gridhall_shared.menus import Mode
+from gridhall_shared.menus import Mode, without_defaults
 
 TITLES: dict[Mode, str] = {
     "computer": "Against the computer",
@@ -54,7 +54,9 @@ class NewGame(Scene):
         else:
             yield from choices(games, "Game", self._games, self._game, self._choose)
         info, chosen = self._game.info, self._chosen[self._game]
-        shown = info.defaults | (info.public_options if chosen.get("public") else {}) | chosen
+        shown = (
+            info.defaults | (info.public_options if chosen.get("public") else {}) | without_defaults(chosen)
+        )
         yield from option_rows(rest, info.menu(self._mode), shown, chosen.update, gap=24)
         yield Panel(right)
         yield from (

@@ -10,7 +10,7 @@ from gridhall_client.window.ui.widgets import Label, Widget, choices
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
 from gridhall_shared.games.base import GameInfo
-from gridhall_shared.menus import Mode, Options, Row
+from gridhall_shared.menus import Mode, Options, Row, without_defaults
 
 Change = Callable[[Options], Sequence[Intent] | None]
 
@@ -21,6 +21,7 @@ def option_rows(
     box: Box, rows: Sequence[Row], options: Options, change: Change | None, gap: float = 14
 ) -> Iterator[Widget]:
     """Lay out rows to fit the box, with `options` marked. Without `change` they can only be read."""
+    rows = [row for row in rows if row.applies(options)]
     step = min(46 + gap, (box.h + MIN_GAP) / max(1, len(rows)))
     height = min(46, step - MIN_GAP)
     for line, row in zip(box.stack(*[height] * len(rows), gap=step - height), rows, strict=True):
@@ -32,7 +33,7 @@ def option_rows(
 
 def create_request(game: GameInfo, mode: Mode, chosen: Options) -> requests.Create:
     """Return the request for a room, from what was chosen in a menu."""
-    options = dict(chosen)
+    options = without_defaults(chosen)
     level, opponents = options.pop("level", None), options.pop("opponents", 1)
     ai = None if level is None else [list(game.strategies)[level]] * opponents
     public = options.pop("public", False)
@@ -55,5 +56,5 @@ def summary(room: events.Room) -> list[str]:
     return [
         row.summary.format_map(options | {"choice": row.chosen(options)})
         for row in room_rows(room)
-        if row.summary and options[next(iter(row.choices[0][1]))]
+        if row.summary and row.applies(options) and options[next(iter(row.choices[0][1]))]
     ]
