@@ -1,8 +1,10 @@
 """Everything that a client knows, built from a session's updates. Times are in milliseconds."""
 
+import math
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from gridhall_client.session.address import Address, BadAddress, parse_address
 from gridhall_client.session.renaming import NameChange, rename_in
@@ -36,6 +38,7 @@ class Model:
     snapshot_at: float = 0
     previous: events.Snapshot | None = None
     clock_deadline: float | None = None
+    start_deadline: float | None = None
     grace_deadlines: dict[int, float] = field(default_factory=dict)
     # The chat, with the room's news between its lines.
     log: deque[events.Chat | str] = field(default_factory=lambda: deque(maxlen=CHAT_LINES))
@@ -84,6 +87,11 @@ class Model:
         return line.index(self.me.player) + 1 if self.me and self.me.player in line else 0
 
     @property
+    def is_counting(self) -> bool:
+        """Whether some time in the room is running out: a clock, a grace period or the count to a round."""
+        return bool(self.clock_deadline or self.start_deadline or self.grace_deadlines)
+
+    @property
     def chat(self) -> list[events.Chat]:
         """What people have said."""
         return [line for line in self.log if isinstance(line, events.Chat)]
@@ -120,6 +128,21 @@ class Model:
         """Return the time left on the countdown or the turn clock, if one is running."""
         return None if self.clock_deadline is None else max(0, self.clock_deadline - now)
 
+    def status(self, now: float) -> str:
+        """Return what our next round is waiting for, and when it begins in any case."""
+        status = self.room.status if self.room else ""
+        if self.start_deadline is None:
+            return status
+        return (
+            f"The round begins in {max(0, math.ceil((self.start_deadline - now) / 1000))} s. {status}".strip()
+        )
+
+    def pause_limit(self, now: float) -> str:
+        """Return a sentence on when a pause ends by itself, if it does."""
+        if self.phase != "paused" or (left := self.clock_left(now)) is None:
+            return ""
+        return f"Somebody is in line, so the pause ends in {math.ceil(left / 1000)} s."
+
     def grace_left(self, seat: int, now: float) -> float | None:
         """Return the time that a dropped player has left to come back."""
         return max(0, self.grace_deadlines[seat] - now) if seat in self.grace_deadlines else None
@@ -151,7 +174,7 @@ class Model:
                 if self.room and self.room.tournament and update.tournament and update.room is None:
                     self._forget_room()
                 self.me, self._catching_up = update, self.room is not None
-                self.public_address = _address(update.public_address)
+                self.public_address, self.muted = _address(update.public_address), set(update.muted)
                 if self.notice and self.notice.kind == "restarting":
                     self.notice = None
             case events.PublicAddress():
@@ -168,6 +191,10 @@ class Model:
                 self.left = update
             case events.Chat():
                 self.log.append(update)
+            case events.RecentChat():
+                # The latest news stays, since it tells what happened while we were away.
+                news = list(takewhile(lambda line: isinstance(line, str), reversed(self.log)))
+                self.log = deque([*update.lines, *reversed(news)], CHAT_LINES)
             case events.Renamed() | events.Removed():
                 self._rename(update)
             case events.Muted():
@@ -201,13 +228,15 @@ class Model:
             self._forget_room()
         if self.room and self.room.code != room.code:
             self._forget_room()
-        # A window shows who is ready beside their seat.
-        self.log += filter(None, (self.wording(news) for news in room.news if news.kind != "ready"))
+        # A window shows who is ready beside their seat, and the count in its status.
+        told = (news for news in room.news if news.kind not in ("ready", "starting"))
+        self.log += filter(None, map(self.wording, told))
         self.room, self.left = room, None
         if self.notice and self.notice.kind == "unavailable":
             self.notice = None
         if room.phase == "waiting" or (self.snapshot and not self._fits(self.snapshot)):
             self._forget_round()
+        self.start_deadline = None if room.starts_ms is None else now + room.starts_ms
         self.grace_deadlines = {p.seat: now + p.grace_ms for p in room.players if p.grace_ms is not None}
         if self.snapshot and self.snapshot.seq == room.seq:
             self._set_clock(room.clock_ms, now)
@@ -238,7 +267,7 @@ class Model:
 
     def _forget_room(self) -> None:
         self._forget_round()
-        self.room, self.grace_deadlines = None, {}
+        self.room, self.start_deadline, self.grace_deadlines = None, None, {}
         # A tournament's chat goes on from one game to the next.
         if self.tournament is None:
             self.log.clear()

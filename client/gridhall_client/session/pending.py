@@ -49,7 +49,6 @@ class PendingRequests:
         # What the server forgets when a connection ends.
         self._following: requests.List | None = None
         self._wall: requests.Wall | None = None
-        self._muted: list[str] = []
 
     @property
     def is_entering(self) -> bool:
@@ -109,8 +108,6 @@ class PendingRequests:
                 is_entered = update.you is not None and update.you.status != "left"
                 self.has_place = is_entered or update.organiser == self._player
                 self.tournament, self._following = update.code, None
-            case events.Muted():
-                self._muted = update.players
 
     def resume(self, welcome: events.Welcome) -> list[Update]:
         """Leave in the table, in order, what a new connection must send. Return the news of the rest."""
@@ -121,7 +118,7 @@ class PendingRequests:
             self.room, self.tournament = self.room if welcome.room else None, welcome.tournament
         earlier, self.open = self.open, {}
         way_back = None if held or is_leaving else self._way_back()
-        for request in (way_back, self._following, self._wall, *map(requests.Mute, self._muted)):
+        for request in (way_back, self._following, self._wall):
             if request:
                 self.add(request, is_internal=True)
         news: list[Update] = (
@@ -155,8 +152,8 @@ class PendingRequests:
             # An organiser has a place in their tournament before they enter it.
             return []
         has_worked = code == held if code else pending.was_sent
-        conflict = events.Error("already_in_room", "You still have a place in another room.")
-        return self.answer(pending.ref, None if has_worked else conflict)
+        # Otherwise it is sent, and the server gives the old place up unless we are playing there.
+        return self.answer(pending.ref) if has_worked else []
 
 
 def _supersedes(later: requests.Request, earlier: requests.Request) -> bool:

@@ -45,6 +45,8 @@ class Client:
         self.model = Model()
         self.on_change: Callable[[], object] = lambda: None
         self.on_new_address: Callable[[], object] = lambda: None
+        # The request that is taking us from one room to another.
+        self.moving: requests.Request | None = None
         self._say = say
         self._changed = asyncio.Condition()
         self._refs = itertools.count()
@@ -85,6 +87,8 @@ class Client:
             if self.model.public_address != address:
                 self.on_new_address()
             self.on_change()
+            if isinstance(update, Succeeded | Refused) and update.request is self.moving:
+                self.moving = None
             if isinstance(update, Succeeded | Refused) and (
                 answer := self._answers.pop(update.request.ref, None)
             ):
@@ -98,6 +102,11 @@ class Client:
         self._answers[ref] = asyncio.get_running_loop().create_future()
         self.session.send(replace(request, ref=ref))
         return await asyncio.shield(self._answers[ref])
+
+    def move(self, request: requests.Request) -> None:
+        """Ask for another room. The server takes us out of this one first."""
+        self.moving = request
+        self.session.send(request)
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for a condition on the model."""
@@ -173,6 +182,9 @@ class Client:
                 ]
             case events.Chat():
                 return [f"{update.label} says: {update.text}"]
+            case events.RecentChat():
+                heard = self.model.chat
+                return [f"{line.label} said: {line.text}" for line in update.lines if line not in heard]
             case events.Profile():
                 return [f"You are {update.name}."]
             case events.Renamed() if self.model.is_me(update.player):

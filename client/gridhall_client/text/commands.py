@@ -20,6 +20,8 @@ HELP = (
     "/name NAME     changes your name",
     "/who           lists who is here",
     "/line, /watch  gets in line for a seat; gives up your seat or place, to watch",
+    "/computer      in the queue for a quick match: plays the computer meanwhile",
+    "/accept, /stay takes the match when somebody comes; stops looking for one",
     "/resign        gives up the round",
     "/review        shows the mistakes of the round of Tic Tac Toe that has just ended",
     "/game NAME     host: changes the game, between rounds",
@@ -52,6 +54,9 @@ class Commands:
             "/who": lambda _: console.say(*people_lines(self._room)),
             "/line": lambda _: self._send(requests.Wait()),
             "/watch": lambda _: self._send(requests.StepOut()),
+            "/computer": self._play_meanwhile,
+            "/accept": self._accept,
+            "/stay": lambda _: self._send(requests.Configure(seeking=False)),
             "/resign": lambda _: self._send(requests.Resign()),
             "/review": self._review,
             "/game": self._change_game,
@@ -91,6 +96,18 @@ class Commands:
         for line in HELP:
             if (action := HOST_ACTIONS.get(line.split()[0])) is None or self._model.can(action):
                 self._console.say(line)
+
+    def _play_meanwhile(self, _: str) -> None:
+        room = self._room
+        if not (room.quick and room.phase == "waiting"):
+            raise BadAnswer("You are not waiting for a quick match.")
+        weakest = next(iter(GAMES[room.game].strategies))
+        self._client.move(requests.Create(room.game, ai=[weakest], seeking=True))
+
+    def _accept(self, _: str) -> None:
+        if not self._room.offer:
+            raise BadAnswer("No match is on offer.")
+        self._client.move(requests.Quick(self._room.game))
 
     def _chat(self, text: str) -> None:
         if self._model.me and not self._model.me.chat:

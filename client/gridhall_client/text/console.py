@@ -44,6 +44,7 @@ class Console:
         self.screen = screen
         self.typed = typed
         self.command: Callable[[str], bool] = lambda line: False
+        self.on_input: Callable[[], object] = lambda: None
         self._lines = lines
         self._output = output
         self._reading: asyncio.Future[str | None] | None = None
@@ -78,6 +79,12 @@ class Console:
             self._write("\n")
             asyncio.get_running_loop().call_later(REPEAT_SECONDS, self._prompt)
         self._write("".join(f"{line}\n" for line in lines))
+
+    def ring(self) -> None:
+        """Sound the terminal's bell, if a person is there to hear it."""
+        if self.typed:
+            self._output.write("\a")
+            self._output.flush()
 
     async def ask(self, question: str, read: Callable[[str], Answer]) -> Answer:
         """Ask until `read` raises no BadAnswer. Raises Stop. Cancelling it loses no input."""
@@ -125,6 +132,7 @@ class Console:
         if (raw := await self._peek()) is None:
             raise Stop
         self._reading, self._mid_line = None, False
+        self.on_input()
         line = clean(raw)
         if self.command(line):
             return None

@@ -20,7 +20,12 @@ def room_lines(page: events.Rooms) -> list[str]:
         f"{each.code}  {each.name}: {GAMES[each.game].title} tournament, {counted(each.entrants, 'entrant')}"
         for each in page.tournaments
     ]
-    return lines or ["No public room is open."]
+    waiting = [
+        f"{count:,} waiting for a quick match of {GAMES[game].title}."
+        for game, count in page.waiting.items()
+        if count and game in GAMES
+    ]
+    return (lines or ["No public room is open."]) + waiting
 
 
 def people_lines(room: events.Room) -> list[str]:
@@ -31,8 +36,9 @@ def people_lines(room: events.Room) -> list[str]:
     for person, role in people:
         notes = [role, counted(person.wins, "win")]
         notes += ["host"] if person.player == room.host_player else []
+        notes += ["acting host"] if person.player == room.acting_host != room.host_player else []
         notes += ["ready"] if isinstance(person, events.Player) and person.again else []
-        notes += [] if person.connected else ["disconnected"]
+        notes += [] if person.connected else ["away"]
         lines.append(f"{person.label} {', '.join(notes)}.")
     unnamed = room.watcher_count - len(room.watchers)
     return lines + ([f"And {unnamed:,} more are watching."] if unnamed > 0 else [])

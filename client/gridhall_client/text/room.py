@@ -2,9 +2,10 @@
 
 import asyncio
 
+from gridhall_client.session.attention import Attention
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.text import answers
-from gridhall_client.text.client import Client, Position, first_of
+from gridhall_client.text.client import Client, Position, first_of, now_ms
 from gridhall_client.text.commands import Commands
 from gridhall_client.text.console import Console, Stop
 from gridhall_client.text.games import ADAPTERS, can_play
@@ -31,6 +32,7 @@ class RoomLoop:
         self.game = Adapter(console, client)
         self._room: events.Room | None = None
         self._place = 0
+        self._attention = Attention(now_ms())
         self._tournament: events.Tournament | None = None
 
     async def play(self) -> None:
@@ -39,7 +41,8 @@ class RoomLoop:
         client.on_change = self.tell_news
         client.on_change()
         self.console.command = Commands(self.console, client, lambda: self.game.describe()).run
-        while client.model.room or client.is_in_tournament:
+        self.console.on_input = lambda: self._attention.acted(now_ms())
+        while client.model.room or client.is_in_tournament or client.moving:
             await self._act_until_changed(client.model.room)
         reason = client.model.left.reason if client.model.left else None
         if reason in _DEPARTURES:
@@ -51,6 +54,8 @@ class RoomLoop:
 
     def tell_news(self) -> None:
         """Print what has changed since the last call."""
+        if self._attention.follow(self.client.model, now_ms()):
+            self.console.ring()
         if (tournament := self.client.model.tournament) and tournament is not self._tournament:
             self.console.say(*tournament_news(self._tournament, tournament))
             self._tournament = tournament
@@ -60,6 +65,13 @@ class RoomLoop:
         self._room = room
         if before is not room:
             self.console.say(*filter(None, map(self.client.model.wording, room.news)))
+        was_unhurried = before and before.phase == room.phase == "playing" and before.clock_ms is None
+        if was_unhurried and room.clock_ms:
+            self.console.say(
+                f"Somebody is in line, so this turn ends in {round(room.clock_ms / 1000)} seconds."
+            )
+        if room.offer and not (before and before.offer):
+            self.console.say("To play them, type /accept, or press M in Snake. /stay stops these offers.")
         if room.friendly and (before is None or before.code != room.code):
             self.console.say("This game is a friendly, and gives no points.")
         # Quick match may move a waiting player to another room, which counts its own rounds.
@@ -74,9 +86,9 @@ class RoomLoop:
         """Return all that decides what `act` does. When this changes, `act` is cancelled and begun anew."""
         position, room = self.client.position, self.client.model.room
         if room is None or position is None or position.phase == "playing" or room.tournament:
-            return position, room and room.code, self.client.is_in_tournament
+            return position, room and room.code, self.client.is_in_tournament, not room and self.client.moving
         is_alone = position.phase == "waiting" and len(room.players) < 2
-        return position, room.game, room.seat is None, is_alone, self._is_ready(room)
+        return position, room.quick, room.game, room.seat is None, is_alone, self._is_ready(room)
 
     async def act(self, position: Position, room: events.Room) -> None:
         """Ask and send whatever the situation calls for."""
@@ -88,6 +100,8 @@ class RoomLoop:
             await self._stand_by(position)
         elif position.phase == "waiting" and not (room.ready and len(room.players) > 1):
             self.console.say("Waiting for an opponent.")
+            if room.quick and self.console.typed:
+                self.console.say("Type /computer to play the computer meanwhile, and keep your place.")
             await self.console.idle()
         elif self._is_ready(room):
             await self._wait_for_others(room)
@@ -114,9 +128,13 @@ class RoomLoop:
     async def _stand_by(self, position: Position) -> None:
         if position.phase == "waiting" and not self.client.model.place_in_line:
             self.console.say("Waiting for the players.")
+            if self.client.model.can("wait") and self.console.typed:
+                self.console.say("Type /line to get a seat.")
         await self.console.idle(needs_input=False)
 
     async def _ask_if_ready(self, position: Position, room: events.Room) -> None:
+        if room.host_player not in (None, room.acting_host) and self.console.typed:
+            self.console.say(room.status)
         if not can_play(room.game, self.console):
             await self.game.play(position)
         elif position.phase == "over":

@@ -12,6 +12,7 @@ import pygame
 from pygame.event import Event
 
 from gridhall_client.session.address import Address
+from gridhall_client.session.attention import Attention
 from gridhall_client.session.model import Model
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window import file_tasks, intents, leaving
@@ -34,6 +35,7 @@ from gridhall_client.window.view import View
 from gridhall_shared import events
 
 NEVER = float("inf")
+INPUTS = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.WINDOWFOCUSGAINED)
 
 
 class App:
@@ -53,6 +55,8 @@ class App:
         self._seen: object = None
         self._sharing_state = "off"
         self._speaker = Speaker()
+        self._attention = Attention(now)
+        self._has_focus = True
         self._worker = ThreadPoolExecutor(1, "file_tasks")
         self._results: deque[Intent] = deque()
 
@@ -60,6 +64,11 @@ class App:
     def scene(self) -> Scene:
         """The scene on show."""
         return self._stack.top
+
+    @property
+    def title(self) -> str:
+        """The window's title, which calls a player who is looking elsewhere."""
+        return f"● {self._attention.call} · Gridhall" if self._attention.call else "Gridhall"
 
     @property
     def view(self) -> View:
@@ -97,6 +106,8 @@ class App:
                 self._stack.rename(update)
             self.perform(react(update, self.scene, self.view))
         view = self.view
+        if self._attention.follow(view.model, now, is_hidden=not self._has_focus):
+            self.perform([Sound("call")])
         self._notice_sharing(view)
         # These are drawn too, but change without a message.
         seen = (
@@ -113,6 +124,10 @@ class App:
     def handle(self, event: Event) -> None:
         """Act on an event of the keyboard, the mouse or the window."""
         self.redraw_at = 0
+        if event.type in (pygame.WINDOWFOCUSGAINED, pygame.WINDOWFOCUSLOST):
+            self._has_focus = event.type == pygame.WINDOWFOCUSGAINED
+        if event.type in INPUTS:
+            self._attention.acted(self._view.now)
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             self._view = replace(self._view, pointer=self._view.units.point(event.pos), keyboard=False)
         elif event.type in (pygame.KEYDOWN, pygame.WINDOWLEAVE):

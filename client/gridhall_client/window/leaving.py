@@ -28,7 +28,7 @@ def leave(scene: Scene, view: View) -> Intent:
     if view.model.is_organiser:
         words = f"It goes on without you. To come back as its organiser, watch the code {tournament.code}."
     elif tournament.phase == "waiting":
-        words = f"You are taken off the list. {tournament.code} lets you enter again, unless entry is locked."
+        words = f"You are taken off the list. {tournament.code} lets you enter again."
     else:
         words = f"A game in play counts as lost. Your points stay, and {tournament.code} brings you back."
     if _has_league_games(view):

@@ -33,6 +33,7 @@ class Loop:
         self._app = app
         self._gamepads = Gamepads()
         self._fullscreen = False
+        self._title = app.title
         self._size = screen().get_size()
         self._save_size_at: float | None = None
         self._typing: tuple[bool, pygame.Rect | None] | None = None
@@ -73,6 +74,9 @@ class Loop:
         if app.scene.plays and any(event.type in PRESSES for event in events):
             # The network thread needs the GIL to send the move, and drawing would hold it for milliseconds.
             time.sleep(0.001)
+        if app.title != self._title:
+            self._title = app.title
+            pygame.display.set_caption(app.title)
         if app.settings.fullscreen != self._fullscreen:
             self._switch_mode()
         if now >= max(app.redraw_at, self._next_frame):

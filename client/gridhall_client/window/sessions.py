@@ -8,9 +8,10 @@ from gridhall_client.session.address import Address
 from gridhall_client.session.background import BackgroundSession
 from gridhall_client.session.local_server import LocalServer
 from gridhall_client.session.model import Model
+from gridhall_client.session.pending import Entry
 from gridhall_client.session.storage.identity import claim_identity, has_seat
 from gridhall_client.session.storage.settings import Settings
-from gridhall_client.session.updates import Refused, RoundTrip, Update
+from gridhall_client.session.updates import Refused, RoundTrip, Succeeded, Update
 from gridhall_shared import events, requests
 from gridhall_shared.colours import UnknownColour, parse_colour
 
@@ -39,13 +40,15 @@ class Sessions:
         self._waiting: list[requests.Request] = []
         # The codes of the room and the tournament that we have asked to leave.
         self._leaving: set[str] = set()
+        # The room that `hello` has returned us to, while our request for another has no answer.
+        self._old_room: str | None = None
         self._guest: _Guest | None = None
 
     @property
     def room(self) -> events.Room | None:
         """The room that we are in and have not asked to leave."""
         room = self.model.room
-        return None if room is None or room.code in self._leaving else room
+        return None if room is None or room.code in (*self._leaving, self._old_room) else room
 
     @property
     def tournament(self) -> events.Tournament | None:
@@ -88,6 +91,7 @@ class Sessions:
         for update in updates:
             self.model.apply(update, now)
             self._note_leaving(update, now)
+            self._note_old_room(update)
         if self.model.link.state == "online":
             if not naming and (profile := _profile(settings)) != self._profile:
                 self._profile = profile
@@ -97,6 +101,12 @@ class Sessions:
         if self._guest:
             updates += self._guest.follow(self.room, now)
         return [update for update in updates if not isinstance(update, RoundTrip)]
+
+    def _note_old_room(self, update: Update) -> None:
+        if isinstance(update, events.Welcome) and any(isinstance(each, Entry) for each in self._waiting):
+            self._old_room = update.room
+        elif isinstance(update, Succeeded | Refused) and isinstance(update.request, Entry):
+            self._old_room = None
 
     def _note_leaving(self, update: Update, now: float) -> None:
         if isinstance(update, Refused) and isinstance(update.request, requests.Leave):

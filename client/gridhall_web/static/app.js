@@ -11,7 +11,8 @@ import { blockedDialog, conflictDialog, refusalDialog } from "./screens/trouble.
 import { draw } from "./shell.js";
 import { becomeGuest, save, saved } from "./storage.js";
 import { TournamentPage } from "./tournament/tournament.js";
-import { stayAwake } from "./ui/awake.js";
+import { Attention } from "./ui/attention.js";
+import { retryStayingAwake, stayAwake } from "./ui/awake.js";
 import { play, unlockSound } from "./ui/sound.js";
 
 /** @type {Record<string, string>} */
@@ -23,6 +24,7 @@ const DEPARTURES = {
 
 export class App {
   model = new Model();
+  attention = new Attention();
   session = new Session((update) => this.#hear(update));
   /** @type {Page} */
   page = pageAt(this, pathNow());
@@ -58,7 +60,9 @@ export class App {
    * @param {ClientMessage} request
    */
   async send(request) {
-    const failure = await this.session.send(request);
+    let failure = await this.session.send(request);
+    // The session holds an entry back when `hello` returns us to another room. The server may let that room go.
+    if (failure?.code === "already_in_room") failure = await this.session.send(request);
     if (failure) this.#hear(failure);
     this.redraw();
     return !failure;
@@ -70,9 +74,11 @@ export class App {
    */
   enter(request) {
     const alone = request.type === "create" && (request.ai?.length || request.options?.seats === 1);
+    // A fresh game against the computer goes on looking for a quick match, if this one does.
+    const seeking = alone && this.model.room?.seeking;
     const go = () => {
       if (this.#place) this.send({ type: "leave" });
-      this.send(request);
+      this.send(seeking ? { ...request, seeking } : request);
       this.show(null);
     };
     if (alone) go();
@@ -179,6 +185,10 @@ export class App {
     else if (update.type === "left") this.#left(DEPARTURES[update.reason ?? ""]);
     else if (update.type === "notice" && update.kind === "new_identity") this.say(update.message);
     else if (update.type === "error") this.#refused(update, handled);
+    const { call } = this.attention;
+    this.attention.follow(this.model);
+    // A page that is out of sight is not drawn.
+    if (this.attention.call !== call) document.title = this.page.title;
     this.redraw();
   }
 
@@ -238,7 +248,13 @@ export class App {
   #listen() {
     for (const type of ["click", "input", "change", "submit", "resize", "storage"])
       addEventListener(type, () => this.redraw());
-    for (const type of ["click", "keydown", "touchend"]) addEventListener(type, unlockSound);
+    for (const type of ["click", "keydown", "touchend"]) {
+      addEventListener(type, () => {
+        unlockSound();
+        retryStayingAwake();
+        this.attention.acted();
+      });
+    }
     for (const type of ["online", "pageshow"]) addEventListener(type, () => this.session.wake());
     addEventListener("beforeunload", (event) => {
       if (this.#place?.isPlayingOthers() && this.model.live) event.preventDefault();

@@ -80,8 +80,11 @@ def _to_room(room: Room) -> Invitation:
             f"Watch {name} play {game}", "This match has no seat for guests.", {"watch": "Watch"}
         )
     title = f"{name} invites you to play {game}"
+    away = f" {name} is away just now, and will see that you came." if host and not host.is_connected else ""
     if not room.has_free_seat:
-        summary = f"Room {room.code} has no free seat now. Get in line, and watch until it is your turn."
+        summary = (
+            f"Room {room.code} has no free seat now. Get in line, and watch until it is your turn.{away}"
+        )
         return Invitation(title, summary, {"join": "Get in line", "watch": "Just watch"})
-    summary = f"Room {room.code}. It plays in your browser, with nothing to install."
+    summary = f"Room {room.code}. It plays in your browser, with nothing to install.{away}"
     return Invitation(title, summary, {"join": "Join", "watch": "Just watch"})

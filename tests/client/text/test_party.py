@@ -96,3 +96,17 @@ async def test_the_name_of_somebody_who_is_kicked_is_not_printed_again(server_ad
         await red.answer("Somebody was removed.", "/who")
         await red.sees("Red has a seat")
     assert "Rude" not in red.getvalue().partition("/kick Rude")[2]
+
+
+async def test_the_computer_is_played_meanwhile_and_a_bell_tells_of_the_match(server_address, monkeypatch):
+    monkeypatch.setattr("gridhall_client.session.attention.IDLE_MS", 0)
+    async with Terminal(server_address, name="Red", mode="quick") as red:
+        await red.answer("Type /computer", "/computer")
+        await red.sees("The computer is O.")
+        assert "\a" not in red.getvalue()
+        async with Terminal(server_address, name="Blue", mode="quick") as blue:
+            await red.sees("\a", "Somebody else wants a quick match.")
+            await red.answer("type /accept", "/accept")
+            await blue.sees("\a")
+            await red.sees("Blue")
+            assert "The room has closed." not in red.getvalue()

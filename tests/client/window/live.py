@@ -34,11 +34,11 @@ class Live(Player):
 
 
 @asynccontextmanager
-async def window(*opening, name="Player"):
-    """Yield a window that has carried out the `opening` intents."""
+async def window(*opening, name="Player", leave=True):
+    """Yield a window that has carried out the `opening` intents. Without `leave`, it ends as in a crash."""
     player = Live((500, 360), Settings(name), clock())
     player.app.perform(opening)
     try:
         yield player
     finally:
-        await asyncio.to_thread(player.app.close)
+        await asyncio.to_thread(player.app.close, leave=leave)

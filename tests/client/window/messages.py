@@ -37,6 +37,7 @@ def completed(update):
     match update:
         case events.Room():
             add_labels([*update.played, *update.players, *update.watchers], update.game)
+            update = replace(update, acting_host=update.acting_host or update.host_player)
             return replace(update, can=update.can or _usual_actions(update), status=status_of(update, "p0"))
         case events.Tournament():
             own = [update.you] if update.you else []

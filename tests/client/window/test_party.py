@@ -36,7 +36,7 @@ def test_seat_0_of_a_tournaments_game_is_not_called_the_host(stage):
     game = room("tictactoe", players(2), seat=None, host_player=None, tournament="T7RQ4C")
     stage.tell(events.Welcome(1, "p5", "Marten", "token", "K7MXW4"), game, marks("X........", 1))
     stage.click("Room")
-    assert "Otter" in stage.read() and "host" not in stage.read().split()
+    assert "Otter" in stage.read() and "host" not in stage.read().replace("The server's host", "").split()
 
 
 def test_the_loser_sees_their_result_and_their_place_in_line_and_enter_does_not_cost_it(stage):

@@ -75,7 +75,7 @@ async def test_the_queue_can_be_left_for_the_computer(address):
         await alone.use("Quick Snake")
         await alone.use("Play the computer")
         await alone.until(lambda: alone.scene == "SnakeScene")
-        assert [player.ai for player in alone.model.room.players] == [None, "normal"]
+        assert [player.ai for player in alone.model.room.players] == [None, "easy"]
 
 
 async def test_a_host_mutes_locks_kicks_and_starts_early(address):

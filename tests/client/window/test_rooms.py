@@ -70,7 +70,7 @@ def test_quick_match_offers_the_computer(stage):
     stage.sent()
     stage.press("return")
     options = {"width": 32, "height": 24, "tick_rate": 8, "speed_up": True}
-    assert stage.sent() == [requests.Leave(), requests.Create("snake", options, ["normal"])]
+    assert stage.sent() == [requests.Create("snake", options, ["easy"], seeking=True)]
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,9 @@ def _quick(box: Box, view: View) -> Iterator[Widget]:
     yield caption(top, "Quick match")
     for button, game in zip(buttons.rows(len(view.playable), 10), view.playable, strict=True):
         title = game.info.title
-        yield Button(button, f"Quick {title}", Send(requests.Quick(game.info.name)), "primary", label=title)
+        waiting = view.model.rooms.waiting.get(game.info.name) if view.model.rooms else 0
+        label = f"{title} · {waiting} waiting" if waiting else title
+        yield Button(button, f"Quick {title}", Send(requests.Quick(game.info.name)), "primary", label=label)
 
 
 def _more(box: Box, view: View) -> Iterator[Widget]:

@@ -43,7 +43,9 @@ def line_button(box: Box, view: View) -> Iterator[Widget]:
     if view.model.place_in_line:
         yield Button(box, "Leave the line", Send(requests.StepOut()), "quiet")
     elif room.seat is None and "wait" in room.can:
-        has_seat = len(room.players) < room.seats and is_between_rounds(view)
+        # The seat of somebody whose grace period has ended goes to whoever asks.
+        held = sum(each.connected or each.grace_ms is not None for each in room.players)
+        has_seat = held < room.seats and is_between_rounds(view)
         label = "Take a seat" if has_seat else "Get in line"
         yield Button(box, "Get in line", Send(requests.Wait()), "primary", label=label)
 
@@ -58,7 +60,7 @@ def can_start_early(view: View) -> bool:
 def next_round_note(view: View) -> str:
     """Return where we stand in line, and whom the next round is waiting for."""
     tournament = view.model.tournament
-    return what_is_next(tournament, view) if tournament else room_of(view).status
+    return what_is_next(tournament, view) if tournament else view.model.status(view.now)
 
 
 def _break_button(box: Box, view: View) -> Iterator[Widget]:

@@ -1,6 +1,6 @@
 """The host changes a room's game and options."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.intents import Back, Intent, Send
@@ -24,6 +24,10 @@ class RoomOptions(Scene):
 
     def __init__(self) -> None:
         super().__init__("Done")
+
+    def update(self, view: View) -> Sequence[Intent]:
+        # Whoever acted for the host has these powers only until the host is back.
+        return [] if view.model.can("configure") else [Back()]
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Game and options")

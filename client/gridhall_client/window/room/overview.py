@@ -63,18 +63,18 @@ class Overview(RoomScene):
         return [Back()] if self._aside and view.model.snapshot is None else []
 
     def redraw_ms(self, view: View) -> float | None:
-        return 250 if view.model.grace_deadlines else None
+        return 250 if view.model.is_counting else None
 
 
 def _queue(view: View, room: events.Room) -> Iterator[Widget]:
     game = view.games[room.game]
-    create = create_request(game.info, "computer", game.info.preset("computer"))
-    swap: list[Intent] = [Leave(), Send(create)]
-    words = "The game begins as soon as somebody comes. Or leave the queue, and play the computer."
+    create = create_request(game.info, "computer", game.info.preset("computer") | {"level": 0})
+    create.seeking = True
+    words = "The game begins as soon as somebody comes. Play the computer meanwhile, and you keep your place."
     picture, card = view.box.middle(460, 470).cut_top(236, 16)
     yield Picture(picture, game.picture)
     title = "Looking for an opponent…" if view.model.live else "Reconnecting…"
-    yield from dialog(view, card, title, words, [("Play the computer", lambda: swap), ("Cancel", Leave())])
+    yield from dialog(view, card, title, words, [("Play the computer", Send(create)), ("Cancel", Leave())])
 
 
 def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:

@@ -35,7 +35,8 @@ class Manage(Scene):
         words = "A computer that is kicked frees its seat."
         if not (isinstance(person, events.Player) and person.ai):
             words = "The host chooses the game, and who may stay. Somebody who is kicked can't come back."
-            buttons.append(("Make host", partial(_send, requests.HandOver(person.player))))
+            if view.model.can("hand_over"):
+                buttons.append(("Make host", partial(_send, requests.HandOver(person.player))))
         is_playing = isinstance(person, events.Player) and not is_between_rounds(view)
         if is_playing and room_of(view).seat is not None:
             words += " Kicking a player now takes you out of the round too."
@@ -48,7 +49,7 @@ class Manage(Scene):
     def update(self, view: View) -> Sequence[Intent]:
         here: list[Person] = [*room_of(view).players, *room_of(view).watchers]
         is_here = any(each.player == self._person.player for each in here)
-        return [] if is_here and view.model.can("kick") else [Back()]
+        return [] if is_here and _can_manage(self._person, view) else [Back()]
 
 
 def seats(box: Box, view: View) -> Iterator[Widget]:
@@ -66,9 +67,10 @@ def seats(box: Box, view: View) -> Iterator[Widget]:
         if is_ready:
             yield Icon(tick, "tick", theme.MINT, 20)
         wins = counted(player.wins, "win") if player.wins else ""
-        note = away_note(view, seat) or " · ".join(filter(None, [_role(player, view), wins]))
+        note = " · ".join(filter(None, [_role(player, view), away_note(view, seat) or wins]))
         button, rest = rest.cut_right(34 if _can_manage(player, view) else 0, 4)
-        yield name_tag(rest, player.label, player.bot, view.games[room.game].badge(room, seat), note)
+        badge = view.games[room.game].badge(room, seat)
+        yield name_tag(rest, player.label, player.bot, badge, note, out=not player.connected)
         yield from _manage_button(button, player, view)
 
 
@@ -107,11 +109,13 @@ def _send(request: requests.Request) -> list[Intent]:
 def _role(person: Person, view: View) -> str:
     if view.model.is_me(person.player):
         return "you"
-    return "host" if person.player == room_of(view).host_player else ""
+    room = room_of(view)
+    return {room.acting_host: "acting host", room.host_player: "host"}.get(person.player, "")
 
 
 def _can_manage(person: Person, view: View) -> bool:
-    return view.model.can("kick") and not view.model.is_me(person.player)
+    is_host = person.player == room_of(view).host_player
+    return view.model.can("kick") and not (is_host or view.model.is_me(person.player))
 
 
 def _manage_button(box: Box, person: Person, view: View) -> Iterator[Widget]:

@@ -95,6 +95,8 @@ def _notes(view: View) -> Iterator[str]:
         yield from (words.own_rank(tournament), words.progress(tournament, view))
         return
     yield f"Round {snapshot.round}"
+    if room.seeking:
+        yield "an opponent is waiting" if room.offer else "looking for an opponent"
     if room.quick:
         yield "rated" if room.rated else "not rated"
     if not (view.seats or snapshot.outcome):
@@ -109,12 +111,18 @@ def _bar_buttons(view: View) -> Iterator[tuple[float, Button]]:
     if view.model.tournament:
         yield 136, Button(box, "Standings", Go(TournamentScene(aside=True)), "quiet", icon="cup")
         return
-    if view.server != "private":
+    if room.seeking:
+        # The offer has its place before it comes, so that no click meant for something else can take it.
+        accept = Send(requests.Quick(room.game)) if room.offer else None
+        label = "Accept the match" if room.offer else "Nobody yet"
+        yield 156, Button(box, "Accept the match", accept, "primary", label=label)
+        yield 120, Button(box, "Stop looking", Send(requests.Configure(seeking=False)), "quiet")
+    elif view.server != "private":
         label = f"{room.code} · {room.watcher_count}" if room.watcher_count else room.code
         yield 156, Button(box, "Room", Go(Overview(aside=True)), "quiet", icon="people", label=label)
     if snapshot.replay:
         yield 100, Button(box, "Replay", Go(Replay(snapshot.replay)), "quiet", icon="play")
-    if snapshot.outcome and "change_game" in room.can and view.server != "private":
+    if snapshot.outcome and "change_game" in room.can and view.server != "private" and not room.seeking:
         yield 124, Button(box, "Change game", Go(RoomOptions()), "quiet")
     if can_start_early(view):
         yield 96, Button(box, "Start now", Send(requests.Start()), "quiet")

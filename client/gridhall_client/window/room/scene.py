@@ -17,6 +17,7 @@ from gridhall_shared import events, requests
 from gridhall_shared.text import CHAT_LENGTH
 
 TEXT = theme.Style(16)
+NEWS = theme.SMALL.tinted(theme.GOLD)
 LINE = 22
 QUIET = "Nothing has been said yet. /reverse turns your words around."
 
@@ -101,9 +102,9 @@ def _messages(box: Box, view: View) -> Iterator[Widget]:
     model = view.model
     rows, named = box.moved(0, box.h % LINE).lines(LINE), {model.me.player if model.me else ""}
     for message in reversed(model.log):
-        if isinstance(message, str) and rows:
-            yield Label(rows.pop(), message, theme.SMALL.tinted(theme.GOLD))
         if isinstance(message, str):
+            for line in reversed(view.units.wrap(message, NEWS, box.w)[: len(rows)]):
+                yield Label(rows.pop(), line, NEWS)
             continue
         if len(rows) < 2:
             return

@@ -44,12 +44,22 @@ def name_tag(
 
 def away_note(view: View, seat: int) -> str:
     """Return how long a dropped player has left, or nothing if they are here."""
-    left = view.model.grace_left(seat, view.now)
-    return "" if left is None else f"away {math.ceil(left / 1000)} s"
+    room, left = view.model.room, view.model.grace_left(seat, view.now)
+    if room is None or all(each.connected for each in room.players if each.seat == seat):
+        return ""
+    return "away" if left is None or _keeps_places(view) else f"away {math.ceil(left / 1000)} s"
+
+
+def _keeps_places(view: View) -> bool:
+    """Whether a grace period can end without harm, as it does between the rounds of a private room."""
+    room = view.model.room
+    return bool(room and room.phase in ("waiting", "over") and room.host_player and not room.public)
 
 
 def dropped(view: View) -> str:
     """Return a sentence about a player who has dropped, if any has."""
+    if _keeps_places(view) or view.model.start_deadline:
+        return ""
     for seat in view.model.grace_deadlines:
         seconds = math.ceil((view.model.grace_left(seat, view.now) or 0) / 1000)
         return f"{view.model.name_of(seat)} lost the connection, and has {seconds} s to come back."

@@ -52,20 +52,27 @@ export class Model {
     return new Map(players.map((each) => [each.seat, each]));
   }
 
-  /** The news of the last `room`, as we are told it. Who is ready shows beside the seats. */
+  /** The news of the last `room`, as we are told it. Who is ready and the count show elsewhere. */
   get news() {
     return (this.room?.news ?? [])
-      .filter(({ kind }) => kind !== "ready")
+      .filter(({ kind }) => kind !== "ready" && kind !== "starting")
       .map(({ player, label = "", text, own_text = "" }) =>
         player === this.me?.player ? own_text : text.replace(label, () => isolated(label)),
       )
       .filter(Boolean);
   }
 
-  /** What our next round is waiting for. */
+  /** What our next round is waiting for, and when it begins in any case. */
   get status() {
-    const { status = "", players = [] } = this.room ?? {};
-    return players.reduce((text, { label }) => text.replace(label, () => isolated(label)), status);
+    const { status = "", players = [], starts_ms = null } = this.room ?? {};
+    const awaited = players.reduce((text, { label }) => text.replace(label, () => isolated(label)), status);
+    return starts_ms === null ? awaited : `The round begins in ${this.#secondsLeft(starts_ms)} s. ${awaited}`;
+  }
+
+  /** Whether a grace period can end without harm, as it does between the rounds of a private room. */
+  get keepsPlaces() {
+    const { room } = this;
+    return !!room?.host_player && !room.public && ["waiting", "over"].includes(room.phase);
   }
 
   /** Our seat on the board. Once a round is over, the seats of the room may have changed hands. */
@@ -92,13 +99,17 @@ export class Model {
   }
 
   /**
-   * Return the seconds that a dropped player has left to come back, or null if they are here.
+   * Return the seconds that a dropped player has left to come back, or null if there is no hurry.
    * @param {Player} player
    */
   graceOf(player) {
     const left = this.room?.players.find((each) => each.player === player.player)?.grace_ms ?? null;
-    if (left === null) return null;
-    return Math.max(0, Math.ceil((left + this.roomAt - performance.now()) / 1000));
+    return left === null || this.keepsPlaces ? null : this.#secondsLeft(left);
+  }
+
+  /** @param {number} ms A time that the last `room` gave. */
+  #secondsLeft(ms) {
+    return Math.max(0, Math.ceil((ms + this.roomAt - performance.now()) / 1000));
   }
 
   /**
@@ -112,6 +123,14 @@ export class Model {
   /** @param {Omit<Model["chat"][number], "id">} line */
   #addLine(line) {
     this.chat = [...this.chat.slice(1 - CHAT_LINES), { ...line, id: ++this.#lines }];
+  }
+
+  /** @param {Received<"recent_chat">["lines"]} lines */
+  #restoreChat(lines) {
+    // The latest news stays, since it tells what happened while we were away.
+    const news = this.chat.slice(this.chat.map((line) => !!line.player).lastIndexOf(true) + 1);
+    this.chat = [];
+    for (const line of [...lines, ...news]) this.#addLine(line);
   }
 
   /** @param {Update} update */
@@ -129,6 +148,7 @@ export class Model {
         break;
       case "welcome":
         this.me = update;
+        this.muted = update.muted;
         this.notice = null;
         // In a tournament, our game may have ended meanwhile. If not, it is sent again.
         if (this.tournament && this.room?.code !== update.room) this.#forgetRoom();
@@ -158,6 +178,9 @@ export class Model {
         break;
       case "chat":
         this.#addLine(update);
+        break;
+      case "recent_chat":
+        this.#restoreChat(update.lines);
         break;
       case "muted":
         this.muted = update.players;

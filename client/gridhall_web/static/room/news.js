@@ -11,8 +11,8 @@ import { button, offerFocus } from "../ui/widgets.js";
  */
 export function dropped(app) {
   const { model } = app;
-  const away = model.room?.players.find((player) => player.grace_ms !== null);
-  if (!away) return "";
+  const away = model.room?.players.find((player) => model.graceOf(player) !== null);
+  if (!away || model.room?.starts_ms !== null) return "";
   app.redrawIn(500);
   return `${isolated(away.label)} lost the connection, and has ${model.graceOf(away)} s to come back.`;
 }
@@ -48,7 +48,9 @@ export function lineButton(app) {
   const { room, isInLine } = app.model;
   if (room?.seat !== null || !room.can.includes("wait")) return null;
   if (isInLine) return button("Leave the line", () => app.send({ type: "step_out" }), { key: "line" });
-  const isFree = room.players.length < room.seats && ["waiting", "over"].includes(room.phase);
+  // The seat of somebody whose grace period has ended goes to whoever asks.
+  const held = room.players.filter((player) => player.connected || player.grace_ms !== null);
+  const isFree = held.length < room.seats && ["waiting", "over"].includes(room.phase);
   return button(isFree ? "Take a seat" : "Get in line", () => app.send({ type: "wait" }), {
     key: "line",
     class: "primary",

@@ -37,7 +37,9 @@ export class RoomPage {
 
   get title() {
     const game = this.#app.model.room?.game;
-    return game && isKnown(game) ? `${describe(game).title} ${this.code}` : this.code;
+    return this.#app.attention.titled(
+      game && isKnown(game) ? `${describe(game).title} ${this.code}` : this.code,
+    );
   }
 
   questions() {
@@ -88,6 +90,7 @@ export class RoomPage {
         h("main", "This page can't show that game."),
       );
     }
+    if (room.starts_ms !== null) app.redrawIn(250);
     if (this.#aside) return this.#aside.view();
     return this.table && snapshot ? tableView(app, this, room, snapshot) : waitingView(app, this, room);
   }

@@ -69,8 +69,9 @@ function seatRow(app, room, player) {
   const grace = app.model.graceOf(player);
   if (grace !== null) app.redrawIn(500);
   const badge = gameNamed(room.game).badge(player.seat, colours, room.options);
+  const away = grace === null ? "away" : `away ${grace} s`;
   const isReady = player.again && !player.ai;
-  return row(app, room, player, badge, [grace !== null && `away ${grace} s`, isReady && "ready"], isReady);
+  return row(app, room, player, badge, [!player.connected && away, isReady && "ready"], isReady);
 }
 
 /**
@@ -99,9 +100,10 @@ function watchers(app, room) {
 function row(app, room, person, badge, notes, isReady = false) {
   const { model } = app;
   const isMe = person.player === model.me?.player;
+  const isHost = person.player === room.host_player;
   const all = [
     isMe && "you",
-    person.player === room.host_player && "host",
+    isHost ? "host" : person.player === room.acting_host && "acting host",
     person.wins && counted(person.wins, "win"),
     ...notes,
   ];
@@ -111,7 +113,7 @@ function row(app, room, person, badge, notes, isReady = false) {
     badge,
     h("div.grow", nameTag(person), h("span.note", all.filter(Boolean).join(" · "))),
     room.can.includes("kick") &&
-      !isMe &&
+      !(isMe || isHost) &&
       iconButton("more", `Manage ${person.label}`, () => manage(app, person)),
   );
 }
@@ -132,7 +134,7 @@ function manage(app, person) {
   };
   const view = () => [
     areBothPlaying() && h("p.warning", "If you take them out of this round, you are out of it too."),
-    !person.ai && button("Make them the host", act("hand_over")),
+    !person.ai && app.model.room?.can.includes("hand_over") && button("Make them the host", act("hand_over")),
     button(person.ai ? "Remove" : "Kick them out for good", act("kick")),
   ];
   app.show({

@@ -40,20 +40,22 @@ export function tableView(app, page, room, snapshot) {
     },
   }));
   const scene = { snapshot, players, seat: app.model.seat };
-  const tools = [
-    !ROOMY.matches && page.chat.button(),
-    !room.tournament &&
-      button(
-        [h("span.roomy", room.code), room.watcher_count > 0 && `+${room.watcher_count}`],
-        () => showRoom(app),
-        {
-          icon: "people",
-          title: room.watcher_count ? `${room.watcher_count} watching` : null,
-          class: "quiet",
-          "aria-label": `Room ${room.code}`,
-        },
-      ),
-  ];
+  const tools = room.seeking
+    ? seekingButtons(app, room)
+    : [
+        !ROOMY.matches && page.chat.button(),
+        !room.tournament &&
+          button(
+            [h("span.roomy", room.code), room.watcher_count > 0 && `+${room.watcher_count}`],
+            () => showRoom(app),
+            {
+              icon: "people",
+              title: room.watcher_count ? `${room.watcher_count} watching` : null,
+              class: "quiet",
+              "aria-label": `Room ${room.code}`,
+            },
+          ),
+      ];
   const start = iconButton("left", "Leave the room", () => page.askToLeave());
   const isStale = !app.model.live || parts.stalled;
   return h(
@@ -63,7 +65,7 @@ export function tableView(app, page, room, snapshot) {
     h(
       "main",
       h("div.stage", { class: isStale && "stale" }, parts.stage, isStale && staleCard(app.model)),
-      h("p.hint", { role: "status" }, parts.hint),
+      h("p.hint", { role: "status" }, pauseLimit(app) || parts.hint),
       parts.players,
       ROOMY.matches && page.chat.panel(),
       h(
@@ -86,6 +88,29 @@ export function tableView(app, page, room, snapshot) {
       !app.dialog && toasts(app),
     ),
   );
+}
+
+/**
+ * The offer has its place before it comes and never takes the focus, so no input meant for the game accepts it.
+ * @param {App} app
+ * @param {Room} room
+ */
+function seekingButtons(app, { game, offer }) {
+  const accept = () => app.send({ type: "quick", game });
+  return [
+    offer
+      ? button("Accept", accept, { class: "primary", key: "accept", "aria-label": "Accept match" })
+      : button("Looking…", null, { class: "quiet", key: "looking" }),
+    iconButton("X", "Stop looking for a match", () => app.send({ type: "configure", seeking: false })),
+  ];
+}
+
+/** @param {App} app */
+function pauseLimit(app) {
+  const { snapshot, clock } = app.model;
+  if (snapshot?.phase !== "paused" || clock === null) return "";
+  app.redrawIn(250);
+  return `Somebody is in line, so the pause ends in ${Math.ceil(clock / 1000)} s.`;
 }
 
 /** @param {Model} model */

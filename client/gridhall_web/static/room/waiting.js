@@ -68,14 +68,18 @@ function invitation(app, { code, game }) {
  */
 function queue(app, page, room) {
   const game = gameNamed(room.game);
+  const meanwhile = { ...createRequest(game, "computer", { level: 0 }), seeking: true };
   return h(
     "main.panel.stack.queue",
     h("div.picture", { "aria-hidden": true }, game.picture()),
     h("h2", { role: "status" }, "Looking for an opponent…"),
-    h("p.note", "The game begins as soon as somebody comes. Or leave the queue, and play the computer."),
+    h(
+      "p.note",
+      "The game begins as soon as somebody comes. While you play the computer, you keep your place.",
+    ),
     h(
       "div.buttons",
-      button("Play the computer", () => app.enter(createRequest(game, "computer", {})), { class: "primary" }),
+      button("Play the computer meanwhile", () => app.send(meanwhile), { class: "primary" }),
       button("Cancel", () => page.leave()),
     ),
   );

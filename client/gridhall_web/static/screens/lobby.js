@@ -75,7 +75,7 @@ export class LobbyPage {
         "main.lobby",
         last &&
           button(`Back to ${last.code}`, () => app.enter(last), { class: "chosen across", icon: "people" }),
-        GAMES.map((game) => gameCard(app, game)),
+        GAMES.map((game) => gameCard(app, game, this.#rooms?.waiting[game.name] ?? 0)),
         h("div.stack", codeBox(app), links(app)),
         this.#roomList(),
       ),
@@ -122,15 +122,20 @@ export class LobbyPage {
 /**
  * @param {App} app
  * @param {Game} game
+ * @param {number} waiting How many people want a quick match of it.
  */
-function gameCard(app, game) {
+function gameCard(app, game, waiting) {
   const { title, boards } = describe(game.name);
   const setup = (/** @type {Exclude<Mode, "tournament">} */ mode) => () => showSetup(app, game, mode);
   return h(
     "section.panel.game",
     { key: game.name, "aria-label": title },
     h("div.picture", { "aria-hidden": true }, game.picture()),
-    h("div.about", h("h2", title), h("p.note", game.blurb)),
+    h(
+      "div.about",
+      h("h2", title),
+      waiting ? h("p.warning", `${waiting} waiting for a quick match`) : h("p.note", game.blurb),
+    ),
     h(
       "div.ways",
       button("Play the computer", setup("computer"), { class: "primary", icon: "play" }),

@@ -50,7 +50,7 @@ export function askName(app, then) {
 export function colourPicker(app) {
   const { players, seat } = app.model;
   const colour = saved.colour ?? players.get(seat ?? -1)?.colour ?? facts.seat_colours[0];
-  const swatches = facts.seat_colours.map((each, index) => {
+  const swatches = facts.seat_colours.slice(0, COLOUR_NAMES.length).map((each, index) => {
     const onchange = () => changeProfile(app, { colour: each });
     const input = { type: "radio", name: "colour", "aria-label": COLOUR_NAMES[index], onchange };
     return h(

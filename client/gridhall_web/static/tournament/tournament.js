@@ -40,7 +40,7 @@ export class TournamentPage {
   }
 
   get title() {
-    return this.#app.model.tournament?.name ?? this.code;
+    return this.#app.attention.titled(this.#app.model.tournament?.name ?? this.code);
   }
 
   /** Our own line, unless we only watch or have left. */
@@ -156,11 +156,11 @@ export class TournamentPage {
   }
 
   /** @param {Tournament} tournament */
-  #ownButton({ code, locked, ending, phase }) {
+  #ownButton({ code, locked, ending, phase, you }) {
     const app = this.#app;
     if (this.#you) return phase === "running" && breakButton(app, this.#you);
     return (
-      !locked &&
+      (!locked || !!you) &&
       !ending &&
       button("Play too", () => app.withName(() => app.send({ type: "join", code })), { class: "quiet" })
     );

@@ -44,8 +44,7 @@ export function forfeits({ forfeits_won: won, forfeits_lost: lost }) {
  * @param {Tournament} tournament
  */
 export function costOfLeaving({ phase, format }) {
-  if (phase === "waiting")
-    return "You are taken off the list. The code lets you enter again, unless entry is locked.";
+  if (phase === "waiting") return "You are taken off the list. The code lets you enter again.";
   const kept = "Your points stay, and the code brings you back.";
   return format === "league" ? `${kept} If the league ends first, you forfeit your unplayed games.` : kept;
 }

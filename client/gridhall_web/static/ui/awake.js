@@ -2,6 +2,7 @@
 
 /** @type {Promise<WakeLockSentinel | null> | undefined} */
 let lock;
+let isRefused = false;
 
 /**
  * The browser ends the lock when the page goes out of sight, so call this again when it is back.
@@ -9,5 +10,16 @@ let lock;
  */
 export function stayAwake(wanted) {
   lock?.then((held) => held?.release());
-  lock = wanted ? navigator.wakeLock?.request("screen").catch(() => null) : undefined;
+  isRefused = false;
+  lock = wanted ? navigator.wakeLock?.request("screen").catch(refused) : undefined;
+}
+
+/** Call during a tap. Safari gives no lock without one, so it refuses the first after a reload. */
+export function retryStayingAwake() {
+  if (isRefused) stayAwake(true);
+}
+
+function refused() {
+  isRefused = !!lock;
+  return null;
 }

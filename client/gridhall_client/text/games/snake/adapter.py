@@ -57,6 +57,8 @@ class Snake(Adapter):
                 continue
             if key in _KEYS:
                 send(Turn(_KEYS[key], seen=self._drawn_tick))
+            elif key == "m" and model.room and model.room.offer:
+                self.client.move(requests.Quick(model.room.game))
             elif key in ("p", " ") and model.room and model.room.can_pause:
                 send(requests.Resume() if model.phase == "paused" else requests.Pause())
         raise Stop
@@ -87,11 +89,12 @@ class Snake(Adapter):
             return self._result(snapshot.outcome)
         if snapshot.phase == "paused":
             by = snapshot.paused_by
-            return (
+            why = (
                 "Waiting for a player to come back."
                 if by is None
                 else f"{model.name_of(by)} paused: P plays on."
             )
+            return f"{why} {model.pause_limit(now_ms())}".strip()
         pause = ", P pauses" if model.room and model.room.can_pause else ""
         keys = "Q quits." if model.seat is None else f"Arrows or WASD steer{pause}, Q quits."
         if model.room and model.room.seats == 1:

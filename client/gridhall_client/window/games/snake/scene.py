@@ -129,7 +129,7 @@ class SnakeScene(RoundScene):
         if wanted != self._home:
             self.suggest(wanted)
         count = math.ceil((view.model.clock_left(view.now) or 0) / 1000)
-        if count != self._count and count:
+        if count != self._count and count and snapshot.phase == "countdown":
             intents.append(Sound("count"))
         if before and before is not snapshot and isinstance(before.state, SnakeState):
             pairs = list(enumerate(zip(before.state.snakes, state_of(view).snakes, strict=False)))
@@ -144,7 +144,7 @@ class SnakeScene(RoundScene):
         moving = snapshot_of(view).phase in ("countdown", "playing") and not self.is_stale(view)
         if moving or self._motion.is_moving(view.now):
             return 0
-        return 100 if view.model.grace_deadlines or self._result.is_fresh(view) else None
+        return 100 if view.model.is_counting or self._result.is_fresh(view) else None
 
     def _steer(self, view: View, seat: int, direction: Direction) -> list[Intent]:
         self._echoes[seat] = direction, view.now
@@ -164,7 +164,7 @@ class SnakeScene(RoundScene):
     def _pause_card(self, box: Box, view: View) -> Iterator[Widget]:
         by = snapshot_of(view).paused_by
         who = "" if by is None or by in view.seats else f"{view.model.name_of(by)} paused the game. "
-        words = dropped(view) or f"{who}It goes on after a countdown."
+        words = dropped(view) or who + (view.model.pause_limit(view.now) or "It goes on after a countdown.")
         resume = self._pausing(view)
         buttons = [("Go on without them" if dropped(view) else "Resume", resume)] if resume else []
         yield from dialog(view, box, "Paused", words, buttons)

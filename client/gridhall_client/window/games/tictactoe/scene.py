@@ -147,7 +147,7 @@ class TicTacToeScene(RoundScene):
     def redraw_ms(self, view: View) -> float | None:
         if view.now < self._strokes.done_at:
             return 0
-        return 100 if view.model.clock_deadline or view.model.grace_deadlines else None
+        return 100 if view.model.is_counting else None
 
     def _seat(self, view: View) -> int | None:
         """Return which of our seats acts: with two at the keyboard, the one whose turn it is."""
@@ -208,11 +208,12 @@ class TicTacToeScene(RoundScene):
         yield Label(number.cut_top(36)[0], str(wins), theme.Style(30, "Bold"), "right")
         yield Label(number.cut_bottom(20)[0], "win" if wins == 1 else "wins", theme.SMALL, "right")
         left, full = model.clock_left(view.now), room_of(view).options.get("turn_seconds")
-        if active and left is not None and full and seat == _state(view).turn and not away_note(view, seat):
+        if active and left is not None and seat == _state(view).turn and not away_note(view, seat):
             seconds, meter = bottom.cut_left(44, 4)
             colour = theme.CORAL if left < 5000 else theme.WHITE
             yield Label(seconds, f"{math.ceil(left / 1000)} s", theme.Style(17, "Bold", colour))
-            yield Meter(meter.middle(meter.w, 6), left / full / 1000, light)
+            if full:
+                yield Meter(meter.middle(meter.w, 6), left / full / 1000, light)
         else:
             here = {each.player for each in tally.players} | {each.player for each in tally.watchers}
             note = "you" if seat == own_seat(view) else ""
