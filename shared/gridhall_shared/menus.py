@@ -37,8 +37,8 @@ class Row(Struct, frozen=True, omit_defaults=True):
         return cls(title, [(label, {option: value}) for label, value in labelled.items()], **rest)
 
     def applies(self, options: Options) -> bool:
-        """Say whether the row is offered with these options."""
-        return self.when.items() <= options.items()
+        """Say whether the row is offered with these options. One that is missing is off."""
+        return all(options.get(name, False) == value for name, value in self.when.items())
 
     def chosen(self, options: Options) -> str:
         """Return the label of the choice that `options` match, if the row applies and any does.

@@ -227,7 +227,7 @@ def load(
         clients: How many play at once.
         seconds: How long to measure, once the rooms are open.
         game: What they play.
-        option: A room option, as NAME=VALUE, such as seats=4.
+        option: A room option, as NAME=VALUE, such as seats=4. respawn=true plays free-for-alls of 32.
         processes: Share the clients among this many processes.
         max_errors: Fail with more errors than this.
         max_gap_ms: Fail if the gap between ticks is longer than this at p99.

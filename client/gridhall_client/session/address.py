@@ -76,6 +76,10 @@ class Address:
         """Return the link that opens room `code`."""
         return f"{self.page}r/{quote(code, safe='')}"
 
+    def tv(self, code: str) -> str:
+        """Return the link that shows room `code` on a TV."""
+        return f"{self.page}tv/{quote(code, safe='')}"
+
     @property
     def _bracketed(self) -> str:
         return f"[{self.host}]" if ":" in self.host else self.host

@@ -8,11 +8,11 @@ from gridhall_shared import events
 from gridhall_shared.codec import decode_event
 from gridhall_shared.game_types import GameName
 from gridhall_shared.games import GAMES
-from gridhall_shared.games.snake import MAX_SEATS, MAX_TICKS, SnakeState
+from gridhall_shared.games.snake import MAX_TICKS, SnakeState
 from gridhall_shared.text import CHAT_LENGTH, NAME_LENGTH, clean, clean_name
 
-# The longest round: its start, every tick, and every player leaving.
-MAX_FRAMES = 1 + MAX_TICKS + MAX_SEATS
+# The longest round has a frame for each tick, and one for each time that somebody comes or goes.
+MAX_FRAMES = 2 * MAX_TICKS
 _LENGTHS = {"token": 1000, "url": 500, "host": NAME_LENGTH, "tag": NAME_LENGTH, "code": 40, "label": 40}
 
 

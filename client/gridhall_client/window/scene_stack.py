@@ -1,11 +1,10 @@
 """The stack of scenes, which follows the room or tournament that the server has us in."""
 
 from gridhall_client.session.renaming import NameChange
-from gridhall_client.window.games.registry import SCENES
+from gridhall_client.window.games.registry import scene_for
 from gridhall_client.window.intents import Connect
 from gridhall_client.window.menus.connecting import Connecting
 from gridhall_client.window.room.overview import Overview
-from gridhall_client.window.room.round import RoundScene
 from gridhall_client.window.room.scene import RoomScene
 from gridhall_client.window.sessions import Sessions
 from gridhall_client.window.tournament.scene import TournamentScene
@@ -76,7 +75,7 @@ class SceneStack:
         self._scenes, above = self._scenes[:at], self._scenes[at + 1 :]
         self._room_key, self.room = key, None
         if room:
-            self.room = SCENES.get(room.game, RoundScene)() if snapshot else Overview()
+            self.room = scene_for(snapshot.state) if snapshot else Overview()
             self.room.take_over(before)
             # Scenes above, such as the options, stay open until a round begins or the room changes.
             is_same_wait = old_key is not None and old_key[0] == room.code and snapshot is None

@@ -1,5 +1,6 @@
 """Snake as everybody sees it: options, the board and a snake's cells."""
 
+import math
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -102,10 +103,21 @@ class SnakeState(State, tag="snake", omit_defaults=True):
         """The number of snakes."""
         return len(self.snakes)
 
+    @property
+    def is_free_for_all(self) -> bool:
+        """Whether the dead return, and `score` is the points."""
+        return self.ticks_left is not None
+
+    @property
+    def seconds_left(self) -> int:
+        """The time left in a free-for-all."""
+        return math.ceil((self.ticks_left or 0) * self.tick_ms / 1000)
+
     def ranks(self) -> list[int]:
         """Rank the seats from 1: by points, or the living by length and the dead by how long they lasted."""
-        if self.ticks_left is not None:
-            return [1 + sum(rival.score > snake.score for rival in self.snakes) for snake in self.snakes]
+        if self.is_free_for_all:
+            scores = sorted((snake.score for snake in self.snakes), reverse=True)
+            return [1 + scores.index(snake.score) for snake in self.snakes]
         # A snake that gives up between two ticks has the same score as one that crashes at the second.
         order = {"resigned": 0, "left": 1}
         merits = [

@@ -29,7 +29,7 @@ def test_three_presses_of_enter_start_a_game(stage):
     stage.press("return", "return", "return")
     stage.welcome()
     (create,) = stage.sent()
-    assert (create.game, create.ai) == ("snake", ["normal"])
+    assert (create.game, create.ai) == ("snake", ["easy"])
     assert not stage.session.server.hosting
 
 

@@ -20,7 +20,7 @@ class Replay:
     def __init__(self, record: events.Replay) -> None:
         self._record = record
         players = {player.seat: player for player in record.round.players}
-        seats = range(record.snapshots[0].state.seats)
+        seats = range(record.snapshots[-1].state.seats)
         self.game: str = record.round.game
         self.names: list[str] = [players[n].name if n in players else f"Player {n + 1}" for n in seats]
         self.options: Options = dict(record.options)
@@ -46,7 +46,9 @@ def each_view(replay: Replay, seat: int) -> Iterator[View]:
     if seat not in range(len(replay.names)):
         raise ValueError(f"There is no seat {seat}: the seats are 0 to {len(replay.names) - 1}.")
     view = ADAPTERS[replay.game].view
-    return (view(frame.state, seat, replay._info, frame.outcome) for frame in replay._record.snapshots)
+    # In a free-for-all, the seat may have been taken after the start.
+    frames = (frame for frame in replay._record.snapshots if seat < frame.state.seats)
+    return (view(frame.state, seat, replay._info, frame.outcome) for frame in frames)
 
 
 def each_move(replay: Replay, seat: int) -> Iterator[tuple[View, Move]]:

@@ -21,6 +21,7 @@ from gridhall_shared.games.snake import (
     step,
 )
 from gridhall_shared.rules.snake import SnakeGame
+from gridhall_shared.rules.snake.free_for_all import Entry, FreeForAllGame
 from gridhall_shared.strategies import Strategy
 from gridhall_shared.strategies.snake.simple import safe_directions
 from gridhall_shared.strategies.snake.solo import Solo
@@ -72,8 +73,11 @@ class SnakeView(View):
 
     @property
     def opponents(self) -> list[Snake]:
-        """The other snakes that are alive."""
-        return [snake for snake in self._snakes if snake.alive and snake.seat != self.seat]
+        """The other snakes that are alive. While none is in a free-for-all, it is the dead ones."""
+        # Other rounds end with their last rival, so a bot may count on having one.
+        if self._state.is_free_for_all and not self._rivals:
+            return [snake for snake in self._snakes if snake.seat != self.seat]
+        return list(self._rivals)
 
     def after(self, moves: Mapping[int, Direction]) -> Self:
         """Return the view one tick later. Seats left out go straight on, and no new bean appears."""
@@ -82,7 +86,7 @@ class SnakeView(View):
             raise ValueError(
                 f"after takes a direction for each seat, such as {{view.seat: 'up'}}, not {moves!r}."
             )
-        game = SnakeGame.from_view(self._state, self._rules_options())
+        game = self._game()
         for seat, direction in moves.items():
             self._check_seat(seat)
             if not (isinstance(direction, str) and direction in STEPS):
@@ -110,8 +114,7 @@ class SnakeView(View):
     def is_contested(self, cell: Cell) -> bool:
         """Say whether a snake at least as long as mine can also move to a cell, which would kill me."""
         return any(
-            rival.length >= self.me.length and self.distance(rival.head, cell) == 1
-            for rival in self.opponents
+            rival.length >= self.me.length and self.distance(rival.head, cell) == 1 for rival in self._rivals
         )
 
     def reachable(self, start: Cell) -> dict[Cell, int]:
@@ -132,12 +135,25 @@ class SnakeView(View):
 
     def __str__(self) -> str:
         marks = dict.fromkeys(self._state.food, "*")
-        for snake in (*self.opponents, self.me):
+        for snake in (*self._rivals, self.me):
             head, body = "@o" if snake.seat == self.seat else "X+"
             marks |= dict.fromkeys(snake.cells, body) | {snake.head: head}
         rows = (" ".join(marks.get((x, y), ".") for x in range(self.width)) for y in range(self.height))
         title = f"Tick {self.tick}: you are @ at {self.me.head}, heading {self.me.heading}; * is a bean."
         return "\n".join((title, *rows))
+
+    def _game(self) -> SnakeGame | FreeForAllGame:
+        """Return the game at this moment. In it nobody returns, as the place is secret, or is spared."""
+        state, options = self._state, self._rules_options()
+        game = SnakeGame.from_view(state, options)
+        if state.ticks_left is None:
+            return game
+        options.max_ticks = state.tick + state.ticks_left
+        entries = [
+            Entry(snake, is_person=False, touched_at=0, points=body.score, has_left=not body.alive)
+            for snake, body in zip(game.snakes, state.snakes, strict=True)
+        ]
+        return FreeForAllGame(options, game.food, entries, ticks=state.tick)
 
     def _rules_options(self) -> SnakeOptions:
         """Return the options that a tick depends on. An old saved view has only its board to go by."""
@@ -157,6 +173,10 @@ class SnakeView(View):
             Snake(seat, it.head, it.heading, tuple(it.cells()), it.length, it.alive, it.score, it.hunger)
             for seat, it in enumerate(self._state.snakes)
         )
+
+    @cached_property
+    def _rivals(self) -> list[Snake]:
+        return [snake for snake in self._snakes if snake.alive and snake.seat != self.seat]
 
     @cached_property
     def _blocked(self) -> set[Cell]:
@@ -216,6 +236,9 @@ class SnakeAdapter(Adapter[SnakeState]):
         if after.tick == view.tick or not view._state.snakes[view.seat].alive:
             return None
         snake = after.snakes[view.seat]
+        if after.is_free_for_all:
+            # Its frames don't show the move of a snake that died or stood still.
+            return snake.heading if snake.alive and snake.head != view._state.snakes[view.seat].head else None
         return snake.heading if snake.alive else snake.last_move or _infer_fatal_move(view, after)
 
     def tick(self, state: SnakeState) -> tuple[int, int]:
@@ -223,6 +246,8 @@ class SnakeAdapter(Adapter[SnakeState]):
 
     def ending(self, state: SnakeState, seat: int) -> list[str]:
         me = state.snakes[seat]
+        if state.is_free_for_all:
+            return [f"number {state.ranks()[seat]} of {state.seats}", counted(me.score, "point")]
         # The round's own ending already tells of a player who gave up.
         fate = "" if me.alive or me.cause in CAUSES else me.fate(own="its")
         return [fate, f"length {me.length}", counted(me.score, "move")]

@@ -20,7 +20,7 @@ from gridhall_client.bots.progress import progress
 from gridhall_client.session.address import Address
 from gridhall_shared import requests
 from gridhall_shared.game_types import GameName
-from gridhall_shared.games.snake import MAX_SEATS
+from gridhall_shared.games.snake import MAX_OPEN_SEATS, MAX_SEATS
 from gridhall_shared.sockets import allow_many_sockets
 from gridhall_shared.strategies import STRATEGIES
 
@@ -45,10 +45,14 @@ def plan_rooms(clients: int, game: GameName | Literal["both"], options: dict[str
     plans = []
     for name in itertools.cycle(games):
         chosen = ADAPTERS[name].load_options | (options if name == games[0] else {})
-        seats = chosen.get("seats", 2)
-        if not isinstance(seats, int) or not 1 <= seats <= MAX_SEATS:
-            raise BotError(f"A room has 1 to {MAX_SEATS} seats.")
+        is_free_for_all = chosen.get("respawn") is True
+        seats = chosen.get("seats", MAX_OPEN_SEATS if is_free_for_all else 2)
+        if not isinstance(seats, int) or not 1 <= seats <= (MAX_OPEN_SEATS if is_free_for_all else MAX_SEATS):
+            raise BotError(f"A room has 1 to {MAX_SEATS} seats, or up to {MAX_OPEN_SEATS} with respawn=true.")
         here = min(seats, clients)
+        if is_free_for_all:
+            # The last room is made smaller, so that it is full and begins without a crowd of computers.
+            seats = chosen["seats"] = here
         plans.append(RoomPlan(name, chosen, here, [next(iter(STRATEGIES[name]))] * (seats - here)))
         if not (clients := clients - here):
             break

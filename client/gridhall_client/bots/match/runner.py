@@ -140,6 +140,10 @@ class Runner:
             self._finished_round = -1 if room.phase == "over" else 0
             self._report.seated(room)
         self._room = room
+        # Open seats need not fill, so a room that the bot has made begins once it has a rival.
+        is_ours = isinstance(self._plan.entry, requests.Create) and "start" in room.can
+        if is_ours and room.open_seats and room.phase == "waiting" and len(room.players) > 1:
+            self._session.send(requests.Start())
         # A room with `ready` waits for this before every round, and asks anew when its options change.
         is_ready = any(player.again for player in room.players if player.seat == room.seat)
         if room.ready and room.seat is not None and room.phase in ("waiting", "over") and not is_ready:
@@ -165,7 +169,8 @@ class Runner:
             return
         self._snapshot = snapshot
         if snapshot.phase != "over":
-            if self._thinking is None:
+            # With open seats, the names change during a round.
+            if self._thinking is None or room.open_seats:
                 self._info = RoundInfo.of(room, snapshot)
             self._finished_round = max(self._finished_round, 0)
             self._thinking = self._thinking or asyncio.create_task(self._think(room, room.seat, snapshot))

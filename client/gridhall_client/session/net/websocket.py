@@ -15,6 +15,7 @@ from gridhall_client.session.net.diagnose import diagnose
 from gridhall_client.session.net.tcp import open_socket
 from gridhall_client.session.net.tls import tls_context
 
+# It also bounds what a compressed message may inflate to.
 MAX_EVENT_BYTES = 8 * 2**20
 
 # websockets logs a peer's own words, which must never reach a terminal uncleaned.
@@ -41,7 +42,7 @@ async def open_websocket(address: Address, deadline: float) -> ClientConnection:
                 sock=direct,
                 ssl=context,
                 proxy=proxy,
-                compression=None,
+                compression="deflate",
                 open_timeout=None,
                 ping_interval=None,
                 max_size=MAX_EVENT_BYTES,

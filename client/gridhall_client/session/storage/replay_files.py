@@ -22,6 +22,8 @@ from gridhall_client.session.storage.packed_frames import PackedFrames, decode_b
 from gridhall_shared import events
 from gridhall_shared.codec import UNREADABLE, encode
 from gridhall_shared.files import decode_utf8
+from gridhall_shared.games.base import State
+from gridhall_shared.games.snake import SnakeState
 from gridhall_shared.labels import add_labels
 from gridhall_shared.text import clean
 
@@ -174,12 +176,16 @@ def _as_array(piece: bytes) -> bytes:
     return b"[%b]" % piece.rstrip().removesuffix(b",")
 
 
-def _board_of(frames: Sequence[events.Snapshot]) -> tuple[str, int]:
-    """Return the game and the number of seats. Raises ValueError unless the frames are sound and agree."""
-    boards = {(frame.state.game, frame.state.seats) for frame in frames}
+def _board_of(frames: Sequence[events.Snapshot]) -> tuple[str, int | None]:
+    """Return the game and the seats, if they are fixed. Raises ValueError unless the frames agree."""
+    boards = {(frame.state.game, _fixed_seats(frame.state)) for frame in frames}
     if len(boards) != 1 or not all(map(is_coherent, frames)):
         raise ValueError("its frames disagree")
     return boards.pop()
+
+
+def _fixed_seats(state: State) -> int | None:
+    return None if isinstance(state, SnakeState) and state.is_free_for_all else state.seats
 
 
 def _check_version(start: bytes) -> None:

@@ -62,6 +62,6 @@ class GameAdapter:
         """Return a player's best figures, by name."""
         return {}
 
-    def performance(self, entrant: events.Entrant) -> list[str]:
+    def performance(self, entrant: events.Entrant, played: events.Round) -> list[str]:
         """Return a few words on how a player did in a finished round."""
         return []

@@ -73,7 +73,9 @@ def _nothing_listed(tab: str, page: events.Rooms) -> str:
 def _row(view: View, row: Box, listing: events.Listing | events.TournamentListing) -> Iterator[Widget]:
     code, game = listing.code, view.games[listing.game].info.title
     if isinstance(listing, events.Listing):
+        game = f"{game} free-for-all" if listing.open_seats else game
         title = f"{game} with {listing.host}" if listing.host else game
+        title = f"Play now: {game}" if listing.play_now else title
         state = PHASES.get(listing.phase, "Playing")
         people, label = f"{listing.players}/{listing.seats}", "Join" if listing.has_seat else "Line up"
     else:

@@ -19,6 +19,7 @@ from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.text import clean_code
 
+PLAY_NOW = "Play now"
 SIT = partial(requests.Join, wait=True)
 
 
@@ -39,7 +40,8 @@ class Lobby(Scene):
         title = f"Your server: {view.address}" if hosting else _name(view)
         yield from heading(view, title, self._disconnect, "Stop" if hosting else "Back")
         left, right = content(view).middle(1140, 620).cut_left(330, 20)
-        quick, private, more = left.stack(180, 268, 144, gap=14)
+        now, quick, private, more = left.stack(60, 144, 268, 118, gap=10)
+        yield Button(now, PLAY_NOW, Send(requests.PlayNow()), "primary", icon="play")
         yield from _quick(quick, view)
         yield from self._private(private, view)
         yield from _more(more, view)
@@ -55,7 +57,7 @@ class Lobby(Scene):
     def update(self, view: View) -> Sequence[Intent]:
         model, pager = view.model, self._listings.rooms
         if self._asked is None and self.focus is None:
-            self.focus = f"Quick {view.playable[0].info.title}"
+            self.focus = PLAY_NOW
         if model.rooms:
             self._listings.update(model.rooms)
         # The list stops coming when we enter a room, so it is asked for again after each one.
@@ -93,7 +95,7 @@ def _name(view: View) -> str:
 
 def _quick(box: Box, view: View) -> Iterator[Widget]:
     yield Panel(box)
-    top, buttons = box.inset(20, 17).cut_top(26, 10)
+    top, buttons = box.inset(20, 12).cut_top(26, 4)
     yield caption(top, "Quick match")
     for button, game in zip(buttons.rows(len(view.playable), 10), view.playable, strict=True):
         title = game.info.title
@@ -104,7 +106,7 @@ def _quick(box: Box, view: View) -> Iterator[Widget]:
 
 def _more(box: Box, view: View) -> Iterator[Widget]:
     me = view.model.me
-    boards, history, profile = box.rows(3, 8)
+    boards, history, profile = box.rows(3, 5)
     yield Button(boards, "Leaderboards", lambda: [Go(Leaderboards())], "quiet", icon="cup")
     yield Button(history, "Your rounds", lambda: [Go(History())], "quiet", icon="play")
     name = f"{me.name} #{me.tag}" if me else ""

@@ -97,7 +97,7 @@ def _line(view: View, player: str, row: Box, played: events.Round) -> Iterator[W
     game = view.games[played.game]
     mine = next((each for each in played.players if each.player == player), None)
     others = ", ".join(each.label for each in played.players if each is not mine)
-    details = [*(game.performance(mine) if mine else []), f"against {others}" if others else "alone"]
+    details = [*(game.performance(mine, played) if mine else []), f"against {others}" if others else "alone"]
     yield Panel(row, theme.WELL, radius=10)
     result, rest = row.inset(14, 0).cut_left(100, 6)
     title, rest = rest.cut_left(110, 6)

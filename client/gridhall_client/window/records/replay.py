@@ -19,6 +19,7 @@ from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
 
+ROWS = 8
 SPEEDS = {"½×": 0.5, "1×": 1.0, "2×": 2.0, "4×": 4.0, "8×": 8.0}
 
 
@@ -145,13 +146,15 @@ class Replay(Scene):
 
         yield Panel(box)
         save, rest = box.inset(14).cut_bottom(44, 8)
-        top, *rows = rest.stack(24, *[36] * 8, 150)
-        yield caption(top, "Players")
-        for seat, entrant in sorted(entrants.items()):
-            if seat < frame.state.seats:
-                yield name_tag(rows[seat], name_of(seat), entrant.bot, *board.player(frame.state, seat))
+        top, *rows = rest.stack(24, *[36] * ROWS, 150)
+        seats = [seat for seat in range(frame.state.seats) if seat in entrants]
+        if is_crowd := len(entrants) > ROWS:
+            seats.sort(key=frame.state.ranks().__getitem__)
+        yield caption(top, "Leaders" if is_crowd else "Players")
+        for row, seat in zip(rows[:ROWS], seats, strict=False):
+            yield name_tag(row, name_of(seat), entrants[seat].bot, *board.player(frame.state, seat))
         if outcome := frame.outcome:
-            title, reason = rows[min(8, len(entrants))].moved(0, 14)._replace(h=90).stack(34, 56)
+            title, reason = rows[min(ROWS, len(entrants))].moved(0, 14)._replace(h=90).stack(34, 56)
             result = _verdict(replay.round, name_of)
             yield Label(title, result, theme.Style(21, "Bold", theme.MINT))
             yield Paragraph(reason, reason_text(replay.round.game, outcome), theme.NOTE)

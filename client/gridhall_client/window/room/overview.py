@@ -15,9 +15,9 @@ from gridhall_client.window.room.next_round import (
 )
 from gridhall_client.window.room.options import RoomOptions
 from gridhall_client.window.room.scene import RoomScene, room_of
-from gridhall_client.window.ui import invitation
+from gridhall_client.window.ui import invitation, tv
 from gridhall_client.window.ui.options import create_request, summary
-from gridhall_client.window.ui.page import Pager, caption, content, dialog, heading
+from gridhall_client.window.ui.page import Pager, bar, caption, content, dialog, heading
 from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Button, Label, Panel, Picture, Widget
 from gridhall_client.window.view import View
@@ -31,7 +31,7 @@ class Overview(RoomScene):
     def __init__(self, aside: bool = False) -> None:
         super().__init__("Back" if aside else "Copy link")
         self._aside = aside
-        self._watchers = Pager()
+        self._watchers, self._players = Pager(), Pager()
 
     def layout(self, view: View) -> Iterator[Widget]:
         room = room_of(view)
@@ -46,9 +46,14 @@ class Overview(RoomScene):
             watchers, chat = side.cut_top(height, 16 if height else 0)
             top, seats = main.cut_top(invitation.HEIGHT, 16)
             yield from invitation.invitation(top, "Room code", room.code, view)
-            yield from _seats(seats, room, view)
+            yield from _seats(seats, room, view, self._players)
             yield from people.watchers(watchers, view, self._watchers)
             yield from self.chat(chat, view)
+            if view.address:
+                button = bar(view).cut_right(250)[1].cut_right(170)[0]
+                yield Button(
+                    button, tv.TITLE, Go(tv.TvLink(view.address.tv(room.code))), "quiet", icon="screen"
+                )
 
     def escape(self, view: View) -> Sequence[Intent]:
         return [Back() if self._aside else Leave()]
@@ -77,7 +82,7 @@ def _queue(view: View, room: events.Room) -> Iterator[Widget]:
     yield from dialog(view, card, title, words, [("Play the computer", Send(create)), ("Cancel", Leave())])
 
 
-def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
+def _seats(box: Box, room: events.Room, view: View, pager: Pager) -> Iterator[Widget]:
     yield Panel(box)
     top, grid, rules, computers, tools, last = box.inset(20, 12).stack(24, 158, 20, 34, 38, 52, gap=9)
     is_between = is_between_rounds(view)
@@ -85,7 +90,7 @@ def _seats(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     count, note = top.cut_left(160, 8)
     yield caption(count, state)
     yield Label(note, next_round_note(view) if is_between else "", theme.NOTE.tinted(theme.GOLD), "right")
-    yield from people.seats(grid, view)
+    yield from people.seats(grid, view, pager)
     words = [*summary(room), "public" if room.public else "private"]
     if room.locked:
         words.append("locked")

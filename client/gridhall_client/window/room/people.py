@@ -1,6 +1,7 @@
 """Who is in a room: the seats, the watchers, and what the host can do about each of them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from gridhall_client.session.renaming import NameChange, rename_in
@@ -38,7 +39,7 @@ class Manage(Scene):
             if view.model.can("hand_over"):
                 buttons.append(("Make host", partial(_send, requests.HandOver(person.player))))
         is_playing = isinstance(person, events.Player) and not is_between_rounds(view)
-        if is_playing and room_of(view).seat is not None:
+        if is_playing and room_of(view).seat is not None and not room_of(view).open_seats:
             words += " Kicking a player now takes you out of the round too."
         buttons.append(("Kick", partial(_send, requests.Kick(person.player))))
         yield from dialog(view, view.box, person.label, words, buttons)
@@ -52,11 +53,23 @@ class Manage(Scene):
         return [] if is_here and _can_manage(self._person, view) else [Back()]
 
 
-def seats(box: Box, view: View) -> Iterator[Widget]:
-    """Lay out each seat, with who is ready and their tally."""
+def seats(box: Box, view: View, pager: Pager) -> Iterator[Widget]:
+    """Lay out each seat, with who is ready and their tally. Of open seats, only those taken are shown."""
     room = room_of(view)
     taken = {player.seat: player for player in room.players}
-    for seat, place in enumerate(box.grid(2, max(3, (room.seats + 1) // 2), 5)[: room.seats]):
+    shown, places = list(range(room.seats)), box.grid(2, max(3, (room.seats + 1) // 2), 5)
+    if room.open_seats:
+        footer, rows = box.cut_bottom(26, 5)
+        places, pager.first = rows.grid(3, 4, 4), pager.first if pager.first < len(taken) else 0
+        shown = sorted(taken)[pager.first :][: len(places)]
+        for widget in pager.buttons(footer, len(places), len(shown), pager.first + len(shown) < len(taken)):
+            # The watchers have a pager too, and a control's name must be unique.
+            yield (
+                replace(widget, name=f"{widget.name} seats", label=widget.name)
+                if isinstance(widget, Button)
+                else widget
+            )
+    for seat, place in zip(shown, places, strict=False):
         if (player := taken.get(seat)) is None:
             yield Panel(place, theme.WELL, theme.EDGE, 10)
             yield Label(place.inset(16, 0), "Free seat", theme.NOTE.tinted(theme.FAINT))

@@ -136,7 +136,7 @@ def snapshot_of(view: View) -> events.Snapshot:
 
 def is_solo_on_a_server(view: View) -> bool:
     """Whether the round is played alone where there is a leaderboard."""
-    return snapshot_of(view).state.seats == 1 and view.server != "private"
+    return snapshot_of(view).state.seats == 1 and view.server != "private" and not room_of(view).open_seats
 
 
 def own_seat(view: View) -> int | None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from gridhall_client.session.address import Address
 from gridhall_client.window.drawing import Box, theme
+from gridhall_client.window.drawing.canvas import Align
 from gridhall_client.window.drawing.qr import draw_qr
 from gridhall_client.window.intents import Copy, Intent, Share, ShowSharing
 from gridhall_client.window.ui.page import caption, content, heading
@@ -35,7 +36,7 @@ class LargeInvitation(Scene):
         if view.address:
             url = view.address.invite(self._code)
             yield Picture(picture, partial(draw_qr, url))
-            yield replace(_fitted(link, url, theme.TITLE, view), align="centre")
+            yield fitted(link, url, theme.TITLE, view, "centre")
         if view.server == "hosting" and view.sharing.state != "on":
             yield Button(code.cut_right(240)[0].middle(240, 42), INVITE, ShowSharing(), icon="globe")
 
@@ -51,10 +52,10 @@ def invitation(box: Box, title: str, code: str, view: View) -> Iterator[Widget]:
         button, large = large.cut_right(206, 6)
         yield Button(button.middle(206, 36), INVITE, _invite, "primary", icon="globe")
         yield Button(buttons.cut_left(280, 8)[1].cut_left(124)[0], "Other address", ShowSharing(), "quiet")
-    yield _fitted(large, code, theme.Style(48, "Black", theme.MINT), view)
+    yield fitted(large, code, theme.Style(48, "Black", theme.MINT), view)
     if address := view.address:
         link, picture = address.invite(code), picture.moved(8, 0)
-        yield _fitted(where.moved(0, -3), link, theme.STRONG, view)
+        yield fitted(where.moved(0, -3), link, theme.STRONG, view)
         yield Button(copy_link, "Copy link", Copy(link), icon="copy")
         yield Card(picture, "Enlarge the QR code", Go(LargeInvitation(code)), radius=10)
         yield Picture(picture, partial(draw_qr, link))
@@ -67,11 +68,11 @@ def _invite() -> list[Intent]:
     return [Share(Order("tunnel")), ShowSharing()]
 
 
-def _fitted(box: Box, text: str, style: theme.Style, view: View) -> Label:
+def fitted(box: Box, text: str, style: theme.Style, view: View, align: Align = "left") -> Label:
     """Return a label that is small enough to show all of a code or a link."""
     while style.size > 11 and view.units.width(text, style) > box.w:
         style = replace(style, size=style.size - 1)
-    return Label(box, text, style)
+    return Label(box, text, style, align)
 
 
 def _reach(address: Address, view: View) -> str:

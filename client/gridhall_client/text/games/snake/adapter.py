@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections.abc import Callable
 from itertools import zip_longest
 
 from rich.text import Text
@@ -14,9 +15,11 @@ from gridhall_client.text.screen import Screen
 from gridhall_shared import events, requests
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.games.snake import STEPS, Direction, SnakeState, Turn
+from gridhall_shared.text import counted
 
 # A countdown and a change of size send no snapshot.
 REDRAW_SECONDS = 0.25
+STANDINGS_WIDTH = 36
 _KEYS: dict[str, Direction] = dict(zip([*STEPS, *"wsad"], [*STEPS] * 2, strict=True))
 
 
@@ -72,12 +75,18 @@ class Snake(Adapter):
         model = self.client.model
         if model.snapshot is None or not isinstance(state := model.snapshot.state, SnakeState):
             return
-        board = draw_board(state, [*map(self._colour, range(state.seats))], model.board_seat, screen.terminal)
-        if not board:
-            board = [Text(f"Enlarge the terminal to {2 * state.width + 2} by {state.height + 4}.")]
-        ranking = self._ranking()
-        board += [Text(" " * len(board[0]))] * (len(ranking) - len(board))
-        rows = [Text("  ").join(pair) for pair in zip_longest(board, ranking, fillvalue=Text())]
+        # A player needs the board most, and a watcher of a free-for-all the standings.
+        beside = STANDINGS_WIDTH if state.is_free_for_all and model.board_seat is None else 0
+        colours = [*map(self._colour, range(state.seats))]
+        board = draw_board(state, colours, model.board_seat, screen.terminal, beside)
+        ranking = self._ranking()[: max(1, screen.terminal.height - 3)]
+        enlarge = f"Enlarge the terminal to {2 * state.width + 2 + beside} by {state.height + 4}"
+        if not board and state.is_free_for_all:
+            rows = [Text(f"No room for the board. {enlarge}, or use a browser."), *ranking]
+        else:
+            board = board or [Text(f"{enlarge}.")]
+            board += [Text(" " * len(board[0]))] * (len(ranking) - len(board))
+            rows = [Text("  ").join(pair) for pair in zip_longest(board, ranking, fillvalue=Text())]
         screen.draw([Text(self._status(model.snapshot), "bold"), *rows, Text(self.console.last_held)])
         self._drawn_tick = state.tick
 
@@ -97,7 +106,9 @@ class Snake(Adapter):
             return f"{why} {model.pause_limit(now_ms())}".strip()
         pause = ", P pauses" if model.room and model.room.can_pause else ""
         keys = "Q quits." if model.seat is None else f"Arrows or WASD steer{pause}, Q quits."
-        if model.room and model.room.seats == 1:
+        if isinstance(state := snapshot.state, SnakeState) and state.is_free_for_all:
+            keys = f"{_progress(state, model.board_seat, model.name_of)} {keys}"
+        elif model.room and model.room.seats == 1:
             keys += " Ranked." if model.room.ranked else " Not ranked."
         left = model.clock_left(now_ms())
         return keys if left is None else f"Starting in {max(1, math.ceil(left / 1000))}. {keys}"
@@ -111,9 +122,10 @@ class Snake(Adapter):
             snake = state.snakes[seat]
             death = "" if snake.alive else f", {snake.fate(model.name_of)}"
             who = f"{model.name_of(seat)} {'(you)' if seat == model.board_seat else f'[{seat + 1}]'}"
-            lines.append(
-                Text.assemble(f"{rank}. ", (who, self._colour(seat)), f": length {snake.length}{death}")
+            figure = (
+                counted(snake.score, "point") if state.is_free_for_all else f"length {snake.length}{death}"
             )
+            lines.append(Text.assemble(f"{rank}. ", (who, self._colour(seat)), f": {figure}"))
         return lines
 
     def _result(self, outcome: events.Outcome) -> str:
@@ -131,3 +143,14 @@ class Snake(Adapter):
     def _colour(self, seat: int) -> str:
         player = self.client.model.players.get(seat)
         return player.colour if player else SEAT_COLOURS[seat]
+
+
+def _progress(state: SnakeState, seat: int | None, name_of: Callable[[int], str]) -> str:
+    """Say how long a free-for-all has left, and how we are doing in it."""
+    time = f"{state.seconds_left // 60}:{state.seconds_left % 60:02} left."
+    if seat is None:
+        return time
+    if (snake := state.snakes[seat]).alive:
+        return f"{time} {counted(snake.score, 'point')}, number {state.ranks()[seat]} of {state.seats}."
+    what_next = "Steer to return." if snake.idle else "Back in a moment."
+    return f"{time} You {snake.fate(name_of, 'your')}. {what_next}"

@@ -15,9 +15,11 @@ _BEAN = "#ff5555"
 _GROUND = "#303030"
 
 
-def draw_board(state: SnakeState, colours: list[str], seat: int | None, terminal: Console) -> list[Text]:
-    """Return the board's lines, leaving two for the status. There are none if it doesn't fit."""
-    width, height = terminal.width, terminal.height - 2
+def draw_board(
+    state: SnakeState, colours: list[str], seat: int | None, terminal: Console, beside: int = 0
+) -> list[Text]:
+    """Return the board's lines, or none if it doesn't fit with two for the status and columns `beside` it."""
+    width, height = terminal.width - beside, terminal.height - 2
     has_colour = terminal.color_system is not None and not terminal.no_color
     if 2 * state.width + 2 <= width and state.height + 2 <= height:
         return _large(state, colours, seat)
@@ -37,7 +39,7 @@ def _large(state: SnakeState, colours: list[str], seat: int | None) -> list[Text
     for number, snake in enumerate(state.snakes):
         if snake.alive:
             style = f"#000000 on {colours[number]}"
-            tiles |= dict.fromkeys(snake.cells(), ("[]" if number == seat else f"{number + 1} ", style))
+            tiles |= dict.fromkeys(snake.cells(), ("[]" if number == seat else f"{number + 1:<2}", style))
             tiles[snake.head] = _HEADS[snake.heading], f"bold {style}"
     edge = Text(f"+{'--' * state.width}+")
     rows = ([tiles.get((x, y), ("  ", "")) for x in range(state.width)] for y in range(state.height))

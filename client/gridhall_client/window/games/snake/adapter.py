@@ -35,7 +35,8 @@ class SnakeReplay(ReplayBoard):
     def player(self, state: State, seat: int) -> tuple[Paint | None, str, bool]:
         assert isinstance(state, SnakeState)
         snake = state.snakes[seat]
-        return partial(portrait, skins(self.colours)[seat], snake.alive), str(snake.length), not snake.alive
+        figure = snake.score if state.is_free_for_all else snake.length
+        return partial(portrait, skins(self.colours)[seat], snake.alive), str(figure), not snake.alive
 
 
 class SnakeAdapter(GameAdapter):
@@ -68,5 +69,7 @@ class SnakeAdapter(GameAdapter):
     def bests(self, stats: events.GameStats) -> dict[str, int]:
         return {"Longest": stats.best_length, "Best score": stats.best_score}
 
-    def performance(self, entrant: events.Entrant) -> list[str]:
+    def performance(self, entrant: events.Entrant, played: events.Round) -> list[str]:
+        if played.outcome.reason == "points":
+            return [f"place {entrant.rank} of {len(played.players)}", counted(entrant.score, "point")]
         return [f"length {entrant.length}", counted(entrant.score, "move")]

@@ -46,6 +46,10 @@ class Grid(NamedTuple):
         x, y, w, h = (side / self.scale for side in self.rect)
         return Box(x, y, w, h).inset(-RIM)
 
+    def pixel(self, place: Point) -> tuple[int, int]:
+        """Return the top left pixel of a cell, or of a place between cells."""
+        return self.rect.x + round(place[0] * self.cell), self.rect.y + round(place[1] * self.cell)
+
     def at(self, place: Point) -> Box:
         """Return the box of a cell, or of a place between cells."""
         size = self.cell / self.scale
@@ -103,7 +107,7 @@ class SnakeBoard:
         canvas.surface.blit(self._layer, grid.rect)
         with canvas.within(grid.box):
             for place in _beans(glide):
-                canvas.surface.blit(bean(grid.cell), _pixel(grid, place))
+                canvas.surface.blit(bean(grid.cell), grid.pixel(place))
             for seat in living:
                 for end in _ends(glide.move(seat), glide.head(seat)):
                     _stroke(canvas.surface, grid, end, skins[seat])
@@ -113,8 +117,7 @@ class SnakeBoard:
 
     def _update_ground(self, state: SnakeState, cell: int, skins: Sequence[Skin]) -> None:
         """Bring the floor up to date, with the dead snakes that are still fading on it."""
-        # A snake's score is the number of ticks that it lived.
-        ages = {seat: state.tick - each.score for seat, each in enumerate(state.snakes) if not each.alive}
+        ages = {seat: _ticks_dead(state, each) for seat, each in enumerate(state.snakes) if not each.alive}
         dead = [(seat, state.snakes[seat], max(0, age)) for seat, age in ages.items() if age < FADE_TICKS]
         key = state.width, state.height, cell, tuple(skins), dead
         if key != self._ground_key:
@@ -140,6 +143,14 @@ class SnakeBoard:
         self._snakes, self._painted = snakes, living
 
 
+def _ticks_dead(state: SnakeState, snake: SnakeBody) -> int:
+    """Return how far a dead snake has faded. In a free-for-all it is gone as it returns."""
+    if state.is_free_for_all:
+        return FADE_TICKS - (snake.returns_in or 0) if snake.path else FADE_TICKS
+    # The score is the number of ticks that it lived.
+    return state.tick - snake.score
+
+
 def _body(snake: SnakeBody) -> Body:
     return snake.head, snake.path.replace(".", "")
 
@@ -160,7 +171,7 @@ def portrait(skin: Skin, alive: bool, canvas: Canvas, box: Box) -> None:
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _portrait(skin: Skin, alive: bool, width: int, cell: int) -> Surface:
     # The head is wider than the body.
     sprite = Surface((width + cell, 2 * cell), pygame.SRCALPHA)
@@ -200,13 +211,9 @@ def _between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def _pixel(grid: Grid, place: Point) -> tuple[int, int]:
-    return grid.rect.x + round(place[0] * grid.cell), grid.rect.y + round(place[1] * grid.cell)
-
-
 def _stroke(surface: Surface, grid: Grid, line: Sequence[Point], skin: Skin) -> None:
     """Draw a body along `line`, round at every point but the first."""
-    corners, cell = [_pixel(grid, place) for place in line], grid.cell
+    corners, cell = [grid.pixel(place) for place in line], grid.cell
     for margin, colour in bands(skin, cell):
         wide = cell - 2 * margin
         for (x1, y1), (x2, y2) in pairwise(corners):
@@ -221,11 +228,11 @@ def _stroke(surface: Surface, grid: Grid, line: Sequence[Point], skin: Skin) -> 
 
 
 def _put_head(surface: Surface, grid: Grid, place: Point, sprite: Surface) -> None:
-    (x, y), overhang = _pixel(grid, place), (sprite.get_width() - grid.cell) // 2
+    (x, y), overhang = grid.pixel(place), (sprite.get_width() - grid.cell) // 2
     surface.blit(sprite, (x - overhang, y - overhang))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _tile(skin: Skin, cell: int, into: str, onward: str) -> Surface:
     tile = Surface((cell, cell), pygame.SRCALPHA)
     (x, y), after = PATH_STEPS[into], PATH_STEPS[onward]

@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from gridhall_client.window.drawing import Box, Canvas, theme
+import pygame
+
+from gridhall_client.window.drawing import Box, Canvas, text, theme
 from gridhall_client.window.games.snake.board import Glide, Grid
 from gridhall_client.window.games.snake.state import own_seats, skins_of
 from gridhall_client.window.ui.widgets import Label, Panel, Picture, Widget
@@ -14,6 +16,8 @@ from gridhall_client.window.view import View
 CLEAR = 150
 NAME = theme.Style(15, "Semibold")
 WIDEST_NAME = 140
+SMALL_NAME, WIDEST_SMALL_NAME = 12, 84
+BEACON_MS = 500
 
 
 def countdown(grid: Grid, glide: Glide, view: View) -> Iterator[Widget]:
@@ -45,6 +49,42 @@ def names(grid: Grid, glide: Glide, view: View) -> Iterator[Widget]:
             tag = Box(x, head.y - 28 if head.y - 28 >= board.y else head.bottom + 6, width, 22)
             yield Panel(tag, theme.NIGHT, skin.colour, 11)
             yield Label(tag.inset(8, 0), name, NAME, "centre")
+
+
+def small_names(grid: Grid, glide: Glide, view: View) -> Widget:
+    """Return every living snake's name, small enough to stay during play. Ours is "You"."""
+    players, skins = view.model.players, skins_of(view)
+
+    def paint(canvas: Canvas, _: Box) -> None:
+        size, widest = canvas.units.px(SMALL_NAME), canvas.units.px(WIDEST_SMALL_NAME)
+        for seat, snake in enumerate(glide.state.snakes):
+            if snake.alive and seat in players and seat not in view.seats:
+                name = text.shorten(players[seat].label, size, "Semibold", widest)
+                line = text.render(name, size, "Semibold", skins[seat].colour)
+                x, y = grid.pixel(glide.head(seat))
+                place = line.get_rect(midbottom=(x + grid.cell // 2, y - 1))
+                canvas.surface.blit(line, place.clamp(grid.rect))
+        for seat in own_seats(view):
+            if glide.state.snakes[seat].alive and not glide.state.snakes[seat].fresh:
+                head = grid.at(glide.head(seat))
+                tag = Box(head.centre[0] - 18, head.y - 24, 36, 18)
+                canvas.panel(tag, theme.WHITE, 9)
+                canvas.text(tag, "You", theme.Style(13, "Bold", theme.NIGHT), "centre")
+
+    return Picture(grid.box, paint)
+
+
+def beacon(grid: Grid, head: Box, now: float) -> Widget:
+    """Return a flag and a closing ring, which lead the eye to our snake when it returns."""
+
+    def paint(canvas: Canvas, _: Box) -> None:
+        radius = canvas.units.px(head.w + 110 * (1 - now % BEACON_MS / BEACON_MS))
+        with canvas.within(grid.box):
+            centre = canvas.units.rect(head).center
+            pygame.draw.circle(canvas.surface, theme.WHITE, centre, radius, max(1, canvas.units.px(4)))
+        _flag("You", grid.box, now, canvas, head)
+
+    return Picture(head, paint)
 
 
 def _flag(words: str, board: Box, ms: float, canvas: Canvas, head: Box) -> None:

@@ -120,12 +120,15 @@ class Motion:
         before = self._state
         if before is state or (before == state and continuous):
             return
-        if not (before and continuous and before.seats == state.seats):
-            before, self._snakes = None, [_Snake(state.tick, body) for body in state.snakes]
+        if not (before and continuous and before.seats <= state.seats):
+            before, self._snakes = None, []
+        self._snakes += [_Snake(state.tick, body) for body in state.snakes[len(self._snakes) :]]
         for seat, (snake, body) in enumerate(zip(self._snakes, state.snakes, strict=True)):
             if not before or (snake.tick, snake.bodies[snake.tick]) == (state.tick, body):
                 continue
-            if not (body.alive and snake.advance(state.tick, body, arrived, before.tick_ms)):
+            # One that has died, returned or stood still is shown where it is.
+            has_lived = body.alive and snake.bodies[snake.tick].alive
+            if not (has_lived and snake.advance(state.tick, body, arrived, before.tick_ms)):
                 self._snakes[seat] = _Snake(state.tick, body)
         self._before, self._state, self._arrived = before, state, arrived
 

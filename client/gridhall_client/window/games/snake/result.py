@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gridhall_client.window.drawing import Box, theme
+from gridhall_client.window.games.next_level import next_level
 from gridhall_client.window.games.snake.board import Grid, portrait
 from gridhall_client.window.games.snake.state import own_seats, ranking, skins_of, state_of
 from gridhall_client.window.intents import Intent, Leave, Send
@@ -75,7 +76,8 @@ class ResultCard:
             return
         places = ranking(state_of(view)) if over and len(state_of(view).snakes) > 1 else []
         figures = 148 if own_seat(view) in own_seats(view) else 0
-        heights = 40, 24, figures, (ROW + 1) * len(places) + 8 if places else 0, 52
+        offer = next_level(box, view)
+        heights = 40, 24, figures, (ROW + 1) * len(places) + 8 if places else 0, 112 if offer else 52
         card = box.middle(520 if places else 420, sum(heights) + 32 + 40)
         title, reason, score, table, buttons = card.inset(24, 20).stack(*heights, gap=8)
         if over:
@@ -83,6 +85,9 @@ class ResultCard:
         yield Panel(card, edge=theme.EDGE, radius=18)
         yield from self._words(title, reason, score, view)
         yield from _table(table, places, view)
+        if offer:
+            top, buttons = buttons.cut_top(52, 8)
+            yield replace(offer, box=top)
         left, right = buttons.columns(2, 10)
         main = list(main_button(left, view)) if over else [self._early_again(left, view)]
         yield from main

@@ -72,8 +72,7 @@ class SnakeScene(RoundScene):
         snapshot, grid = snapshot_of(view), Grid.fit(view.units, box, state_of(view))
         glide = self._motion.glide(view.now)
         yield Picture(box, partial(self._paint, glide, view))
-        if snapshot.phase == "countdown" or not (self.still_in(view) or snapshot.outcome):
-            yield from labels.names(grid, glide, view)
+        yield from self._labels(grid, glide, view)
         words, urgent = self._status(view)
         yield Label(line, words, theme.NOTE.tinted(theme.GOLD) if urgent else theme.SMALL, "centre")
         if snapshot.phase == "countdown":
@@ -82,14 +81,12 @@ class SnakeScene(RoundScene):
             yield Overlay(grid.box, 130)
             yield from self._pause_card(box, view)
         if snapshot.phase != "paused":
-            yield from self._result.layout(box, view)
+            yield from self._card(box, view)
 
     def side(self, box: Box, view: View) -> Iterator[Widget]:
         pad, rest = box.cut_bottom(122 if view.seats else -12, 12)
         buttons, rest = rest.cut_bottom(44, 12)
-        players, chat = rest.cut_top(sidebar.player_list_height(view), 12)
-        yield from sidebar.player_list(players, view, self._result.best)
-        yield from self.chat(chat, view)
+        yield from self._players(rest, view)
         pause, leave = buttons.columns(2, 8)
         paused = snapshot_of(view).phase == "paused"
         label, icon = ("Resume", "play") if paused else ("Pause", "pause")
@@ -134,7 +131,7 @@ class SnakeScene(RoundScene):
         if before and before is not snapshot and isinstance(before.state, SnakeState):
             pairs = list(enumerate(zip(before.state.snakes, state_of(view).snakes, strict=False)))
             died = [seat for seat, (was, now) in pairs if was.alive and not now.alive]
-            grew = [seat for seat, (was, now) in pairs if now.length > was.length]
+            grew = [seat for seat, (was, now) in pairs if was.alive and now.length > was.length]
             self._deaths += [(seat, view.now) for seat in died]
             intents += _sounds(before, snapshot, died, grew, view.seats)
         self._heard, self._count = snapshot, count
@@ -146,10 +143,28 @@ class SnakeScene(RoundScene):
             return 0
         return 100 if view.model.is_counting or self._result.is_fresh(view) else None
 
+    def _labels(self, grid: Grid, glide: Glide, view: View) -> Iterator[Widget]:
+        """Lay out who is who, while that does not get in the player's way."""
+        snapshot = snapshot_of(view)
+        if snapshot.phase == "countdown" or not (self.still_in(view) or snapshot.outcome):
+            yield from labels.names(grid, glide, view)
+
+    def _card(self, box: Box, view: View) -> Iterator[Widget]:
+        """Lay out what is said in the middle of the board, after a death or the end."""
+        return self._result.layout(box, view)
+
+    def _players(self, box: Box, view: View) -> Iterator[Widget]:
+        """Lay out the players, and the chat under them."""
+        players, chat = box.cut_top(sidebar.player_list_height(view), 12)
+        yield from sidebar.player_list(players, view, self._result.best)
+        yield from self.chat(chat, view)
+
     def _steer(self, view: View, seat: int, direction: Direction) -> list[Intent]:
         self._echoes[seat] = direction, view.now
         if seat not in self.still_in(view):
             return []
+        if not state_of(view).snakes[seat].alive:
+            return [Send(Turn(direction), seat)]
         expires = None
         if _has_late_turns(view) and snapshot_of(view).phase == "playing":
             expires = view.now + (view.model.round_trip_ms or LATE_TURN_MS) + 2 * state_of(view).tick_ms + 50
@@ -196,7 +211,7 @@ class SnakeScene(RoundScene):
         self._board.draw(canvas, box, glide, skins_of(view))
         grid = Grid.fit(canvas.units, box, glide.state)
         for seat, (direction, at) in self._echoes.items():
-            if view.now - at < ECHO_MS and seat in self.still_in(view):
+            if view.now - at < ECHO_MS and seat in self.still_in(view) and glide.state.snakes[seat].alive:
                 head, (dx, dy) = grid.at(glide.head(seat)), STEPS[direction]
                 reach = head.w * 0.6 + 10
                 with canvas.within(grid.box):

@@ -17,6 +17,7 @@ from gridhall_shared.games.snake import STEPS, Direction
 ALIKE = 70
 STRIPES = (NIGHT, WHITE, (200, 30, 60), (30, 70, 220), GOLD, (0, 130, 70), (170, 50, 220), SKY, CORAL, MINT)
 HEAD_SIZE = 1.3
+_ANGLES = {"up": 90, "left": 180, "down": 270}
 
 
 class Skin(NamedTuple):
@@ -32,7 +33,12 @@ class Skin(NamedTuple):
 
 
 def skins(colours: Sequence[str], own: Sequence[int] = ()) -> list[Skin]:
-    """Return a skin for each of up to eight seats. The seats in `own` are played at this window."""
+    """Return a skin for each seat. The seats in `own` are played at this window."""
+    return _skins(tuple(colours), tuple(own))
+
+
+@lru_cache(maxsize=8)
+def _skins(colours: tuple[str, ...], own: tuple[int, ...]) -> list[Skin]:
     made: list[Skin] = []
     for seat, colour in enumerate(map(theme.visible, colours)):
         taken = [skin.stripe for skin in made if math.dist(skin.colour, colour) < ALIKE]
@@ -56,9 +62,12 @@ def bands(skin: Skin, cell: int) -> list[tuple[int, Rgb]]:
     return found
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def head(skin: Skin, cell: int, heading: Direction, alive: bool = True) -> Surface:
     """Return a head: wider than the body, with two eyes that look ahead."""
+    if heading != "right":
+        # Turning a sprite is much quicker than painting one.
+        return pygame.transform.rotate(head(skin, cell, "right", alive), _ANGLES[heading])
 
     def paint(large: Surface, side: int) -> None:
         centre, ahead = Vector2(side / 2, side / 2), Vector2(STEPS[heading]) * side

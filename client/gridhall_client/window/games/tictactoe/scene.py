@@ -9,6 +9,7 @@ import pygame
 from pygame.event import Event
 
 from gridhall_client.window.drawing import Box, Canvas, Point, theme
+from gridhall_client.window.games.next_level import next_level
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.games.tictactoe.review import Review
 from gridhall_client.window.games.tictactoe.stroke_queue import StrokeQueue
@@ -87,7 +88,10 @@ class TicTacToeScene(RoundScene):
             yield from self._player(card, seat, view)
         tally = self._tally or room_of(view)
         yield Label(draws.inset(16, 0), f"Draws: {tally.draws}", theme.NOTE, "right")
-        yield from self.chat(chat, view)
+        bottom, above = chat.cut_bottom(48, 10)
+        if offer := self._finished and next_level(bottom, view):
+            yield offer
+        yield from self.chat(above if offer else chat, view)
         main, small = buttons.cut_top(60, 12)
         if self._finished:
             yield from main_button(main, view)
