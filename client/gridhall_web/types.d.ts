@@ -22,7 +22,7 @@ type FinishedRound = Received<"replay">["round"];
 type Tournament = Received<"tournament">;
 type Standing = Tournament["standings"][number];
 type GameName = Room["game"];
-type EntryRequest = Sent<"create" | "create_tournament" | "join" | "watch" | "quick">;
+type EntryRequest = Sent<"create" | "create_tournament" | "join" | "watch" | "quick" | "play_now">;
 type Options = Record<string, unknown>;
 
 type SnakeState = Extract<Snapshot["state"], { game: "snake" }>;
@@ -87,6 +87,7 @@ interface OptionRow {
   summary?: string;
   swapped_by?: "seat" | "rounds";
   watcher_title?: string;
+  when?: Options;
 }
 
 /** A board to draw: in a room, in a replay or on a projector. */
@@ -110,6 +111,10 @@ interface TableParts {
   actions?: Content;
   pad?: Content;
   hint?: string;
+  /** Whether the board needs most of an upright screen. */
+  isLarge?: boolean;
+  /** Called for a touch or a click anywhere. */
+  touched?: () => void;
   /** Whether a snapshot is overdue. */
   stalled?: boolean;
 }
@@ -141,5 +146,15 @@ interface Game {
   board(scene: Scene): Content;
   /** How long a replay shows this frame. */
   frameMs(snapshot: Snapshot): number;
+  /** The time that the round has left, if it is played for a set time. */
+  msLeft?(snapshot: Snapshot): number | null;
+  /** The seats for a TV, best first, and what their scores count if they have any. `colours` are by seat. */
+  standing(
+    snapshot: Snapshot,
+    colours: string[],
+  ): {
+    places: { seat: number; place: number; score?: number; isActive: boolean; badge(): Content }[];
+    unit?: string;
+  };
   table(app: App, room: Room, snapshot: Snapshot): Table;
 }

@@ -4,7 +4,8 @@ import { LeaderboardsPage } from "./screens/leaderboards.js";
 import { LobbyPage } from "./screens/lobby.js";
 import { RecordPage } from "./screens/record.js";
 import { ReplayPage } from "./screens/replay.js";
-import { ROOT } from "./storage.js";
+import { IS_TV, ROOT } from "./storage.js";
+import { TvPage } from "./tv/tv.js";
 
 /** Return the path in the address bar, without the server's prefix. */
 export function pathNow() {
@@ -26,6 +27,7 @@ export function setPath(path, how) {
  */
 export function pageAt(app, path) {
   const [kind, id] = path.split(/[/?]/);
+  if (IS_TV) return new TvPage(app, id);
   if (kind === "replay" && id) return new ReplayPage(app, id);
   if (kind === "#leaderboards") return new LeaderboardsPage(app);
   if (kind === "#record") return new RecordPage(app, id);

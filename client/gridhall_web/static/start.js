@@ -1,7 +1,7 @@
 // Where the client begins: it starts the app, or waits for an invitation's form.
 
 import { App } from "./app.js";
-import { saved } from "./storage.js";
+import { borrowPassword, IS_TV, saved } from "./storage.js";
 import { noteChoice } from "./ui/widgets.js";
 
 /**
@@ -27,10 +27,17 @@ function invite(form, code) {
   ((!saved.name && name) || buttons[0]).focus();
 }
 
+function showTv() {
+  borrowPassword();
+  const app = new App();
+  app.start({ type: "watch", code: /** @type {Place} */ (app.page).code });
+}
+
 function begin() {
   const form = document.querySelector("form#invitation");
   const code = document.body.dataset.code;
-  if (code && saved.room?.code === code) new App().start(saved.room);
+  if (IS_TV) showTv();
+  else if (code && saved.room?.code === code) new App().start(saved.room);
   else if (code && form instanceof HTMLFormElement) invite(form, code);
   else if (!document.querySelector("#dead-end")) new App().start();
 }

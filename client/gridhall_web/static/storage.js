@@ -15,15 +15,18 @@
 
 /** Where the server's pages begin, behind any prefix. */
 export const ROOT = new URL("../", import.meta.url);
-const KEY = `gridhall:${ROOT.pathname}`;
+/** A TV is remembered apart from the browser's player, so that it never takes their connection or their seat. */
+export const IS_TV = /^tv\//i.test(location.pathname.slice(ROOT.pathname.length));
+const PLAYER_KEY = `gridhall:${ROOT.pathname}`;
+const KEY = IS_TV ? `${PLAYER_KEY} tv` : PLAYER_KEY;
 
 /**
  * @param {() => Storage} storage Even naming a blocked one throws.
  * @returns {Saved | null}
  */
-function read(storage) {
+function read(storage, key = KEY) {
   try {
-    const found = JSON.parse(storage().getItem(KEY) ?? "null");
+    const found = JSON.parse(storage().getItem(key) ?? "null");
     return typeof found === "object" ? found : null;
   } catch {
     return null;
@@ -62,6 +65,11 @@ export const saved = new Proxy({}, { get: (_, key) => current()[/** @type {keyof
  */
 export function save(changes) {
   write({ ...current(), ...changes });
+}
+
+/** Have a TV use the password that this browser's player has given, if they have. */
+export function borrowPassword() {
+  save({ password: read(() => localStorage, PLAYER_KEY)?.password ?? saved.password });
 }
 
 /**

@@ -23,7 +23,7 @@ from gridhall_shared.text import CODE_ALPHABET, clean_code
 
 SUMMARY = "Snake and Tic Tac Toe in your browser, with friends near and far or against the computer."
 ROOMS_SHOWN = 20
-_PAGE = re.compile(r"(?P<prefix>.*)/(?P<kind>r|replay)/(?P<name>[^/]+)(?P<slash>/?)")
+_PAGE = re.compile(r"(?P<prefix>.*)/(?P<kind>r|replay|tv|TV)/(?P<name>[^/]+)(?P<slash>/?)")
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{1,12}}")
 
 
@@ -107,6 +107,8 @@ class Site:
         status = HTTPStatus.OK
         if found["kind"] == "replay":
             values |= {"title": "A Gridhall replay", "summary": "Watch the round again, in your browser."}
+        elif found["kind"].lower() == "tv":
+            values |= {"title": "Gridhall on a TV", "summary": "A room's board, its leaders and its code."}
         elif _CODE.fullmatch(code := clean_code(found["name"])):
             values |= (await invitation(self._lobby.registry, code, caller.usage))._asdict() | {"code": code}
         else:

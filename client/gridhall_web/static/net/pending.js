@@ -1,6 +1,6 @@
 // The requests that have no answer yet, and what a new connection must send.
 
-const ENTRIES = ["create", "create_tournament", "join", "watch", "quick"];
+const ENTRIES = ["create", "create_tournament", "join", "watch", "quick", "play_now"];
 const QUERIES = ["list", "leaderboard", "stats", "history", "replay", "review", "tournament_games", "export"];
 /** Sending one of these twice does no harm. */
 const IDEMPOTENT = [...QUERIES, "profile", "wall", "mute"];

@@ -1,7 +1,7 @@
 // A player's link to the server, which outlives any one socket.
 
 import { facts } from "../facts.js";
-import { ROOT, save, saved } from "../storage.js";
+import { IS_TV, ROOT, save, saved } from "../storage.js";
 import { Connection } from "./connection.js";
 import { healthOf } from "./health.js";
 import { Pending } from "./pending.js";
@@ -185,7 +185,9 @@ export class Session {
     const { colour, password } = saved;
     const name = this.newName ?? saved.name ?? "";
     const token = this.#tokenRefused ? null : this.#token;
-    this.#connection?.send({ type: "hello", protocol: 1, name, colour, password, token });
+    // A watcher that is a bot never becomes the host, and keeps no room open.
+    const who = IS_TV ? { name: "TV", bot: true } : { name, colour };
+    this.#connection?.send({ type: "hello", protocol: 1, ...who, password, token });
   }
 
   /**

@@ -50,7 +50,7 @@ export function lineButton(app) {
   if (isInLine) return button("Leave the line", () => app.send({ type: "step_out" }), { key: "line" });
   // The seat of somebody whose grace period has ended goes to whoever asks.
   const held = room.players.filter((player) => player.connected || player.grace_ms !== null);
-  const isFree = held.length < room.seats && ["waiting", "over"].includes(room.phase);
+  const isFree = held.length < room.seats && (room.open_seats || ["waiting", "over"].includes(room.phase));
   return button(isFree ? "Take a seat" : "Get in line", () => app.send({ type: "wait" }), {
     key: "line",
     class: "primary",

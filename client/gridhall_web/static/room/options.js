@@ -3,7 +3,7 @@
 import { describe, facts } from "../facts.js";
 import { GAME_ROW } from "../games/index.js";
 import { h } from "../ui/dom.js";
-import { button, choices, isChosen } from "../ui/widgets.js";
+import { button, choices, chosenIn, offered } from "../ui/widgets.js";
 import { filled } from "../ui/words.js";
 
 /**
@@ -12,7 +12,7 @@ import { filled } from "../ui/words.js";
  * @returns {OptionRow[]}
  */
 function roomRows(room) {
-  return describe(room.game).menus.change.map((row) => {
+  return offered(describe(room.game).menus.change, room.options).map((row) => {
     const swaps = row.swapped_by && (room[row.swapped_by] ?? 0) % 2;
     return {
       ...row,
@@ -27,9 +27,10 @@ function roomRows(room) {
  * @param {Room} room
  */
 export function summary(room) {
-  return roomRows(room).flatMap(({ summary, choices }) => {
+  return roomRows(room).flatMap((row) => {
+    const { summary, choices } = row;
     const isOn = room.options[Object.keys(choices[0][1])[0]];
-    const choice = choices.find(([, values]) => isChosen(values, room.options))?.[0];
+    const choice = chosenIn(row, room.options);
     return summary && isOn ? filled(summary, { ...room.options, choice }) : [];
   });
 }

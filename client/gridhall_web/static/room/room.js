@@ -134,13 +134,21 @@ export class RoomPage {
       app.show(null);
     };
     const view = () => [
-      this.table?.isPlaying() && h("p.note", "If you leave or resign, the round counts as lost."),
+      this.table?.isPlaying() &&
+        h(
+          "p.note",
+          app.model.room?.open_seats
+            ? "Come back before the round ends, and you have your points."
+            : "If you leave or resign, the round counts as lost.",
+        ),
       app.model.tournament &&
         h("p.note", `Leaving takes you out of the tournament. ${costOfLeaving(app.model.tournament)}`),
       h(
         "div.buttons",
         button("Stay", () => app.show(null), { class: "primary" }),
-        this.table?.isPlaying() && button("Resign", giveUp("resign"), { key: "resign" }),
+        this.table?.isPlaying() &&
+          !app.model.room?.open_seats &&
+          button("Resign", giveUp("resign"), { key: "resign" }),
         button("Leave", giveUp("leave")),
       ),
     ];

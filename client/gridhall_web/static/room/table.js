@@ -60,10 +60,15 @@ export function tableView(app, page, room, snapshot) {
   const isStale = !app.model.live || parts.stalled;
   return h(
     "div.table",
-    { key: room.game, class: room.game, ...(table.swipe && page.swipes.props) },
+    {
+      key: room.game,
+      class: `${room.game}${parts.isLarge ? " large" : ""}`,
+      ...(table.swipe && page.swipes.props),
+    },
     bar(app, { start, title: describe(room.game).title, note: notes.filter(Boolean).join(" · "), tools }),
     h(
       "main",
+      { onpointerdown: parts.touched },
       h("div.stage", { class: isStale && "stale" }, parts.stage, isStale && staleCard(app.model)),
       h("p.hint", { role: "status" }, pauseLimit(app) || parts.hint),
       parts.players,

@@ -3,6 +3,7 @@
 import { publicLink } from "../facts.js";
 import { describe, gameNamed } from "../games/index.js";
 import { createRequest } from "../screens/setup.js";
+import { tvButton } from "../tv/offer.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { linkBox, qrCode, reachOf } from "../ui/share.js";
@@ -58,6 +59,7 @@ function invitation(app, { code, game }) {
     qr,
     linkBox(app, link, `Play ${describe(game).title} with me`),
     reachOf(link) && h("p.warning.reach", reachOf(link)),
+    tvButton(app, code),
   );
 }
 

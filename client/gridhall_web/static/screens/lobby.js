@@ -73,6 +73,7 @@ export class LobbyPage {
       bar(app, { start: emblem, title: facts.name, tools: profile }),
       h(
         "main.lobby",
+        playNowButton(app),
         last &&
           button(`Back to ${last.code}`, () => app.enter(last), { class: "chosen across", icon: "people" }),
         GAMES.map((game) => gameCard(app, game, this.#rooms?.waiting[game.name] ?? 0)),
@@ -146,6 +147,19 @@ function gameCard(app, game, waiting) {
   );
 }
 
+/**
+ * It asks for no name, so that one tap is enough.
+ * @param {App} app
+ */
+function playNowButton(app) {
+  const label = [h("strong", "Play now"), h("span", "Snake, free-for-all")];
+  return button(label, () => app.send({ type: "play_now" }), {
+    class: "primary across play-now",
+    icon: "play",
+    "aria-label": "Play now",
+  });
+}
+
 /** @param {App} app */
 function codeBox(app) {
   const look = {
@@ -180,14 +194,15 @@ function links(app) {
  * @param {App} app
  * @param {Received<"rooms">["rooms"][number]} room
  */
-function roomRow(app, { code, game, host, phase, players, seats, locked }) {
-  const hasSeat = players < seats && phase in PHASES && !locked;
+function roomRow(app, { code, game, host, phase, players, seats, locked, open_seats }) {
+  const title = `${describe(game).title}${open_seats ? " free-for-all" : ""}`;
+  const hasSeat = players < seats && (open_seats || phase in PHASES) && !locked;
   return h(
     "li",
     { key: code },
     h(
       "div.grow",
-      h("strong", `${describe(game).title} with ${isolated(host)}`),
+      h("strong", host ? `${title} with ${isolated(host)}` : title),
       h("span.note", `${code} · ${locked ? "Locked" : (PHASES[phase] ?? "Playing")} · ${players}/${seats}`),
     ),
     h(

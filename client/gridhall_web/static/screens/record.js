@@ -5,8 +5,9 @@ import { last } from "../lists.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { button, iconButton } from "../ui/widgets.js";
-import { listed } from "../ui/words.js";
+import { counted, listed } from "../ui/words.js";
 
+const MOST_NAMED = 3;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @implements {Page} */
@@ -122,13 +123,16 @@ function resultOf({ seat, rank }, { winner, reason }) {
 function roundRow(app, { id, game, ended, rated, friendly, outcome, players }, player) {
   const own = players.find((each) => each.player === player);
   const others = players.filter((each) => each !== own).map((each) => each.label);
-  const result = own && (others.length ? resultOf(own, outcome) : `Length ${own.length}`);
+  const rivals = others.length > MOST_NAMED ? counted(others.length, "other") : listed(others);
+  let result = own && (others.length ? resultOf(own, outcome) : `Length ${own.length}`);
+  if (own && outcome.reason === "points")
+    result = `Place ${own.rank} of ${players.length} · ${counted(own.score, "point")}`;
   return h(
     "li",
     { key: id },
     h(
       "div.grow",
-      h("strong", `${describe(game).title} ${others.length ? `against ${listed(others)}` : "alone"}`),
+      h("strong", `${describe(game).title} ${others.length ? `against ${rivals}` : "alone"}`),
       h(
         "span.note",
         h("span", { class: outcome.winner === own?.seat && "good" }, result),

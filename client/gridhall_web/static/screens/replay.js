@@ -7,8 +7,11 @@ import { h } from "../ui/dom.js";
 import { isolated } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, headline, iconButton } from "../ui/widgets.js";
-import { listed, verdict } from "../ui/words.js";
+import { counted, listed, minutes, verdict } from "../ui/words.js";
 import { Frames } from "./frames.js";
+
+const MOST_NAMED = 8;
+const LEADERS = 3;
 
 /** @implements {Page} */
 export class ReplayPage {
@@ -101,7 +104,10 @@ export class ReplayPage {
       this.#speed = this.#speed === 4 ? 1 : this.#speed * 2;
     };
     return [
-      result ? headline(result, names) : h("h2.clip", listed(names)),
+      result
+        ? headline(result, names)
+        : h("h2.clip", names.length > MOST_NAMED ? counted(names.length, "player") : listed(names)),
+      snapshot && leaders(game, snapshot, players),
       h(
         "div.board",
         snapshot && game.board({ snapshot, players, showNames: players.length > 1, speed: this.#speed }),
@@ -153,6 +159,20 @@ export class ReplayPage {
     const view = () => linkBox(this.#app, publicLink(`replay/${this.#id}`), "A Gridhall replay");
     this.#app.show({ title: "Share this replay", view });
   }
+}
+
+/**
+ * The time and the leaders of a round that is played for points.
+ * @param {Game} game
+ * @param {Snapshot} snapshot
+ * @param {Scene["players"]} players
+ */
+function leaders(game, snapshot, players) {
+  const left = game.msLeft?.(snapshot) ?? null;
+  if (left === null) return null;
+  const first = game.standing(snapshot, []).places.slice(0, LEADERS);
+  const scores = first.map(({ seat, score }) => `${isolated(players[seat]?.name ?? "")} ${score}`);
+  return h("p.note.clip", [minutes(left), ...scores].join(" · "));
 }
 
 /**

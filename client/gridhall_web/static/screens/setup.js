@@ -3,7 +3,7 @@
 import { describe } from "../facts.js";
 import { save, saved } from "../storage.js";
 import { h } from "../ui/dom.js";
-import { choices, form } from "../ui/widgets.js";
+import { button, choices, form, offered, withoutDefaults } from "../ui/widgets.js";
 import { colourPicker } from "./profile.js";
 
 const PHONE = matchMedia("(max-width: 500px), (max-height: 500px)");
@@ -33,11 +33,38 @@ function preset(game, mode) {
  * @returns {Sent<"create">}
  */
 export function createRequest(game, mode, chosen) {
-  const { level, opponents = 1, public: listed, ...options } = { ...preset(game, mode), ...chosen };
+  const {
+    level,
+    opponents = 1,
+    public: listed,
+    ...options
+  } = withoutDefaults({ ...preset(game, mode), ...chosen });
   if (mode === "alone") return { type: "create", game: game.name, options };
   if (mode === "room") return { type: "create", game: game.name, options, public: !!listed, ready: true };
   const [strategy] = describe(game.name).strategies[Number(level)];
   return { type: "create", game: game.name, options, ai: Array(Number(opponents)).fill(strategy) };
+}
+
+/**
+ * After a win against computers alone, offer the same game against the next level.
+ * @param {App} app
+ */
+export function nextLevelButton(app) {
+  const { room, snapshot, seat } = app.model;
+  if (!room || seat === null || snapshot?.outcome?.winner !== seat) return null;
+  const { strategies } = describe(room.game);
+  const rivals = room.players.filter((player) => player.seat !== room.seat);
+  const level = 1 + Math.max(...rivals.map(({ ai }) => strategies.findIndex(([name]) => name === ai)));
+  const isAlone = rivals.every(({ ai }) => ai) && !(room.public || room.ready || room.watcher_count);
+  if (!isAlone || !strategies[level]) return null;
+  const [strategy, label] = strategies[level];
+  const { seeded: _, ...options } = room.options;
+  function start() {
+    const key = `${room?.game}/computer`;
+    save({ choices: { ...saved.choices, [key]: { ...saved.choices?.[key], level } } });
+    if (room) app.enter({ type: "create", game: room.game, options, ai: rivals.map(() => strategy) });
+  }
+  return button(`Try ${label}`, start, { key: "level", icon: "up" });
 }
 
 /**
@@ -57,7 +84,7 @@ export function showSetup(app, game, mode) {
     if (values.public) for (const name in public_options) if (!chosen[name]) delete chosen[name];
     Object.assign(chosen, values);
   }
-  const shown = () => ({ ...defaults, ...(chosen.public ? public_options : {}), ...chosen });
+  const shown = () => ({ ...defaults, ...(chosen.public ? public_options : {}), ...withoutDefaults(chosen) });
   function start() {
     save({ choices: { ...saved.choices, [key]: chosen } });
     app.enter(createRequest(game, mode, chosen));
@@ -67,7 +94,7 @@ export function showSetup(app, game, mode) {
       "form.stack",
       start,
       mode === "alone" && h("p.note", ranking),
-      menus[mode].map((row) => choices(row, shown(), change)),
+      offered(menus[mode], shown()).map((row) => choices(row, shown(), change)),
       uses_colour && colourPicker(app),
       h("button.primary.pinned", { autofocus: true }, mode === "room" ? "Open the room" : "Start"),
     );

@@ -3,36 +3,23 @@
 import { publicLink } from "../facts.js";
 import { describe } from "../games/index.js";
 import { h } from "../ui/dom.js";
-import { linkBox, qrCode, reachOf } from "../ui/share.js";
-import { squareIn } from "../ui/square.js";
+import { entryPanel, typedAddress } from "../ui/entry.js";
+import { linkBox } from "../ui/share.js";
 import { counted } from "../ui/words.js";
 import { entrants } from "./standings.js";
 import { waitNotice } from "./waiting.js";
 import { BREAKS, FORMATS, remaining, SCORING } from "./words.js";
-
-/** Return what to type into a browser, which tries https by itself. */
-function address() {
-  return publicLink("").replace(/^https:\/\/|\/$/g, "");
-}
 
 /**
  * @param {App} app
  * @param {Tournament} tournament
  */
 export function beforeStart(app, tournament) {
-  const { code, game, format, minutes, rounds, locked } = tournament;
-  const link = publicLink(`r/${code}`);
+  const { code, game, format, minutes, rounds } = tournament;
   const length = minutes ? counted(minutes, "minute") : counted(rounds ?? 1, "round");
   return h(
     "main.before",
-    h(
-      "section.panel.entry",
-      h("p.where", locked ? "Entry is locked." : ["Scan, or type the code at ", h("strong", address())]),
-      h("p.code", code),
-      squareIn("div.qr-space", qrCode(link)),
-      reachOf(link) && h("p.warning", reachOf(link)),
-      linkBox(app, link, tournament.name),
-    ),
+    entryPanel(tournament, linkBox(app, publicLink(`r/${code}`), tournament.name)),
     h(
       "section.panel.stack",
       h("h2", { role: "status" }, counted(tournament.entrants, "player")),
@@ -52,7 +39,7 @@ export function inPlay(app, tournament, wall) {
     ? h("p.warning", "Pairing is paused")
     : !tournament.locked &&
       !tournament.ending &&
-      h("p.note", "Join with ", h("strong.good", tournament.code), h("small", ` at ${address()}`));
+      h("p.note", "Join with ", h("strong.good", tournament.code), h("small", ` at ${typedAddress()}`));
   return h(
     "main.during",
     h(

@@ -4,9 +4,10 @@ import { publicLink } from "../facts.js";
 import { last } from "../lists.js";
 import { h } from "../ui/dom.js";
 import { isolated } from "../ui/names.js";
+import { podium } from "../ui/podium.js";
 import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
-import { counted, listed } from "../ui/words.js";
+import { counted } from "../ui/words.js";
 import { Download } from "./download.js";
 import { entrants } from "./standings.js";
 import { forfeits, SCORING } from "./words.js";
@@ -57,7 +58,7 @@ export class Results {
       return h("main.panel.note.empty", "The tournament has ended with no game played.");
     return h(
       "main.results",
-      podium(tournament),
+      podium(tournament.standings),
       you && h("p.verdict.across", { role: "status" }, ownResult(you, count)),
       h(
         "section.panel.scrolls",
@@ -146,27 +147,4 @@ function ownResult(you, count) {
     ? `You came number ${you.rank} of ${count}, with ${counted(you.points, "point")}`
     : "You scored no points";
   return forfeits(you) ? `${result} (${forfeits(you)}).` : `${result}.`;
-}
-
-/** @param {Tournament} tournament */
-function podium({ standings }) {
-  const scorers = standings.filter(({ points }) => points > 0);
-  if (!scorers.length) return h("p.verdict.across", "Nobody scored a point.");
-  const steps = scorers
-    .slice(0, 3)
-    .map(({ label, rank, points }) =>
-      h("li", { "data-rank": rank }, h("bdi", label), h("div", h("strong", rank), counted(points, "point"))),
-    );
-  const tied = scorers
-    .slice(3)
-    .filter(({ rank }) => rank <= 3)
-    .map(({ label }) => label);
-  return [
-    h("ol.podium.across", { "aria-label": "Podium" }, steps),
-    tied.length > 0 &&
-      h(
-        "p.verdict.across",
-        `Place ${standings[2].rank} is shared with ${tied.length > 5 ? `${tied.length} more` : listed(tied)}.`,
-      ),
-  ];
 }

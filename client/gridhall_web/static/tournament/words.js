@@ -1,7 +1,7 @@
 // What is said about a tournament.
 
 import { facts } from "../facts.js";
-import { counted } from "../ui/words.js";
+import { counted, minutes } from "../ui/words.js";
 
 export const { formats: FORMATS, scoring: SCORING, breaks: BREAKS } = facts.tournament;
 
@@ -25,9 +25,8 @@ export function remaining(app, { phase, ending, left_ms, games_played, games_tot
 export function countdown(app, ms, hasStarted = true) {
   const runs = hasStarted && app.model.live;
   const left = Math.max(0, ms - (runs ? performance.now() - app.model.tournamentAt : 0));
-  const seconds = Math.ceil(left / 1000);
   if (runs) app.redrawIn(left % 1000 || 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return minutes(left);
 }
 
 /**

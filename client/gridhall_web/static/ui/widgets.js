@@ -73,7 +73,7 @@ export function field(label, props) {
  */
 export function choices(row, chosen, change) {
   const options = row.choices.map(([label, values]) => {
-    const checked = isChosen(values, chosen);
+    const checked = label === chosenIn(row, chosen);
     const input = h("input", { type: "radio", name: row.title, checked, onchange: () => change(values) });
     return h("label", input, h("span", label));
   });
@@ -82,11 +82,38 @@ export function choices(row, chosen, change) {
 }
 
 /**
- * @param {Options} values Those of one choice.
- * @param {Options} chosen
+ * Return the options that are not null. In a menu, null stands for an option's default.
+ * @param {Options} options
  */
-export function isChosen(values, chosen) {
-  return Object.entries(values).every(([name, value]) => chosen[name] === value);
+export function withoutDefaults(options) {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null));
+}
+
+/**
+ * @param {Options} values
+ * @param {Options} options
+ */
+function holds(values, options) {
+  return Object.entries(withoutDefaults(values)).every(([name, value]) => options[name] === value);
+}
+
+/**
+ * Return the rows that are offered with these options.
+ * @param {OptionRow[]} rows
+ * @param {Options} options
+ */
+export function offered(rows, options) {
+  return rows.filter(({ when = {} }) => holds(when, options));
+}
+
+/**
+ * Return the label of the choice that the options match. One of nothing but defaults is the last resort.
+ * @param {OptionRow} row
+ * @param {Options} options
+ */
+export function chosenIn(row, options) {
+  const matches = row.choices.filter(([, values]) => holds(values, options));
+  return (matches.find(([, values]) => Object.keys(withoutDefaults(values)).length) ?? matches[0])?.[0];
 }
 
 /**

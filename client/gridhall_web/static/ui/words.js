@@ -20,6 +20,15 @@ export function counted(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/**
+ * Return a time that is left, as `2:05`.
+ * @param {number} ms
+ */
+export function minutes(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
 /** @param {string[]} names */
 export function listed(names) {
   return new Intl.ListFormat("en-GB").format(names.map(isolated));

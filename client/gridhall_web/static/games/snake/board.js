@@ -1,22 +1,25 @@
-// <snake-board>: a canvas as large as fits, with a whole number of device pixels to a cell.
+// <snake-board>: a canvas with a whole number of device pixels to a cell. It is as large as fits, or moves
+// under a view that follows the player's snake.
 
 import { facts } from "../../facts.js";
 import { h } from "../../ui/dom.js";
+import { Camera } from "./camera.js";
 import { Damage } from "./damage.js";
 import { paintFrame } from "./frame.js";
 import { Glide } from "./glide.js";
+import { paintMap } from "./map.js";
 import { paintFloor, useCells } from "./paint.js";
 import { faded, skinsFor } from "./skins.js";
 
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 const FADE_MS = 1200;
 const ARROW_MS = 220;
-/** The space around the canvas for its rim, in CSS pixels. */
-const RIM = 4;
+const PULSE_MS = 450;
 
 /**
  * `held` is drawn in place of the viewer's snake while it waits at a corner. `arrow` is their last key.
- * @typedef {Scene & {held?: SnakeBody, arrow?: {direction: Direction, at: number}}} SnakeScene
+ * With `follows`, the view follows that snake if the cells would otherwise be too small.
+ * @typedef {Scene & {follows?: boolean, held?: SnakeBody, arrow?: {direction: Direction, at: number}}} SnakeScene
  */
 
 /** @param {SnakeScene} scene */
@@ -32,13 +35,17 @@ export function stateOf(snapshot) {
 class SnakeBoard extends HTMLElement {
   #canvas = document.createElement("canvas");
   #floor = document.createElement("canvas");
+  #map = Object.assign(document.createElement("canvas"), { className: "map" });
+  #isMapCurrent = false;
+  #camera = new Camera();
   #observer = new ResizeObserver(([{ contentRect }]) => {
     this.#space = contentRect;
     this.#paint(performance.now());
   });
   #space = { width: 0, height: 0 };
   #fitted = "";
-  #cell = 0;
+  /** What the skins were made of. */
+  #dressed = "";
   #damage = new Damage(0, 0);
   #frame = 0;
   /** @type {SnakeScene | null} */
@@ -59,7 +66,7 @@ class SnakeBoard extends HTMLElement {
   };
 
   connectedCallback() {
-    this.append(this.#canvas);
+    this.prepend(this.#canvas);
     // A phone that is short of memory may wipe a canvas.
     this.#canvas.addEventListener("contextrestored", this.#repaintAll);
     document.addEventListener("visibilitychange", this.#repaintAll);
@@ -78,10 +85,12 @@ class SnakeBoard extends HTMLElement {
     const before = this.#scene;
     const state = stateOf(scene.snapshot);
     this.#scene = scene;
-    this.#skins = skinsFor(
-      state.snakes.map((_, seat) => scene.players[seat]?.colour ?? facts.seat_colours[seat]),
-      scene.seat,
-    );
+    const colours = state.snakes.map((_, seat) => scene.players[seat]?.colour ?? facts.seat_colours[seat]);
+    if (this.#dressed !== `${colours} ${scene.seat}`) {
+      this.#dressed = `${colours} ${scene.seat}`;
+      this.#skins = skinsFor(colours, scene.seat);
+      this.#damage = new Damage(state.width, state.height);
+    }
     if (before?.snapshot !== scene.snapshot || before.held !== scene.held) this.#move(scene, before, now);
     this.#paint(now);
   }
@@ -96,12 +105,16 @@ class SnakeBoard extends HTMLElement {
     const old = before?.snapshot.round === scene.snapshot.round ? stateOf(before.snapshot) : null;
     const ticks = old ? state.tick - old.tick : -1;
     // Nothing glides across a gap, such as a broken link leaves, or backwards in a replay.
-    const follows = old && ticks >= 0 && ticks <= 4 && old.snakes.length === state.snakes.length;
+    const follows = old && ticks >= 0 && ticks <= 4;
+    if (!follows) this.#camera.cut();
+    this.#isMapCurrent = false;
     for (const [seat, snake] of state.snakes.entries()) {
-      if (!follows) this.#diedAt[seat] = -Infinity;
-      else if (old.snakes[seat].alive) this.#diedAt[seat] = now;
+      const was = follows ? old.snakes[seat] : undefined;
+      if (!was) this.#diedAt[seat] = -Infinity;
+      else if (was.alive) this.#diedAt[seat] = now;
       const body = (seat === scene.seat && scene.held) || snake;
-      if (!follows || CALM.matches) this.#glides[seat] = new Glide(body);
+      const hasReturned = snake.alive && !was?.alive;
+      if (!was || hasReturned || CALM.matches) this.#glides[seat] = new Glide(body);
       else this.#glides[seat].moveTo(body, now, state.tick_ms / (scene.speed ?? 1));
     }
     if (!ticks) return;
@@ -109,15 +122,20 @@ class SnakeBoard extends HTMLElement {
     this.#movedAt = now;
   }
 
-  /** @param {SnakeState} state */
-  #fit({ width, height }) {
+  /** @param {SnakeScene} scene */
+  #fit({ snapshot, follows }) {
+    const { width, height } = stateOf(snapshot);
     const ratio = devicePixelRatio;
-    const space = Math.min((this.#space.width - 2 * RIM) / width, (this.#space.height - 2 * RIM) / height);
-    const cell = Math.max(1, Math.floor(space * ratio));
-    const fitted = JSON.stringify([cell, width, height, ratio, this.#skins]);
+    this.#camera.fit(this.#space, { width, height }, !!follows);
+    const { cell, isFollowing } = this.#camera;
+    const fitted = [cell, width, height, ratio, isFollowing].join();
     if (fitted === this.#fitted) return;
     this.#fitted = fitted;
-    this.#cell = cell;
+    this.#camera.cut();
+    this.#isMapCurrent = false;
+    this.#canvas.style.transform = "";
+    if (isFollowing) this.append(this.#map);
+    else this.#map.remove();
     this.#damage = new Damage(width, height);
     this.#canvas.width = this.#floor.width = cell * width;
     this.#canvas.height = this.#floor.height = cell * height;
@@ -134,38 +152,65 @@ class SnakeBoard extends HTMLElement {
     const scene = this.#scene;
     if (!scene || !this.#space.width) return;
     const state = stateOf(scene.snapshot);
-    this.#fit(state);
+    this.#fit(scene);
+    const isPanning = this.#camera.isFollowing && this.#follow(scene, now);
     const snakes = this.#snakesAt(scene, now);
     const isOnItsWay = now - this.#movedAt < state.tick_ms;
     // An eaten bean stays until the head is over it.
     const food = now - this.#movedAt < 0.6 * state.tick_ms ? this.#foodBefore : state.food;
     paintFrame(
       contextOf(this.#canvas),
-      { floor: this.#floor, cell: this.#cell, damage: this.#damage },
+      { floor: this.#floor, cell: this.#camera.cell, view: this.#camera.view, damage: this.#damage },
       food,
       snakes,
     );
-    const isChanging = snakes.some(({ arrow, opacity }) => arrow || (opacity < 1 && !scene.snapshot.outcome));
-    if (isOnItsWay || isChanging || this.#glides.some((glide) => glide.shareAt(now) < 1)) {
+    const isChanging = snakes.some(
+      ({ arrow, pulse, opacity }) => arrow || pulse || (opacity < 1 && !scene.snapshot.outcome),
+    );
+    if (isOnItsWay || isPanning || isChanging || this.#glides.some((glide) => glide.shareAt(now) < 1)) {
       this.#frame = requestAnimationFrame(() => this.#paint(performance.now()));
     }
   }
 
   /**
-   * The dead fade away, so that nobody takes them for obstacles. Once the round is over they show again.
+   * Move the view with the viewer's snake, and say whether it has further to go.
+   * @param {SnakeScene} scene
+   * @param {number} now
+   */
+  #follow({ snapshot, seat }, now) {
+    if (CALM.matches) this.#camera.cut();
+    const [x, y] = this.#camera.aim(this.#glides[seat ?? 0].lineAt(now)[0], now);
+    this.#canvas.style.transform = `translate3d(${x}px, ${y}px, 0)`;
+    if (!this.#isMapCurrent) paintMap(this.#map, stateOf(snapshot), this.#skins, this.#camera.view);
+    this.#isMapCurrent = true;
+    return this.#camera.isMoving;
+  }
+
+  /**
+   * The dead fade away, so that nobody takes them for obstacles. Once the round is over they show again,
+   * unless they would have returned.
    * @param {SnakeScene} scene
    * @param {number} now
    * @returns {import("./frame.js").Drawn[]}
    */
   #snakesAt({ snapshot, players, seat: own, showNames, arrow }, now) {
-    const snakes = stateOf(snapshot).snakes.map(({ alive, heading }, seat) => ({
+    const state = stateOf(snapshot);
+    const deadAtEnd = state.ticks_left === undefined ? 0.8 : 0;
+    const pulse = CALM.matches ? 0.5 : 1 - (now % PULSE_MS) / PULSE_MS;
+    const snakes = state.snakes.map(({ alive, heading, fresh }, seat) => ({
       seat,
       alive,
       heading,
       line: this.#glides[seat].lineAt(now),
       skin: alive ? this.#skins[seat] : faded(this.#skins[seat], 0.55),
-      opacity: alive ? 1 : snapshot.outcome ? 0.8 : 0.99 - (now - this.#diedAt[seat]) / FADE_MS,
-      name: alive && showNames ? (seat === own ? "You" : players[seat]?.name) : undefined,
+      opacity: alive ? 1 : snapshot.outcome ? deadAtEnd : 0.99 - (now - this.#diedAt[seat]) / FADE_MS,
+      pulse: fresh && seat === own && !snapshot.outcome ? pulse : undefined,
+      name:
+        alive && (showNames || (fresh && seat === own))
+          ? seat === own
+            ? "You"
+            : players[seat]?.name
+          : undefined,
       arrow: alive && seat === own && arrow && now - arrow.at < ARROW_MS ? arrow.direction : undefined,
     }));
     return snakes.filter(({ opacity }) => opacity > 0);

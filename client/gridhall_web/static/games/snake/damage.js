@@ -8,6 +8,7 @@ export class Damage {
   #before;
   #now;
   #frame = 0;
+  #view = { left: 0, top: 0, right: 0, bottom: 0 };
 
   /**
    * At first, every cell is damaged.
@@ -18,10 +19,19 @@ export class Damage {
     this.#width = width;
     this.#height = height;
     this.#before = new Float64Array(width * height);
-    this.#now = new Float64Array(width * height).fill(-1);
+    this.#now = new Float64Array(width * height);
   }
 
-  nextFrame() {
+  /** @param {import("./camera.js").Box} view Nothing outside it is painted, so it is damaged when it comes in. */
+  nextFrame(view) {
+    const { left, top, right, bottom } = this.#view;
+    for (let y = 0; y < this.#height; y++) {
+      const row = y * this.#width;
+      const isInView = y >= top && y < bottom;
+      this.#now.fill(-1, row, row + (isInView ? left : this.#width));
+      this.#now.fill(-1, row + right, row + this.#width);
+    }
+    this.#view = view;
     [this.#before, this.#now] = [this.#now, this.#before.fill(0)];
     this.#frame++;
   }
@@ -73,10 +83,11 @@ export class Damage {
 
   /** Return the damaged cells as runs along rows: x, y and length. */
   *runs() {
-    for (let y = 0; y < this.#height; y++) {
-      for (let x = 0, start = 0; x <= this.#width; x++) {
+    const { left, top, right, bottom } = this.#view;
+    for (let y = top; y < bottom; y++) {
+      for (let x = left, start = left; x <= right; x++) {
         const index = y * this.#width + x;
-        if (x < this.#width && this.#now[index] !== this.#before[index]) continue;
+        if (x < right && this.#now[index] !== this.#before[index]) continue;
         if (x > start) yield/** @type {const} */ ([start, y, x - start]);
         start = x + 1;
       }
@@ -104,7 +115,13 @@ export class Damage {
   /** @param {Point} place */
   has(place) {
     const index = Math.round(place[1]) * this.#width + Math.round(place[0]);
-    return this.#now[index] !== this.#before[index];
+    return this.#now[index] !== this.#before[index] && this.isNearView(place);
+  }
+
+  /** @param {Point} place */
+  isNearView([x, y]) {
+    const { left, top, right, bottom } = this.#view;
+    return x > left - 2 && x < right + 1 && y > top - 2 && y < bottom + 1;
   }
 }
 

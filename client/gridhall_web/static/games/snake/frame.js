@@ -1,6 +1,17 @@
 // Paints one frame of a Snake board over the last.
 
-import { paintArrow, paintBean, paintBody, paintHead, paintName, STEPS, useCells } from "./paint.js";
+import {
+  nameWidth,
+  PULSE_REACH,
+  paintArrow,
+  paintBean,
+  paintBody,
+  paintHead,
+  paintName,
+  paintPulse,
+  STEPS,
+  useCells,
+} from "./paint.js";
 
 const BEAN_LOOK = 0.5;
 
@@ -14,23 +25,26 @@ const BEAN_LOOK = 0.5;
  * @property {import("./skins.js").Skin} skin
  * @property {number} opacity
  * @property {string} [name]
+ * @property {number} [pulse] How wide the ring is that closes in on a snake that has returned, up to 1.
  * @property {Direction} [arrow]
  */
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {{floor: HTMLCanvasElement, cell: number, damage: import("./damage.js").Damage}} board
+ * @param {{floor: HTMLCanvasElement, cell: number, view: import("./camera.js").Box, damage: import("./damage.js").Damage}} board
  * @param {Point[]} food
  * @param {Drawn[]} snakes
  */
-export function paintFrame(context, { floor, cell, damage }, food, snakes) {
+export function paintFrame(context, { floor, cell, view, damage }, food, snakes) {
   const nameSize = Math.max(12 * devicePixelRatio, floor.height / 38);
-  damage.nextFrame();
+  damage.nextFrame(view);
   for (const place of food) damage.note(place, BEAN_LOOK);
-  for (const { line, seat, opacity, name, arrow } of snakes) {
-    damage.noteLine(line, 1 + seat + 8 * Math.round(opacity * 255));
+  for (const { line, seat, opacity, name, arrow, pulse } of snakes) {
+    damage.noteLine(line, 1 + seat + 32 * Math.round(opacity * 255));
     damage.noteMoving(line[0], arrow ? 1 : 0.5);
-    if (name) damage.noteMoving(line[0], (nameSize * 11) / cell, (nameSize * 2) / cell + 1);
+    if (pulse) damage.noteMoving(line[0], PULSE_REACH);
+    if (name)
+      damage.noteMoving(line[0], (nameSize * (nameWidth(name) + 2)) / cell, (nameSize * 2) / cell + 1);
   }
   context.save();
   context.beginPath();
@@ -50,8 +64,9 @@ export function paintFrame(context, { floor, cell, damage }, food, snakes) {
   context.globalAlpha = 1;
   for (const place of food) if (damage.has(place)) paintBean(context, place);
   for (const { line, skin } of living) paintBody(context, damage.partsOf(line), skin);
-  for (const { line, skin, heading, arrow } of living) {
-    paintHead(context, line[0], STEPS[heading], skin);
+  for (const { line, skin, heading, arrow, pulse } of living) {
+    if (pulse) paintPulse(context, line[0], pulse);
+    if (damage.isNearView(line[0])) paintHead(context, line[0], STEPS[heading], skin);
     if (arrow) paintArrow(context, line[0], arrow);
   }
   for (const { line, skin, name } of living)

@@ -2,6 +2,7 @@
 
 import { snakeBoard, stateOf } from "./board.js";
 import { portrait } from "./portrait.js";
+import { isFreeForAll, lengthOf, msLeft, ranking } from "./standing.js";
 import { SnakeTable } from "./table.js";
 
 /** @type {Snapshot} */
@@ -36,5 +37,18 @@ export const snake = {
   badge: (seat, colours) => portrait(colours, seat),
   board: snakeBoard,
   frameMs: (snapshot) => stateOf(snapshot).tick_ms,
+  msLeft: (snapshot) => msLeft(stateOf(snapshot)),
+  standing(snapshot, colours) {
+    const state = stateOf(snapshot);
+    const hasPoints = isFreeForAll(state);
+    const places = ranking(state).map(({ seat, place, score }) => ({
+      seat,
+      place,
+      score: hasPoints || snapshot.outcome ? score : lengthOf(state.snakes[seat]),
+      isActive: hasPoints || state.snakes[seat].alive,
+      badge: () => portrait(colours, seat),
+    }));
+    return { places, unit: hasPoints ? "point" : "move" };
+  },
   table: (app, _, snapshot) => new SnakeTable(app, snapshot),
 };

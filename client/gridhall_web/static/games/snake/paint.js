@@ -8,7 +8,9 @@ import { FLOOR, FLOOR_CHECK, mix, NIGHT, WHITE } from "./skins.js";
 /** @type {Record<Direction, Point>} */
 export const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
 
-const BEAN = "#ff5c6a";
+/** In cells from the head. */
+export const PULSE_REACH = 3.5;
+export const BEAN = "#ff5c6a";
 /** Three curved lines: colour, radius, the angles at which it begins and ends, and width. */
 const BEAN_LINES = /** @type {const} */ ([
   [mix(BEAN, NIGHT, 0.3), 0.33, 3.14, 4.71, 0.46],
@@ -58,6 +60,7 @@ export function paintBean(context, [x, y]) {
  * @param {Skin} skin
  */
 export function paintBody(context, lines, { colour, stripe, ringed }) {
+  if (!lines.length) return;
   context.beginPath();
   for (const line of lines) {
     context.moveTo(...line[0]);
@@ -121,6 +124,26 @@ export function paintArrow(context, [x, y], direction) {
 }
 
 /**
+ * A ring that closes in on a head, and so leads the eye there.
+ * @param {Context} context
+ * @param {Point} head
+ * @param {number} share Of its full width.
+ */
+export function paintPulse(context, [x, y], share) {
+  context.beginPath();
+  context.arc(x, y, 1 + (PULSE_REACH - 1.2) * share, 0, 2 * Math.PI);
+  stroke(context, WHITE, 0.3 - 0.2 * share);
+}
+
+/**
+ * Return the most that a name may take, in heights of a letter.
+ * @param {string} name
+ */
+export function nameWidth(name) {
+  return Math.min(name.length, 9);
+}
+
+/**
  * A name over a head, or under it at the top of the board. This one is measured in pixels.
  * @param {Context} context
  * @param {string} name
@@ -133,7 +156,7 @@ export function paintName(context, name, [x, y], { colour, ringed }, cell, size)
   context.save();
   context.resetTransform();
   context.font = `700 ${size}px "Source Sans Pro", system-ui, sans-serif`;
-  const width = Math.min(context.measureText(name).width, size * 9) + size * 0.2;
+  const width = Math.min(context.measureText(name).width, size * nameWidth(name)) + size * 0.2;
   const reach = cell * 0.7 + size * 0.9;
   const edge = width / 2 + size * 0.7;
   const middle = Math.max(edge, Math.min((x + 0.5) * cell, context.canvas.width - edge));

@@ -19,16 +19,31 @@ export function lengthOf(snake) {
 }
 
 /**
- * Return the seats with their places, best first: the living by length, then the dead by moves.
+ * Return the time that a free-for-all has left, or null for any other round.
  * @param {SnakeState} state
  */
-export function ranking({ snakes }) {
-  const merits = snakes.map((snake) =>
-    snake.alive ? 1e9 + lengthOf(snake) : snake.score + (GAVE_UP[snake.cause ?? ""] ?? 0),
-  );
+export function msLeft({ ticks_left, tick_ms }) {
+  return typeof ticks_left === "number" ? ticks_left * tick_ms : null;
+}
+
+/** @param {SnakeState} state */
+export function isFreeForAll(state) {
+  return msLeft(state) !== null;
+}
+
+/**
+ * Return the seats with their places, best first: by points, or the living by length and then the dead by moves.
+ * @param {SnakeState} state
+ */
+export function ranking(state) {
+  const merits = state.snakes.map((snake) => {
+    if (isFreeForAll(state)) return snake.score;
+    return snake.alive ? 1e9 + lengthOf(snake) : snake.score + (GAVE_UP[snake.cause ?? ""] ?? 0);
+  });
   const places = merits.map((merit, seat) => ({
     seat,
     place: 1 + merits.filter((rival) => rival > merit).length,
+    score: state.snakes[seat].score,
   }));
   return places.sort((first, second) => first.place - second.place);
 }

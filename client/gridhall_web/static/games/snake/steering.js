@@ -57,6 +57,7 @@ export class Steering {
     if (
       sent &&
       isCorner &&
+      snakes[seat].alive &&
       snapshot.phase === "playing" &&
       room?.options.late_turns &&
       !room.options.lockstep

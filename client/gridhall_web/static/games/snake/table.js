@@ -2,17 +2,22 @@
 
 import { describe } from "../../facts.js";
 import { dropped, nextRoundButtons } from "../../room/news.js";
+import { nextLevelButton } from "../../screens/setup.js";
 import { h } from "../../ui/dom.js";
 import { isolated } from "../../ui/names.js";
 import { play, playResult } from "../../ui/sound.js";
 import { button, offerFocus } from "../../ui/widgets.js";
 import { counted, verdict } from "../../ui/words.js";
 import { snakeBoard, stateOf } from "./board.js";
-import { fate, lengthOf, ranking, roster } from "./standing.js";
+import { LEAST_CELL, RIM } from "./camera.js";
+import { podiumCard, returnNotice, scoreboard } from "./free-for-all.js";
+import { fate, isFreeForAll, lengthOf, ranking, roster } from "./standing.js";
 import { KEYS, Steering } from "./steering.js";
 
 /** A snapshot that is this much overdue is missing, not just late. */
 const OVERDUE_MS = 330;
+/** How long a free-for-all says how to score. */
+const RULES_MS = 10_000;
 const TOUCH = matchMedia("(pointer: coarse)");
 
 /**
@@ -51,8 +56,18 @@ export class SnakeTable {
     return !!room?.can_pause && seat !== null && !this.#snapshot.outcome;
   }
 
+  get #isFreeForAll() {
+    return isFreeForAll(stateOf(this.#snapshot));
+  }
+
   isPlaying() {
-    return !this.#snapshot.outcome && !!this.#own?.alive;
+    const own = this.#own;
+    return !this.#snapshot.outcome && !!own && (own.alive || !!own.returns_in || !!own.idle);
+  }
+
+  /** Any turn brings an idle snake back. */
+  #wake() {
+    if (this.isPlaying() && this.#own?.idle) this.#steering.turn(this.#own.heading);
   }
 
   /** @param {Update} update */
@@ -70,7 +85,9 @@ export class SnakeTable {
       if (this.#place > 1) play("lose");
       else playResult(update.outcome, this.#app.model.seat);
     } else if (before.phase === "countdown" && update.phase === "playing") play("go");
-    else if (was && own && lengthOf(own) > lengthOf(was)) play("eat");
+    else if (own?.alive && !was?.alive) play("go");
+    else if (was && own && (this.#isFreeForAll ? own.score > was.score : lengthOf(own) > lengthOf(was)))
+      play("eat");
   }
 
   /** @param {KeyboardEvent} event */
@@ -78,6 +95,7 @@ export class SnakeTable {
     const direction = KEYS[code] ?? KEYS[key];
     const pauses = key.toLowerCase() === "p" || (key === " " && !(target instanceof HTMLButtonElement));
     if (direction && !repeat) this.swipe(direction);
+    else if (!repeat) this.#wake();
     if (pauses && this.#canPause && !repeat) this.#togglePause();
     return !!direction || pauses;
   }
@@ -97,10 +115,13 @@ export class SnakeTable {
     const snapshot = this.#snapshot;
     const state = stateOf(snapshot);
     const { seat } = model;
+    const seated = model.players;
     const players = state.snakes.map((_, each) => ({
-      name: model.nameOf(each),
-      colour: model.players.get(each)?.colour,
+      name: seated.get(each)?.label ?? model.nameOf(each),
+      colour: seated.get(each)?.colour,
     }));
+    const own = this.#own;
+    const follows = this.isPlaying();
     const showNames = seat === null || snapshot.phase === "countdown";
     const isPaused = snapshot.phase === "paused";
     const look = {
@@ -116,12 +137,16 @@ export class SnakeTable {
           players,
           seat,
           showNames,
+          follows,
           arrow: this.#steering.arrow,
           held: this.#steering.held,
         }),
         this.#countdown(),
+        follows && own && !own.alive && returnNotice(model, own, TOUCH.matches),
       ],
-      players: roster(model, state, this.#best),
+      players: this.#isFreeForAll ? scoreboard(model, state) : roster(model, state, this.#best),
+      isLarge: this.#isFreeForAll || (follows && state.width * LEAST_CELL > innerWidth - 4 * RIM),
+      touched: () => this.#wake(),
       card: isPaused
         ? this.#pauseCard()
         : snapshot.outcome
@@ -169,12 +194,15 @@ export class SnakeTable {
   #hint() {
     const { model } = this.#app;
     if (this.#snapshot.phase === "paused" || this.#snapshot.outcome) return "";
-    const news = dropped(this.#app) || model.status;
+    // In a crowd somebody is always away, and nobody waits for them.
+    const news = (!this.#isFreeForAll && dropped(this.#app)) || model.status;
     if (news || !this.isPlaying()) return news;
     if (this.#snapshot.phase === "countdown" && model.room?.seats === 1) {
       return `This round ${model.room.ranked ? "counts" : "doesn't count"} for the leaderboard.`;
     }
     if (model.roundTrip > 250) return "Your connection is slow, so turns may land late. Try a slower game.";
+    if (this.#isFreeForAll && stateOf(this.#snapshot).tick * stateOf(this.#snapshot).tick_ms < RULES_MS)
+      return "A bean is 1 point. A rival who runs into you is 3.";
     if (TOUCH.matches) return "Swipe anywhere, or use the arrows";
     return `Arrows or WASD steer${this.#canPause ? " · Space pauses" : ""} · Esc stops`;
   }
@@ -198,7 +226,7 @@ export class SnakeTable {
   #outCard() {
     const app = this.#app;
     const { room } = app.model;
-    if (!room || !this.#own || this.#own.alive) return null;
+    if (!room || !this.#own || this.#own.alive || this.#isFreeForAll) return null;
     const ai = room.players.flatMap((player) => player.ai ?? []);
     const { seeded: _, ...options } = room.options;
     const restart = () =>
@@ -217,6 +245,7 @@ export class SnakeTable {
   #resultCard(outcome) {
     const { model } = this.#app;
     const state = stateOf(this.#snapshot);
+    if (this.#isFreeForAll) return podiumCard(this.#app, state, outcome);
     const own = this.#own;
     const why = own?.cause ? `You ${fate(model, own, true)}.` : describe("snake").endings[outcome.reason];
     const place = this.#place;
@@ -251,7 +280,7 @@ export class SnakeTable {
         },
         dropped(this.#app) || model.status,
       ),
-      h("div.buttons", nextRoundButtons(this.#app)),
+      h("div.buttons", nextRoundButtons(this.#app), nextLevelButton(this.#app)),
     );
   }
 }

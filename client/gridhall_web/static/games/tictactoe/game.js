@@ -14,5 +14,15 @@ export const ticTacToe = {
   badge: (seat, _, options) => icon((options.mark === "X") === (seat === 0) ? "X" : "O"),
   board: ({ snapshot }) => paper(stateOf(snapshot)),
   frameMs: () => 900,
+  standing(snapshot) {
+    const { marks, turn } = stateOf(snapshot);
+    const places = marks.map((mark, seat) => ({
+      seat,
+      place: 1,
+      isActive: seat === turn,
+      badge: () => icon(mark),
+    }));
+    return { places };
+  },
   table: (app, room, snapshot) => new TicTacToeTable(app, room, snapshot),
 };

@@ -2,6 +2,7 @@
 
 import { describe } from "../../facts.js";
 import { dropped, nameTag, nextRoundButtons } from "../../room/news.js";
+import { nextLevelButton } from "../../screens/setup.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { isolated } from "../../ui/names.js";
@@ -99,7 +100,7 @@ export class TicTacToeTable {
         draws,
       ),
       actions: [
-        outcome && nextRoundButtons(app),
+        outcome && [nextRoundButtons(app), nextLevelButton(app)],
         this.#awaitsStep &&
           button("Let it move", step, { class: "primary", icon: "robot", key: "step", mounted: offerFocus }),
         this.isPlaying() && button("Resign", resign, { icon: "flag", key: "resign" }),

@@ -1,0 +1,135 @@
+// What a TV shows of a room: who has come, the round, and then the podium and the evening's tally.
+
+import { describe, facts } from "../facts.js";
+import { gameNamed, isKnown } from "../games/index.js";
+import { range } from "../screens/setup.js";
+import { h } from "../ui/dom.js";
+import { entryPanel } from "../ui/entry.js";
+import { icon } from "../ui/icons.js";
+import { podium } from "../ui/podium.js";
+import { counted, minutes, verdict } from "../ui/words.js";
+
+const LEADERS = 8;
+/** A tally longer than this is left to the main part of the screen, or cut short. */
+const MOST_IN_TALLY = 36;
+
+/**
+ * @param {App} app
+ * @param {Room} room
+ */
+export function roomView(app, room) {
+  const { snapshot, live } = app.model;
+  if (!isKnown(room.game)) return h("main.tv.splash", h("h1", "This page can't show that game."));
+  if (room.starts_ms !== null || app.model.clock) app.redrawIn(250);
+  return h(
+    "main.tv",
+    { class: snapshot ? "round" : "gathering", onclick: fillScreen },
+    entryPanel(room),
+    snapshot ? round(app.model, room, snapshot) : gathering(app.model, room),
+    !live && h("p.panel.warning.offline", { role: "alert" }, "Reconnecting… This screen is not live."),
+  );
+}
+
+function fillScreen() {
+  if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
+}
+
+/**
+ * @param {Model} model
+ * @param {Room} room
+ */
+function gathering(model, room) {
+  const people = [...room.players, ...room.watchers.filter((each) => each.in_line)];
+  return h(
+    "section.panel.stack",
+    h("h1", `${describe(room.game).title} · ${counted(people.length, "player")}`),
+    tally(room),
+    h("p.warning", model.status),
+  );
+}
+
+/**
+ * @param {Model} model
+ * @param {Room} room
+ * @param {Snapshot} snapshot
+ */
+function round(model, room, snapshot) {
+  const game = gameNamed(room.game);
+  const { players: seated } = model;
+  const colours = range(0, room.seats - 1).map(
+    (seat) => seated.get(seat)?.colour ?? facts.seat_colours[seat],
+  );
+  const players = colours.map((colour, seat) => ({ name: seated.get(seat)?.label ?? "", colour }));
+  const { places, unit } = game.standing(snapshot, colours);
+  const leaders = places
+    .slice(0, LEADERS)
+    .map(({ seat, score, badge, isActive }) =>
+      h(
+        "li",
+        { key: seat, class: !(isActive || snapshot.outcome) && "note" },
+        badge(),
+        h("bdi.clip", players[seat]?.name),
+        h("strong", score),
+      ),
+    );
+  const lines = places.map(({ seat, place, score = 0 }) => ({
+    label: players[seat]?.name,
+    rank: place,
+    points: score,
+  }));
+  // Without scores, the last position says more than a podium would.
+  const hasPodium = snapshot.outcome && unit;
+  return [
+    hasPodium
+      ? h("section.finale", podium(lines, unit), tally(room))
+      : h("div.board", game.board({ snapshot, players, showNames: true })),
+    h("section.panel.time", headline(model, snapshot, game)),
+    h(
+      "section.panel.side",
+      snapshot.outcome && !hasPodium ? tally(room) : h("ol.leaders", { "aria-label": "Leaders" }, leaders),
+    ),
+  ];
+}
+
+/**
+ * The time, or what stands in for it.
+ * @param {Model} model
+ * @param {Snapshot} snapshot
+ * @param {Game} game
+ */
+function headline(model, snapshot, game) {
+  const { outcome, phase } = snapshot;
+  const words = (/** @type {string} */ text) => h("p.clock.words", text);
+  if (outcome)
+    return [words(verdict(outcome, (seat) => model.nameOf(seat), null)), h("p.warning", model.status)];
+  if (phase === "paused") return words("Paused");
+  if (phase === "countdown") return words(`Starting in ${Math.max(1, Math.ceil((model.clock ?? 0) / 1000))}`);
+  const left = game.msLeft?.(snapshot) ?? model.clock;
+  return left === null ? words(`Round ${snapshot.round}`) : h("p.clock", { role: "timer" }, minutes(left));
+}
+
+/**
+ * Everybody's wins in this room.
+ * @param {Room} room
+ */
+function tally({ players, watchers, rounds }) {
+  const people = [...players, ...watchers.filter((each) => each.in_line || each.wins)];
+  const rows = people
+    .sort((first, second) => second.wins - first.wins)
+    .slice(0, MOST_IN_TALLY)
+    .map(({ player, label, wins }) =>
+      h(
+        "li",
+        { key: player },
+        h("bdi.clip", label),
+        rounds > 0 && h("strong", { class: wins ? "warning" : "note" }, wins > 0 && icon("cup"), wins),
+      ),
+    );
+  return h(
+    "div.tally",
+    { class: people.length > 12 && "many" },
+    rounds > 0 && h("h2.caption", "Wins so far"),
+    h("ol", rows),
+    people.length > rows.length && h("p.note", `and ${people.length - rows.length} more`),
+  );
+}

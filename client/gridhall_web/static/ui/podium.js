@@ -1,0 +1,31 @@
+// The first three of a tournament or of a round.
+
+import { h } from "./dom.js";
+import { counted, listed } from "./words.js";
+
+/**
+ * Only those with points stand on it.
+ * @param {{label: string, rank: number, points: number}[]} standings Best first.
+ * @param {string} unit What the points are.
+ */
+export function podium(standings, unit = "point") {
+  const scorers = standings.filter(({ points }) => points > 0);
+  if (!scorers.length) return h("p.verdict.across", "Nobody scored a point.");
+  const steps = scorers
+    .slice(0, 3)
+    .map(({ label, rank, points }) =>
+      h("li", { "data-rank": rank }, h("bdi", label), h("div", h("strong", rank), counted(points, unit))),
+    );
+  const tied = scorers
+    .slice(3)
+    .filter(({ rank }) => rank <= 3)
+    .map(({ label }) => label);
+  return [
+    h("ol.podium.across", { "aria-label": "Podium" }, steps),
+    tied.length > 0 &&
+      h(
+        "p.verdict.across",
+        `Place ${standings[2].rank} is shared with ${tied.length > 5 ? `${tied.length} more` : listed(tied)}.`,
+      ),
+  ];
+}
