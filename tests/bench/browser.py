@@ -3,11 +3,17 @@
 import asyncio
 import contextlib
 import os
+import random
 import re
 import statistics
 import sys
 
+import msgspec
+
 from gridhall_client.testing import serve
+from gridhall_shared.games.snake import STEPS, step
+from gridhall_shared.rules.base import OptionDefaults
+from gridhall_shared.rules.snake.free_for_all import FreeForAllGame
 from tests.bench.rig import LOAD_CORE, SERVER_CORE, percentile, show
 from tests.support.browser import DESKTOP, PHONE, chromium, link
 from tests.support.web import fetch
@@ -28,16 +34,13 @@ window.times = when("#invitation button:enabled").then(async ready => {
   return [ready, await when(".places button")];
 })"""
 # Eight snakes of 480 cells on 64×64. Each runs round its own eight rows, with a turn every few cells.
-# A frame is the board's drawing, and copying a pixel out, which makes the canvas finish that drawing.
-FRAMES = """async () => {
-  const board = document.documentElement.appendChild(document.createElement("snake-board"));
-  Object.assign(board.style, { position: "fixed", inset: 0 });
+LONG_SNAKES = """() => {
   const lap = [];
   for (let x = 0; x < 64; x++) for (let y = 0; y < 7; y++) lap.push([x, 1 + (x % 2 ? 6 - y : y)]);
   for (let x = 63; x >= 0; x--) lap.push([x, 0]);
   const at = index => lap[index % lap.length];
   const letter = ([x1, y1], [x2, y2]) => (x2 > x1 ? "R" : x2 < x1 ? "L" : y2 > y1 ? "D" : "U");
-  function scene(tick) {
+  return tick => {
     const front = tick + 480;
     const step = (_, back) => letter(at(front - back), at(front - back - 1));
     const path = Array.from({ length: 479 }, step).join("");
@@ -46,7 +49,15 @@ FRAMES = """async () => {
     ));
     const state = { tick, tick_ms: 125, width: 64, height: 64, food: [[0, 0]], snakes };
     return { snapshot: { round: 1, state }, players: [], seat: 0 };
-  }
+  };
+}"""
+CROWDED = """states => tick => (
+  { snapshot: { round: 1, state: states[tick] }, players: [], seat: 0, follows: true }
+)"""
+# A frame is the board's drawing, and copying a pixel out, which makes the canvas finish that drawing.
+FRAMES = """async scene => {
+  const board = document.documentElement.appendChild(document.createElement("snake-board"));
+  Object.assign(board.style, { position: "fixed", inset: 0 });
   // The board is asked for each frame below, so it must not ask for one more itself.
   const nextFrame = requestAnimationFrame.bind(window);
   window.requestAnimationFrame = () => 0;
@@ -128,11 +139,36 @@ async def visits(browser, server):
     return rows
 
 
-async def frames(browser, server, device):
+def free_for_all(ticks=170):
+    """Return the states of a round of 32 after its first minute. Its snakes eat, die and return."""
+    options = FreeForAllGame.resolve({"respawn": True}, OptionDefaults(players=32)).options
+    game, chance, states = FreeForAllGame.begin(options, "1", 1), random.Random(1), []
+    for seat in range(32):
+        game.arrive(seat, is_person=False, is_returning=False)
+    for _ in range(480 + ticks):
+        state = game.view()
+        taken = {cell for snake in state.snakes if snake.alive for cell in snake.cells()}
+        for seat in game.movers():
+            cells = {way: step(state.snakes[seat].head, way) for way in STEPS}
+            free = [
+                (min(abs(x - bean[0]) + abs(y - bean[1]) for bean in state.food), way)
+                for way, (x, y) in cells.items()
+                if 0 <= x < state.width and 0 <= y < state.height and (x, y) not in taken
+            ]
+            if free and chance.random() > 0.1:
+                game.play(seat, min(free)[1])
+        game.tick()
+        states.append(msgspec.to_builtins(game.view()))
+    return states[-ticks:]
+
+
+async def frames(browser, server, device, scenes, states=None):
     page = await browser.new_page(**device)
     await page.goto(link(server.url))
     await page.locator(".lobby").wait_for()
-    scripts, times = zip(*await page.evaluate(FRAMES), strict=True)
+    scripts, times = zip(
+        *await page.evaluate(FRAMES, await page.evaluate_handle(scenes, states)), strict=True
+    )
     await page.close()
     return {
         "frame at p50, ms": percentile(times, 0.5),
@@ -207,7 +243,14 @@ async def loading():
 async def drawing():
     async with chromium() as browser, serve() as server:
         devices = {"1280×720": DESKTOP, "390×750 at 2×": PHONE | {"device_scale_factor": 2}}
-        show({name: await frames(browser, server, device) for name, device in devices.items()})
+        boards = {"8 long snakes": (LONG_SNAKES,), "32 snakes": (CROWDED, free_for_all())}
+        show(
+            {
+                f"{board}, {name}": await frames(browser, server, device, *scenes)
+                for board, scenes in boards.items()
+                for name, device in devices.items()
+            }
+        )
 
 
 async def crowding():

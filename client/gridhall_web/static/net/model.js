@@ -69,6 +69,12 @@ export class Model {
     return starts_ms === null ? awaited : `The round begins in ${this.#secondsLeft(starts_ms)} s. ${awaited}`;
   }
 
+  /** When the next round begins, whoever is ready. */
+  get secondsToStart() {
+    const left = this.room?.starts_ms ?? null;
+    return left === null ? null : this.#secondsLeft(left);
+  }
+
   /** Whether a grace period can end without harm, as it does between the rounds of a private room. */
   get keepsPlaces() {
     const { room } = this;

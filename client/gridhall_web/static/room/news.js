@@ -5,6 +5,8 @@ import { icon } from "../ui/icons.js";
 import { isolated } from "../ui/names.js";
 import { button, offerFocus } from "../ui/widgets.js";
 
+const MOST_NAMED = 8;
+
 /**
  * Return a sentence about a player who has dropped, if any has.
  * @param {App} app
@@ -15,6 +17,19 @@ export function dropped(app) {
   if (!away || model.room?.starts_ms !== null) return "";
   app.redrawIn(500);
   return `${isolated(away.label)} lost the connection, and has ${model.graceOf(away)} s to come back.`;
+}
+
+/**
+ * What the next round waits for. A crowd is counted, since its names would fill the screen.
+ * @param {Model} model
+ */
+export function nextRoundNote({ room, status, secondsToStart }) {
+  const people = room?.players.filter((player) => !player.ai) ?? [];
+  let text = status;
+  if (room?.open_seats && secondsToStart !== null) text = `Next round in ${secondsToStart} s`;
+  else if (status && people.length > MOST_NAMED)
+    text = `${people.filter((player) => player.again).length} of ${people.length} are ready`;
+  return h("p.warning.news", text);
 }
 
 /**

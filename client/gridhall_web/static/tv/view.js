@@ -2,15 +2,17 @@
 
 import { describe, facts } from "../facts.js";
 import { gameNamed, isKnown } from "../games/index.js";
+import { nextRoundNote } from "../room/news.js";
 import { range } from "../screens/setup.js";
 import { h } from "../ui/dom.js";
 import { entryPanel } from "../ui/entry.js";
 import { icon } from "../ui/icons.js";
+import { isolated } from "../ui/names.js";
 import { podium } from "../ui/podium.js";
 import { counted, minutes, verdict } from "../ui/words.js";
 
 const LEADERS = 8;
-/** A tally longer than this is left to the main part of the screen, or cut short. */
+/** More would not fit the screen. */
 const MOST_IN_TALLY = 36;
 
 /**
@@ -44,7 +46,7 @@ function gathering(model, room) {
     "section.panel.stack",
     h("h1", `${describe(room.game).title} · ${counted(people.length, "player")}`),
     tally(room),
-    h("p.warning", model.status),
+    nextRoundNote(model),
   );
 }
 
@@ -77,17 +79,16 @@ function round(model, room, snapshot) {
     rank: place,
     points: score,
   }));
+  const scores = new Map(places.map(({ seat, score }) => [seated.get(seat)?.player, score]));
+  const mover = unit ? undefined : places.find(({ isActive }) => isActive)?.seat;
   // Without scores, the last position says more than a podium would.
   const hasPodium = snapshot.outcome && unit;
   return [
     hasPodium
-      ? h("section.finale", podium(lines, unit), tally(room))
+      ? h("section.finale", podium(lines, unit), tally(room, scores, unit))
       : h("div.board", game.board({ snapshot, players, showNames: true })),
-    h("section.panel.time", headline(model, snapshot, game)),
-    h(
-      "section.panel.side",
-      snapshot.outcome && !hasPodium ? tally(room) : h("ol.leaders", { "aria-label": "Leaders" }, leaders),
-    ),
+    h("section.panel.time", headline(model, snapshot, game.msLeft?.(snapshot) ?? model.clock, mover)),
+    h("section.panel.side", h("ol.leaders", { "aria-label": "Leaders" }, leaders), !unit && tally(room)),
   ];
 }
 
@@ -95,40 +96,46 @@ function round(model, room, snapshot) {
  * The time, or what stands in for it.
  * @param {Model} model
  * @param {Snapshot} snapshot
- * @param {Game} game
+ * @param {number | null} left The time that the round or the turn has left.
+ * @param {number | undefined} mover The seat whose turn it is, if the players take turns.
  */
-function headline(model, snapshot, game) {
-  const { outcome, phase } = snapshot;
+function headline(model, { outcome, phase, round }, left, mover) {
   const words = (/** @type {string} */ text) => h("p.clock.words", text);
-  if (outcome)
-    return [words(verdict(outcome, (seat) => model.nameOf(seat), null)), h("p.warning", model.status)];
+  if (outcome) return [words(verdict(outcome, (seat) => model.nameOf(seat), null)), nextRoundNote(model)];
   if (phase === "paused") return words("Paused");
   if (phase === "countdown") return words(`Starting in ${Math.max(1, Math.ceil((model.clock ?? 0) / 1000))}`);
-  const left = game.msLeft?.(snapshot) ?? model.clock;
-  return left === null ? words(`Round ${snapshot.round}`) : h("p.clock", { role: "timer" }, minutes(left));
+  return [
+    mover !== undefined && words(`${isolated(model.nameOf(mover))}’s turn`),
+    left === null
+      ? mover === undefined && words(`Round ${round}`)
+      : h("p.clock", { role: "timer" }, minutes(left)),
+  ];
 }
 
 /**
- * Everybody's wins in this room.
+ * Everybody's wins in this room, beside any scores of the last round.
  * @param {Room} room
+ * @param {Map<string | undefined, number | undefined>} scores By player.
  */
-function tally({ players, watchers, rounds }) {
+function tally({ players, watchers, rounds }, scores = new Map(), unit = "") {
   const people = [...players, ...watchers.filter((each) => each.in_line || each.wins)];
+  const scoreOf = (/** @type {{player: string}} */ { player }) => scores.get(player) ?? 0;
   const rows = people
-    .sort((first, second) => second.wins - first.wins)
+    .sort((first, second) => second.wins - first.wins || scoreOf(second) - scoreOf(first))
     .slice(0, MOST_IN_TALLY)
     .map(({ player, label, wins }) =>
       h(
         "li",
         { key: player },
         h("bdi.clip", label),
-        rounds > 0 && h("strong", { class: wins ? "warning" : "note" }, wins > 0 && icon("cup"), wins),
+        wins > 0 && h("strong.warning", icon("cup", "wins"), wins),
+        scores.has(player) && h("strong.note", scores.get(player)),
       ),
     );
   return h(
-    "div.tally",
+    "div.evening",
     { class: people.length > 12 && "many" },
-    rounds > 0 && h("h2.caption", "Wins so far"),
+    rounds > 0 && h("h2.caption", "Wins so far", unit && `, and ${unit}s this round`),
     h("ol", rows),
     people.length > rows.length && h("p.note", `and ${people.length - rows.length} more`),
   );

@@ -10,11 +10,14 @@ import { Glide } from "./glide.js";
 import { paintMap } from "./map.js";
 import { paintFloor, useCells } from "./paint.js";
 import { faded, skinsFor } from "./skins.js";
+import { isFreeForAll } from "./standing.js";
 
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 const FADE_MS = 1200;
 const ARROW_MS = 220;
 const PULSE_MS = 450;
+/** The least, in CSS pixels. */
+const NAME_SIZE = 12;
 
 /**
  * `held` is drawn in place of the viewer's snake while it waits at a corner. `arrow` is their last key.
@@ -134,6 +137,7 @@ class SnakeBoard extends HTMLElement {
     this.#camera.cut();
     this.#isMapCurrent = false;
     this.#canvas.style.transform = "";
+    this.#canvas.classList.toggle("followed", isFollowing);
     if (isFollowing) this.append(this.#map);
     else this.#map.remove();
     this.#damage = new Damage(width, height);
@@ -158,9 +162,19 @@ class SnakeBoard extends HTMLElement {
     const isOnItsWay = now - this.#movedAt < state.tick_ms;
     // An eaten bean stays until the head is over it.
     const food = now - this.#movedAt < 0.6 * state.tick_ms ? this.#foodBefore : state.food;
+    const nameSize = Math.max(
+      NAME_SIZE * devicePixelRatio,
+      this.#camera.isFollowing ? 0 : this.#floor.height / 34,
+    );
     paintFrame(
       contextOf(this.#canvas),
-      { floor: this.#floor, cell: this.#camera.cell, view: this.#camera.view, damage: this.#damage },
+      {
+        floor: this.#floor,
+        cell: this.#camera.cell,
+        view: this.#camera.view,
+        nameSize,
+        damage: this.#damage,
+      },
       food,
       snakes,
     );
@@ -195,7 +209,7 @@ class SnakeBoard extends HTMLElement {
    */
   #snakesAt({ snapshot, players, seat: own, showNames, arrow }, now) {
     const state = stateOf(snapshot);
-    const deadAtEnd = state.ticks_left === undefined ? 0.8 : 0;
+    const deadAtEnd = isFreeForAll(state) ? 0 : 0.8;
     const pulse = CALM.matches ? 0.5 : 1 - (now % PULSE_MS) / PULSE_MS;
     const snakes = state.snakes.map(({ alive, heading, fresh }, seat) => ({
       seat,
@@ -204,6 +218,7 @@ class SnakeBoard extends HTMLElement {
       line: this.#glides[seat].lineAt(now),
       skin: alive ? this.#skins[seat] : faded(this.#skins[seat], 0.55),
       opacity: alive ? 1 : snapshot.outcome ? deadAtEnd : 0.99 - (now - this.#diedAt[seat]) / FADE_MS,
+      hasHalo: seat === own && isFreeForAll(state),
       pulse: fresh && seat === own && !snapshot.outcome ? pulse : undefined,
       name:
         alive && (showNames || (fresh && seat === own))

@@ -1,11 +1,13 @@
 // Paints one frame of a Snake board over the last.
 
 import {
+  HALO_REACH,
   nameWidth,
   PULSE_REACH,
   paintArrow,
   paintBean,
   paintBody,
+  paintHalo,
   paintHead,
   paintName,
   paintPulse,
@@ -24,6 +26,7 @@ const BEAN_LOOK = 0.5;
  * @property {Point[]} line
  * @property {import("./skins.js").Skin} skin
  * @property {number} opacity
+ * @property {boolean} hasHalo
  * @property {string} [name]
  * @property {number} [pulse] How wide the ring is that closes in on a snake that has returned, up to 1.
  * @property {Direction} [arrow]
@@ -31,17 +34,16 @@ const BEAN_LOOK = 0.5;
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {{floor: HTMLCanvasElement, cell: number, view: import("./camera.js").Box, damage: import("./damage.js").Damage}} board
+ * @param {{floor: HTMLCanvasElement, cell: number, nameSize: number, view: import("./camera.js").Box, damage: import("./damage.js").Damage}} board
  * @param {Point[]} food
  * @param {Drawn[]} snakes
  */
-export function paintFrame(context, { floor, cell, view, damage }, food, snakes) {
-  const nameSize = Math.max(12 * devicePixelRatio, floor.height / 38);
+export function paintFrame(context, { floor, cell, view, nameSize, damage }, food, snakes) {
   damage.nextFrame(view);
   for (const place of food) damage.note(place, BEAN_LOOK);
-  for (const { line, seat, opacity, name, arrow, pulse } of snakes) {
+  for (const { line, seat, opacity, name, arrow, pulse, hasHalo } of snakes) {
     damage.noteLine(line, 1 + seat + 32 * Math.round(opacity * 255));
-    damage.noteMoving(line[0], arrow ? 1 : 0.5);
+    damage.noteMoving(line[0], hasHalo ? HALO_REACH : arrow ? 1 : 0.5);
     if (pulse) damage.noteMoving(line[0], PULSE_REACH);
     if (name)
       damage.noteMoving(line[0], (nameSize * (nameWidth(name) + 2)) / cell, (nameSize * 2) / cell + 1);
@@ -62,6 +64,7 @@ export function paintFrame(context, { floor, cell, view, damage }, food, snakes)
     paintHead(context, line[0], STEPS[heading], skin, false);
   }
   context.globalAlpha = 1;
+  for (const { line, hasHalo } of living) if (hasHalo) paintHalo(context, line[0]);
   for (const place of food) if (damage.has(place)) paintBean(context, place);
   for (const { line, skin } of living) paintBody(context, damage.partsOf(line), skin);
   for (const { line, skin, heading, arrow, pulse } of living) {

@@ -1,7 +1,7 @@
 // What a free-for-all shows around its board: points, time and leaders, the way back in, and the podium.
 
 import { facts } from "../../facts.js";
-import { nameTag, nextRoundButtons } from "../../room/news.js";
+import { nameTag, nextRoundButtons, nextRoundNote } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { podium } from "../../ui/podium.js";
 import { counted, minutes, verdict } from "../../ui/words.js";
@@ -88,9 +88,8 @@ export function podiumCard(app, state, outcome) {
     podium(
       places.map(({ seat, place, score }) => ({ label: model.nameOf(seat), rank: place, points: score })),
     ),
-    mine &&
-      h("p", `You came in place ${mine.place} of ${places.length}, with ${counted(mine.score, "point")}.`),
-    h("p.warning.news", model.status),
+    mine && h("p", `Place ${mine.place} of ${places.length} for you, with ${counted(mine.score, "point")}`),
+    nextRoundNote(model),
     h("div.buttons", nextRoundButtons(app)),
   );
 }

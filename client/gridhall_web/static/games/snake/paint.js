@@ -10,6 +10,7 @@ export const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] }
 
 /** In cells from the head. */
 export const PULSE_REACH = 3.5;
+export const HALO_REACH = 1.5;
 export const BEAN = "#ff5c6a";
 /** Three curved lines: colour, radius, the angles at which it begins and ends, and width. */
 const BEAN_LINES = /** @type {const} */ ([
@@ -121,6 +122,16 @@ export function paintArrow(context, [x, y], direction) {
   context.lineTo(x + dx * 1.2, y + dy * 1.2);
   context.lineTo(x + dx * 0.9 + dy * 0.3, y + dy * 0.9 - dx * 0.3);
   stroke(context, WHITE, 0.12);
+}
+
+/**
+ * A light on the floor, by which a player finds their snake in a crowd.
+ * @param {Context} context
+ * @param {Point} head
+ */
+export function paintHalo(context, [x, y]) {
+  disc(context, x, y, HALO_REACH, `${WHITE}30`);
+  stroke(context, `${WHITE}80`, 0.07);
 }
 
 /**
