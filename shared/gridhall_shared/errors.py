@@ -8,6 +8,7 @@ ErrorCode = Literal[
     "hello_first",
     "unsupported_protocol",
     "bad_token",
+    "bad_secret",
     "bad_password",
     "banned",
     "no_such_room",

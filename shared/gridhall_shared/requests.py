@@ -20,14 +20,18 @@ Id = Annotated[str, Meta(pattern=r"^[\x20-\x7e]*$(?!\n)", max_length=100)]
 
 
 class Hello(BaseRequest):
-    """Always first. Without a token, the server issues a new identity."""
+    """Always first. Without a token or the `secret` of a link, the server issues a new identity.
+
+    A player who gives no `name` keeps theirs.
+    """
 
     protocol: int
-    name: str
+    name: str | None = None
     token: str | None = None
     bot: bool = False
     password: str | None = None
     colour: str | None = None
+    secret: Id | None = None
 
 
 class Ping(BaseRequest):
@@ -119,9 +123,10 @@ class Kick(BaseRequest):
 
 
 class HandOver(BaseRequest, tag="hand_over"):
-    """Host: make somebody else in the room its host."""
+    """Host: make somebody else the host. Organiser or owner: give a tournament away, any by its `code`."""
 
     player: Id
+    code: str | None = None
 
 
 class Wait(BaseRequest):
@@ -241,10 +246,15 @@ class ConfigureTournament(BaseRequest, tag="configure_tournament"):
 
 
 class Rename(BaseRequest):
-    """Organiser: give an entrant another name, in all your tournaments."""
+    """Organiser: give an entrant another name, in all your tournaments. `code` names a finished one.
+
+    Owner, outside a tournament or with `everywhere`: give a player a name that they can't change.
+    """
 
     player: Id
     name: str
+    code: str | None = None
+    everywhere: bool = False
 
 
 class TakeBreak(BaseRequest, tag="take_break"):
@@ -274,12 +284,73 @@ class Export(BaseRequest):
     offset: GameOffset = 0
 
 
+class Tournaments(BaseRequest):
+    """Ask for a page of the tournaments that you ran or played in, newest first."""
+
+    offset: Offset = 0
+
+
+class LinkDevice(BaseRequest, tag="link_device"):
+    """Ask for a secret that makes another device you. An owner may name another `player`."""
+
+    player: Id | None = None
+
+
+class SignOutOthers(BaseRequest, tag="sign_out_others"):
+    """Make your other devices' tokens worthless."""
+
+
+class Forget(BaseRequest):
+    """Delete your name, tokens, ratings and record for good."""
+
+
+class Claim(BaseRequest):
+    """Become an owner of this lobby, with a secret from its operator."""
+
+    secret: Id
+
+
+class Ban(BaseRequest):
+    """Owner: put a player off the server and its leaderboards."""
+
+    player: Id
+
+
+class Unban(BaseRequest):
+    """Owner: let a banned player back in."""
+
+    player: Id
+
+
+class Close(BaseRequest):
+    """Owner: close a room, or end a tournament."""
+
+    code: str
+
+
+class Admission(BaseRequest):
+    """Owner: admit new players, or only those that the server knows."""
+
+    open: bool
+
+
+class Overview(BaseRequest):
+    """Owner: ask who is connected and what is live, or `search` for players by name, tag or id."""
+
+    search: Annotated[str, Meta(max_length=100)] = ""
+    offset: Offset = 0
+
+
+DeviceRequest = LinkDevice | SignOutOthers | Forget
+OwnerRequest = Claim | Ban | Unban | Close | Admission | Overview
 OrganiserRequest = StartTournament | EndTournament | ConfigureTournament | Rename
 TournamentQuery = TournamentGames | Export
-TournamentRequest = CreateTournament | OrganiserRequest | TakeBreak | Wall | TournamentQuery
+TournamentRequest = CreateTournament | OrganiserRequest | TakeBreak | Wall | TournamentQuery | Tournaments
 LineRequest = HandOver | Wait | StepOut
 RoomRequest = AnyMoveRequest | Start | Configure | AddAi | Kick | Pause | Resume | Step | Resign | Again
 Query = Leaderboard | Stats | History
 EntryRequest = Create | Join | Watch | Quick | PlayNow
-LobbyRequest = Hello | Ping | Profile | EntryRequest | List | Leave | Chat | Mute
+LobbyRequest = (
+    Hello | Ping | Profile | EntryRequest | List | Leave | Chat | Mute | DeviceRequest | OwnerRequest
+)
 Request = LobbyRequest | RoomRequest | LineRequest | Query | Replay | Review | TournamentRequest

@@ -9,6 +9,7 @@ CHAT_LENGTH = 300
 DEFAULT_NAME = "Player"
 # Somebody is most often removed or banned for their name, so this takes its place.
 REMOVED_NAME = "Removed"
+DELETED_NAME = "Deleted player"
 
 CODE_LENGTH = 6
 # No vowels, so that no code is a word, and none of the look-alikes 0/O/Q/D, 1/I/L, 2/Z, 5/S, 8/B, U/V.

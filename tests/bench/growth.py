@@ -64,7 +64,7 @@ def fill(path, count):
         db.executemany("INSERT INTO rounds VALUES (?, ?, ?, ?)", rounds)
         appearances = ((each, n, id) for n, id in enumerate(ids) for each in chance.sample(people, 2))
         db.executemany("INSERT INTO appearances VALUES (?, ?, ?, 1)", sorted(appearances))
-        insert = "INSERT INTO players VALUES (?, ?, 'Player', 0, 0, 0, 0, NULL)"
+        insert = "INSERT INTO players VALUES (?, ?, 'Player', 0, 0, 0, 0, NULL, '', 0, 0, 0)"
         db.executemany(insert, ((each, each.encode()) for each in people))
         insert = "INSERT INTO standings VALUES (?, 'tictactoe', 0, 50, 25, 0, 0, 0, 25, 3, ?, 50, 25)"
         db.executemany(insert, ((each, chance.randrange(2000)) for each in people))

@@ -101,8 +101,8 @@ class Session:
             self._transmit(self._pending.add(request))
             if isinstance(request, Entry):
                 self._hops = 0
-            elif isinstance(request, requests.Profile):
-                self._hello.name = clean_name(request.name or self._hello.name)
+            elif isinstance(request, requests.Profile) and request.name:
+                self._hello.name = clean_name(request.name)
 
     def _why_not(self, request: requests.Request) -> events.Error | None:
         """Return the reason why a request can't be sent, if there is one."""

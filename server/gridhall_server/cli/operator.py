@@ -1,24 +1,25 @@
-"""The operator's commands. They need the database, so nothing on the public port can give them."""
+"""The operator's commands. They work through the database."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import sqlalchemy as sa
+from msgspec.structs import astuple
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from gridhall_server.cli.options import Storage, opened
 from gridhall_server.failure import Failure
-from gridhall_server.rooms.checkpoint import Unreadable
 from gridhall_server.rooms.people import tag_of
-from gridhall_server.store import operator, recovery, transfer
+from gridhall_server.store import forgetting, links, operator, overview, transfer
 from gridhall_server.store.database import Database
 from gridhall_server.store.players import Player
-from gridhall_server.tournaments.tournament import Tournament
-from gridhall_shared.text import clean_code, clean_name, counted
+from gridhall_shared.labels import tagged
+from gridhall_shared.text import clean_code, clean_name, counted, listed
 
 PLAYERS_SHOWN = 50
 
@@ -26,7 +27,7 @@ PLAYERS_SHOWN = 50
 def rooms(*, storage: Storage | None = None) -> None:
     """List the live rooms and tournaments."""
     with opened(storage) as database, database.engine.connect() as db:
-        rows = [(code, *_describe(checkpoint)) for code, checkpoint in operator.all_rooms(db).items()]
+        rows = [astuple(overview.live_room(*each)) for each in operator.all_rooms(db).items()]
     _print_table(("Code", "Game", "Kind", "Phase", "Players"), rows, "No room is open.")
 
 
@@ -34,8 +35,7 @@ def close(code: str, /, *, storage: Storage | None = None) -> None:
     """Close a room, or end a tournament. A round in play ends with no winner."""
     code = clean_code(code)
     with opened(storage) as database, database.writing() as db:
-        if not operator.close_room(db, code):
-            raise Failure(f"There is no room {code}.")
+        operator.close_room(db, code)
     print(f"Room {code} will be closed.")
 
 
@@ -44,9 +44,9 @@ def players(search: str = "", /, *, storage: Storage | None = None) -> None:
     with opened(storage) as database, database.engine.connect() as db:
         connected = operator.connected_players(db) if database.may_be_served() else []
         found = operator.search_players(db, search.strip(), PLAYERS_SHOWN + 1)
-    listed = dict.fromkeys(([] if search.strip() else connected) + found[:PLAYERS_SHOWN])
+    shown = dict.fromkeys(([] if search.strip() else connected) + found[:PLAYERS_SHOWN])
     here = {each.id for each in connected}
-    rows = [(each.id, f"#{tag_of(each.id)}", each.name, _marks(each, each.id in here)) for each in listed]
+    rows = [(each.id, f"#{tag_of(each.id)}", each.name, _marks(each, each.id in here)) for each in shown]
     _print_table(("Id", "Tag", "Name", "Marks"), rows, "No player was found.")
     if len(found) > PLAYERS_SHOWN:
         print(f"There are more than these newest {PLAYERS_SHOWN}: search by name or tag to find the others.")
@@ -54,7 +54,7 @@ def players(search: str = "", /, *, storage: Storage | None = None) -> None:
 
 def rename(player: str, name: str, /, *, storage: Storage | None = None) -> None:
     """Give a player (by id, tag or name) a name that they can't change."""
-    before = _edit(storage, player, name=clean_name(name), name_fixed=True)
+    before = _change(storage, player, partial(operator.rename, name=clean_name(name)))
     print(f"{before} is now {clean_name(name)}.")
 
 
@@ -71,8 +71,51 @@ def unban(player: str, /, *, storage: Storage | None = None) -> None:
 def admission(state: Literal["open", "closed"], /, *, storage: Storage | None = None) -> None:
     """Admit new identities, or only those that the server knows."""
     with opened(storage) as database, database.writing() as db:
-        operator.set_setting(db, "admission", state)
+        operator.set_admission(db, state == "open")
     print("New players are admitted." if state == "open" else "Only known players are admitted.")
+
+
+def owner(*, revoke: str = "", storage: Storage | None = None) -> None:
+    """Print a link that makes whoever opens it an owner of the lobby.
+
+    Args:
+        revoke: Take the role from this player (by id, tag or name) instead.
+    """
+    if revoke:
+        print(f"{_edit(storage, revoke, owner=False)} is not an owner any more.")
+        return
+    with opened(storage) as database, database.writing() as db:
+        url = _new_link(db, "owner")
+        owners = [tagged(each.name, tag_of(each.id)) for each in operator.owners(db)]
+    print(f"Whoever opens this link becomes an owner. It works once, for ten minutes:\n  {url}")
+    if owners:
+        print(f"The owners are {listed(owners)}.")
+
+
+def link(player: str, /, *, storage: Storage | None = None) -> None:
+    """Print a link that makes a device this player (by id, tag or name)."""
+    with opened(storage) as database, database.writing() as db:
+        found = _the_player(db, player.strip())
+        url = _new_link(db, "device", found.id)
+    name = tagged(found.name, tag_of(found.id))
+    print(f"Whoever opens this link is {name}. It works once, for ten minutes:\n  {url}")
+
+
+def organiser(code: str, player: str, /, *, storage: Storage | None = None) -> None:
+    """Give a tournament to a player (by id, tag or name)."""
+    name = _change(storage, player, lambda db, player: operator.hand_over(db, clean_code(code), player))
+    print(f"{name} is the organiser of {clean_code(code)}.")
+
+
+def forget(player: str, /, *, storage: Storage | None = None) -> None:
+    """Delete a player's name, tokens, ratings and record for good (by id, tag or name)."""
+    name = _change(storage, player, forgetting.begin)
+    with opened(storage) as database:
+        has_more = True
+        while has_more:
+            with database.writing() as db:
+                has_more = forgetting.go_on(db)
+    print(f"{name} has been forgotten. Older backups still hold their data.")
 
 
 def backup(file: Path, /, *, storage: Storage | None = None) -> None:
@@ -98,12 +141,22 @@ def copy(target: str, /, *, storage: Storage | None = None) -> None:
         print(f"Copied {_summary(transfer.copy(database, destination))} to {destination.name}.")
 
 
-def _edit(storage: Storage | None, who: str, **changes: str | bool) -> str:
+def _new_link(db: sa.Connection, kind: links.Kind, player: str = "") -> str:
+    if not (address := operator.get_setting(db, "address")):
+        raise Failure("Start the server first, so that the link can have its address.")
+    return f"{address}/#{kind}={links.make(db, kind, player)}"
+
+
+def _edit(storage: Storage | None, who: str, **changes: object) -> str:
+    return _change(storage, who, lambda db, player: operator.edit_player(db, player, **changes))
+
+
+def _change(storage: Storage | None, who: str, change: Callable[[sa.Connection, str], object]) -> str:
     with opened(storage) as database:
         with database.engine.connect() as db:
             player = _the_player(db, who.strip())
         with database.writing() as db:
-            operator.edit_player(db, player.id, **changes)
+            change(db, player.id)
     return f"{player.name} #{tag_of(player.id)}"
 
 
@@ -115,29 +168,13 @@ def _the_player(db: sa.Connection, who: str) -> Player:
     return found[0]
 
 
-def _describe(checkpoint: bytes) -> tuple[str, str, str, str]:
-    try:
-        room = recovery.decode(checkpoint)
-    except Unreadable as error:
-        return "?", "unreadable", "kept", str(error)
-    if isinstance(room, Tournament):
-        return (
-            room.options.game,
-            "tournament",
-            room.phase,
-            f"{room.name}: {counted(len(room.entries), 'entrant')}",
-        )
-    kind = "game" if room.tournament else "quick" if room.quick else "public" if room.public else "private"
-    names = ", ".join(f"{seat.person.name} #{seat.person.tag}" for _, seat in room.seating.taken())
-    return room.options.game, kind, room.phase, names
-
-
 def _marks(player: Player, is_connected: bool) -> str:
     marks = {
         "connected": is_connected,
         "bot": player.bot,
         "banned": player.banned,
         "renamed": player.name_fixed,
+        "owner": player.owner,
     }
     return ", ".join(mark for mark, has in marks.items() if has)
 

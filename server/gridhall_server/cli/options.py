@@ -15,6 +15,7 @@ from cyclopts.config import Dict
 from gridhall_server.failure import Failure
 from gridhall_server.settings import UNLIMITED, Limits, Settings
 from gridhall_server.store.location import parse_location
+from gridhall_shared.errors import Refusal
 from gridhall_shared.files import BACKSLASHES, UnreadableFile, data_folder, read_toml, top_level
 
 if TYPE_CHECKING:
@@ -59,10 +60,13 @@ class Storage:
 
 @contextlib.contextmanager
 def opened(storage: Storage | None, *, allow_older: bool = False) -> Iterator["Database"]:
-    """Give an operator's command the database, whose errors become Failures."""
+    """Give an operator's command the database, whose errors and refusals become Failures."""
     with contextlib.closing((storage or Storage()).open()) as database, database.explained():
         database.check(allow_older=allow_older)
-        yield database
+        try:
+            yield database
+        except Refusal as refusal:
+            raise Failure(refusal.message) from None
 
 
 def read_settings_file(app: App, commands: tuple[str, ...], arguments: ArgumentCollection) -> None:

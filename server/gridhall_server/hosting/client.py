@@ -22,8 +22,8 @@ class Client(Listener):
     """A listener who also makes requests."""
 
     __slots__ = (
-        "_last_ping_ms", "chat", "given_name", "guesses", "inbox", "name_fixed", "task", "turned_away",
-        "was_returned", "welcomed",
+        "_last_ping_ms", "chat", "given_name", "guesses", "inbox", "is_owner", "name_fixed", "sign_outs",
+        "task", "token", "turned_away", "was_returned", "welcomed",
     )  # fmt: skip
 
     room: RoomRunner | None
@@ -33,7 +33,9 @@ class Client(Listener):
         super().__init__(channel, address, context)
         # Why there is no room for this connection, unless it returns to a place that it has.
         self.turned_away: Refusal | None = None
-        self.welcomed = self.name_fixed = False
+        self.welcomed = self.name_fixed = self.is_owner = False
+        # Their token, and how often their player had signed devices out when it was checked.
+        self.token, self.sign_outs = "", 0
         # Whether `hello` returned them to their room, and they have done nothing there since.
         self.was_returned = False
         # What they are called by the organiser of the tournament that they last came to.

@@ -29,7 +29,7 @@ def load_here(registry: Registry, location: Location) -> None:
 def check_guesses(client: Client, now: int) -> None:
     """Refuse a client who has tried too many wrong codes, even for a right one, or a search could go on."""
     if client.guesses.is_empty(now) or client.address.code_guesses.is_empty(now):
-        raise Refusal("rate_limited", "Too many wrong room codes. Wait a little, then try again.")
+        raise Refusal("rate_limited", "Too many wrong codes or links. Wait a little, then try again.")
 
 
 def wrong_guess(client: Client, now: int) -> Refusal:

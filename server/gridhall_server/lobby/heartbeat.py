@@ -7,7 +7,7 @@ from functools import partial
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.lobby.login import Login
 from gridhall_server.lobby.operator_changes import OperatorChanges
-from gridhall_server.store import ratings, rounds
+from gridhall_server.store import forgetting, ratings, rounds
 from gridhall_server.store.nodes import Fenced
 from gridhall_server.store.store import Beat, Unavailable
 from gridhall_server.store.tables import DAY_MS, wall_ms
@@ -20,10 +20,10 @@ PRUNE_PAUSE_SECONDS = 0.1
 class Heartbeat:
     """Keeps the registry in step with the database. It polls, so there is no notification to miss."""
 
-    def __init__(self, registry: Registry, login: Login) -> None:
+    def __init__(self, registry: Registry, login: Login, operator_changes: OperatorChanges) -> None:
         self._registry = registry
         self._login = login
-        self._operator_changes = OperatorChanges(registry)
+        self._operator_changes = operator_changes
         self._store = registry.context.store
 
     async def beat(self) -> None:
@@ -40,8 +40,10 @@ class Heartbeat:
             registry.abandon()
 
     async def prune(self) -> None:
-        """Delete the rounds that are too old to keep, a few at a time. Raises Unavailable."""
+        """Delete old rounds, and the names of the forgotten, a few at a time. Raises Unavailable."""
         await self._store.write(lambda db: ratings.forget_old_meetings(db, wall_ms()))
+        while await self._store.write(forgetting.go_on):
+            await asyncio.sleep(PRUNE_PAUSE_SECONDS)
         kept_ms = round(self._registry.context.settings.keep_days * DAY_MS)
         while kept_ms and await self._store.write(partial(rounds.prune, before=wall_ms() - kept_ms)):
             await asyncio.sleep(PRUNE_PAUSE_SECONDS)
@@ -57,4 +59,4 @@ class Heartbeat:
         else:
             for recovered in beat.rooms:
                 registry.load(recovered)
-        self._operator_changes.apply(beat.closures, beat.edited)
+        self._operator_changes.apply(beat)

@@ -48,7 +48,7 @@ def kick(client: Client, kick: requests.Kick) -> Answer:
     return request(client, kick)
 
 
-def hand_over(registry: Registry, client: Client, request: requests.HandOver) -> Answer:
+def hand_over(registry: Registry, client: Client, request: requests.HandOver) -> Awaitable[None]:
     """Make somebody else the host. A watcher gets a place in the room for it."""
     runner = runner_of(client)
 

@@ -11,12 +11,22 @@ from gridhall_server.hosting.context import Context
 from gridhall_server.hosting.directory import ClusterDirectory, Directory
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.limits import Addresses
-from gridhall_server.lobby import chat, in_room, in_tournament, queries, tournament_records
+from gridhall_server.lobby import (
+    chat,
+    devices,
+    in_room,
+    in_tournament,
+    organising,
+    owners,
+    queries,
+    tournament_records,
+)
 from gridhall_server.lobby.dispatch import Dispatcher, Handler
 from gridhall_server.lobby.heartbeat import Heartbeat
 from gridhall_server.lobby.joining import Joining
 from gridhall_server.lobby.login import Login
 from gridhall_server.lobby.matchmaking import Matchmaking, Regroup
+from gridhall_server.lobby.operator_changes import OperatorChanges
 from gridhall_server.lobby.play_now import PlayNow
 from gridhall_server.lobby.replays import Replays
 from gridhall_server.lobby.room_list import RoomList
@@ -50,7 +60,8 @@ class Lobby:
         self.addresses = Addresses(context.limits, context.scheduler)
         self._room_list = RoomList(registry)
         self.login = Login(registry)
-        self.heartbeat = Heartbeat(registry, self.login)
+        changes = OperatorChanges(registry)
+        self.heartbeat = Heartbeat(registry, self.login, changes)
         joining = Joining(registry, on_entered=self._room_list.unfollow)
         self._matchmaking = Matchmaking(registry, joining)
         replays = Replays(context)
@@ -68,7 +79,7 @@ class Lobby:
             requests.RoomRequest: in_room.request,
             requests.AddAi: partial(in_room.add_ai, registry),
             requests.Kick: _by_place(in_room.kick, in_tournament.kick),
-            requests.HandOver: partial(in_room.hand_over, registry),
+            requests.HandOver: partial(organising.hand_over, registry, changes),
             requests.Wait: partial(in_room.wait, registry),
             requests.StepOut: in_room.request,
             requests.Leave: _by_place(partial(in_room.leave, registry), in_tournament.leave),
@@ -76,7 +87,16 @@ class Lobby:
             requests.StartTournament: in_tournament.start,
             requests.EndTournament: in_tournament.end,
             requests.ConfigureTournament: in_tournament.configure,
-            requests.Rename: partial(in_tournament.rename, registry),
+            requests.Rename: partial(organising.rename, registry),
+            requests.Tournaments: partial(organising.list_own, registry),
+            requests.LinkDevice: partial(devices.link, context),
+            requests.SignOutOthers: partial(devices.sign_out_others, context),
+            requests.Forget: partial(devices.forget, context, changes),
+            requests.Claim: partial(devices.claim, context),
+            requests.Ban | requests.Unban | requests.Close | requests.Admission: partial(
+                owners.answer, context
+            ),
+            requests.Overview: partial(owners.show_overview, context),
             requests.TakeBreak: partial(in_tournament.take_break, registry),
             requests.Wall: in_tournament.follow_wall,
             requests.TournamentQuery: partial(tournament_records.answer, registry),

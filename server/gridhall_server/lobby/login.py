@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import unicodedata
 
+import sqlalchemy as sa
 from msgspec.structs import replace
 
 from gridhall_server.hosting.client import Client
@@ -12,11 +13,11 @@ from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.limits import TokenBucket
 from gridhall_server.lobby import chat
-from gridhall_server.lobby.finding import load_here
+from gridhall_server.lobby.finding import check_guesses, load_here, wrong_guess
 from gridhall_server.lobby.public_address import PublicAddress
 from gridhall_server.release import RELEASE
 from gridhall_server.rooms.people import Person
-from gridhall_server.store import players
+from gridhall_server.store import links, players
 from gridhall_server.store.players import Player
 from gridhall_shared import events, requests
 from gridhall_shared.colours import UnknownColour, parse_colour
@@ -62,15 +63,21 @@ class Login:
         player, token = await self._identify(client, hello)
         if player.id in self._registry.places:
             self._registry.check_service()
-        elif hello.token and (location := await self._registry.directory.seat_of(player.id)):
+        elif (hello.token or hello.secret) and (
+            location := await self._registry.directory.seat_of(player.id)
+        ):
             load_here(self._registry, location)
+        if secret := hello.secret:
+            # Only now, since the device would have had to repeat it on another node.
+            token = await self._store.write(lambda db: _use_link(db, secret, player.id))
+        client.token, client.sign_outs, client.is_owner = token, player.sign_outs, player.owner
         client.person = Person(player.id, player.name, player.bot, colour)
         client.name_fixed, client.muted = player.name_fixed, frozenset(player.muted.split())
         await self._take_over(client)
         if runner := self._registry.places.get(player.id):
             await runner.catch_up()
         if self._registry.online.get(player.id) is client:
-            self._welcome(client, token)
+            self._welcome(client)
             if client.room:
                 await client.room.catch_up()
             chat.send_recent(client)
@@ -107,7 +114,9 @@ class Login:
         return player is not None and player.id in self._registry.places
 
     async def _identify(self, client: Client, hello: requests.Hello) -> tuple[Player, str]:
-        token, name = hello.token, clean_name(hello.name)
+        if hello.secret:
+            return await self._player_of_link(client, hello.secret, hello.password or ""), ""
+        token, name = hello.token, clean_name(hello.name or "")
         player = (
             await self._store.read(lambda db: players.identify(db, token), urgent=True) if token else None
         )
@@ -121,9 +130,24 @@ class Login:
             raise Refusal("bad_token", "This server doesn't know that token. Say hello without one.")
         if player.banned:
             raise Banned
+        name = player.name if hello.name is None else name
         if (name != player.name and not player.name_fixed) or (hello.bot and not player.bot):
             player = await self._update(client, player.id, name, hello.bot)
         return player, token
+
+    async def _player_of_link(self, client: Client, secret: str, password: str) -> Player:
+        def find(db: sa.Connection) -> Player | None:
+            return players.find(db, player) if (player := links.peek(db, "device", secret)) else None
+
+        self._check_password(client, password, None)
+        check_guesses(client, self._context.now())
+        # Counted before the wait, so that many guesses at once can't pass the limit together.
+        wrong_guess(client, self._context.now())
+        if not (player := await self._store.read(find, urgent=True)):
+            raise links.BadSecret
+        if player.banned:
+            raise Banned
+        return player
 
     async def _update(self, client: Client, player: str, name: str, bot: bool) -> Player:
         if not client.address.queries.take(self._context.now()):
@@ -159,7 +183,7 @@ class Login:
                 await asyncio.wait([old.task])
             self.forget(old)
 
-    def _welcome(self, client: Client, token: str) -> None:
+    def _welcome(self, client: Client) -> None:
         person, runner = client.person, self._registry.places.get(client.person.id)
         settings, owner = self._context.settings, runner if isinstance(runner, TournamentRunner) else None
         shown = owner.games.room_of(person.id) if owner else runner
@@ -168,7 +192,7 @@ class Login:
                 requests.PROTOCOL,
                 person.id,
                 person.name,
-                token,
+                client.token,
                 room=shown.code if shown else None,
                 tag=person.tag,
                 chat=not settings.no_chat,
@@ -178,11 +202,18 @@ class Login:
                 public_address=self.public_address.url,
                 tournament=owner.code if owner else None,
                 muted=sorted(client.muted),
+                owner=client.is_owner,
             )
         )
         client.welcomed, client.was_returned = True, runner is not None
         if runner:
             runner.attach(client)
+
+
+def _use_link(db: sa.Connection, secret: str, player: str) -> str:
+    if not links.use(db, "device", secret):
+        raise links.BadSecret
+    return players.add_device(db, player)
 
 
 def _comparable(password: str) -> bytes:

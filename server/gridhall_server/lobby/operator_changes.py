@@ -3,6 +3,7 @@
 Heartbeats report a change for a minute, which catches a player who was just entering a room.
 """
 
+from collections.abc import Awaitable
 from functools import partial
 
 from msgspec.structs import replace
@@ -12,9 +13,11 @@ from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.hosting.tournament.runner import TournamentRunner
 from gridhall_server.lobby.login import Banned
+from gridhall_server.rooms.people import Edit, Person
 from gridhall_server.store.players import Player
+from gridhall_server.store.store import Beat
 from gridhall_shared import events
-from gridhall_shared.text import REMOVED_NAME
+from gridhall_shared.errors import Refusal
 
 
 class OperatorChanges:
@@ -23,17 +26,32 @@ class OperatorChanges:
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
         # What everybody has been told, of the changes that beats still report.
-        self._announced: set[Player] = set()
+        self._announced: set[Edit] = set()
 
-    def apply(self, closures: list[str], edited: list[Player]) -> None:
+    def apply(self, beat: Beat) -> None:
         """Do what has not been done yet."""
-        for code in closures:
+        for code in beat.closures:
             self._close(code)
-        for player in edited:
-            if player not in self._announced:
-                self._announce(player)
-            self._edit(player)
-        self._announced = set(edited)
+        for code, organiser in beat.organisers.items():
+            self.hand_over(code, organiser)
+        for player in beat.edited:
+            self.follow(player)
+        self._announced = {each.edit for each in beat.edited}
+
+    def follow(self, player: Player) -> None:
+        """Apply what has been changed about a player."""
+        if player.edit not in self._announced:
+            self._announce(player)
+            self._announced.add(player.edit)
+        self._edit(player)
+
+    def hand_over(self, code: str, organiser: Person) -> Awaitable[None] | None:
+        """Give a tournament its new organiser, if it runs here and has another."""
+        if (
+            runner := self._registry.tournaments.get(code)
+        ) and runner.tournament.organiser.id != organiser.id:
+            return runner.submit(lambda now: runner.tournament.hand_over(organiser))
+        return None
 
     def _close(self, code: str) -> None:
         match runner := self._registry.find(code):
@@ -47,9 +65,16 @@ class OperatorChanges:
     def _edit(self, player: Player) -> None:
         if (client := self._registry.online.get(player.id)) and not client.gone:
             client.name_fixed = player.name_fixed
-            if player.banned:
-                client.person = replace(client.person, name=REMOVED_NAME)
-                client.dismiss(Banned())
+            if client.welcomed and client.is_owner != player.owner:
+                client.is_owner = player.owner
+                client.tell(events.Owner(player.owner))
+            if player.banned or player.forgotten:
+                client.person = replace(client.person, name=player.shown_name)
+                client.dismiss(
+                    Banned() if player.banned else Refusal("bad_token", "Your data has been deleted.")
+                )
+            elif player.sign_outs > client.sign_outs:
+                client.dismiss(Refusal("bad_token", "This device has been signed out."))
             elif player.name_fixed and client.person.name != player.name:
                 client.become(replace(client.person, name=player.name))
         if isinstance(runner := self._registry.places.get(player.id), RoomRunner):
@@ -61,7 +86,8 @@ class OperatorChanges:
     def _announce(self, player: Player) -> None:
         """Tell everybody, since anybody may have the player's name on their screen."""
         if player.banned or player.name_fixed:
-            event = events.Removed(player.id) if player.banned else events.Renamed(player.id, player.name)
+            is_gone = player.banned or player.forgotten
+            event = events.Removed(player.id) if is_gone else events.Renamed(player.id, player.name)
             everybody = Broadcast(self._registry.context.scheduler)
             for each in self._registry.online.values():
                 if each.welcomed:
@@ -87,5 +113,5 @@ def _rename_in(runner: RoomRunner, player: Player, now: int) -> None:
 
 
 def _edit_in(owner: TournamentRunner, player: Player) -> None:
-    then = partial(owner.send_away, player.id, "kicked") if player.banned else None
+    then = partial(owner.send_away, player.id, "kicked") if player.banned or player.forgotten else None
     owner.submit(lambda now: owner.tournament.apply_edit(player.edit), then=then)

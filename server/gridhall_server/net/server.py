@@ -28,7 +28,7 @@ from gridhall_server.settings import Limits, Settings
 from gridhall_server.sharing import program
 from gridhall_server.store.database import Database
 from gridhall_server.store.store import Store
-from gridhall_server.web.addresses import is_loopback
+from gridhall_server.web.addresses import as_http, is_loopback
 from gridhall_server.web.site import Site
 from gridhall_shared import events
 from gridhall_shared.codec import encode
@@ -94,6 +94,7 @@ async def _serve(
     await lobby.heartbeat.beat()
     if not lobby.registry.can_serve:
         raise Failure(f"Can't write to the database {database.name}: {lobby.context.store.trouble_in_full}.")
+    lobby.login.public_address.start(as_http(settings.public_url or f"ws://{addresses[0]}"))
     # What has been loaded so far is never freed, so the garbage collector can skip it.
     gc.freeze()
     asyncio.get_running_loop().set_exception_handler(report_unless_reset)

@@ -30,6 +30,7 @@ class Edit(NamedTuple):
     name: str
     is_name_fixed: bool
     is_banned: bool
+    is_forgotten: bool
 
 
 class Member(Struct, omit_defaults=True, gc=False):

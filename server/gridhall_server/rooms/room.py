@@ -286,6 +286,8 @@ class Room(Struct, omit_defaults=True):
             self.remove([edit.player], "kicked", now)
         elif edit.is_name_fixed and not edit.is_banned:
             self.rename(edit.player, edit.name)
+        if edit.is_forgotten and self.seating.find(edit.player):
+            self.remove([edit.player], None, now)
 
     def set_round_trip(self, player: str, ms: int | None) -> None:
         """Give the round a player's measured round trip. It has no effects, so it may be set at any time."""

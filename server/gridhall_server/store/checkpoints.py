@@ -31,11 +31,16 @@ class Save(Struct):
     # From a tournament: each name that was given, as (organiser, player, name), and its last checkpoint.
     renames: tuple[tuple[str, str, str], ...] = ()
     final: bytes | None = None
+    # Those who have come to it since its last save, and whether it has ended with nothing to keep.
+    members: tuple[str, ...] = ()
+    is_dropped: bool = False
 
     @property
     def is_checkpoint_only(self) -> bool:
         """Whether a new checkpoint is all that there is to write, as for most moves and ticks."""
-        return bool(self.checkpoint) and not (self.pieces or self.finished or self.entry or self.renames)
+        return bool(self.checkpoint) and not (
+            self.pieces or self.finished or self.entry or self.renames or self.members
+        )
 
 
 def save(db: sa.Connection, saves: list[Save], node: int | None) -> None:
@@ -53,6 +58,10 @@ def save(db: sa.Connection, saves: list[Save], node: int | None) -> None:
     for each in saves:
         if each.final:
             tournaments.keep_final(db, each.code, each.final)
+        if each.members:
+            tournaments.add_members(db, each.code, each.members)
+        if each.is_dropped:
+            tournaments.forget(db, each.code)
         for rename in each.renames:
             given_names.keep(db, *rename)
     if node is not None:

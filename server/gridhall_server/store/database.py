@@ -27,6 +27,8 @@ LOCAL_TIMEOUTS = (
 SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "synchronous = FULL",
+    # What a player has had deleted must not stay in the file's free pages.
+    "secure_delete = ON",
     # On macOS, a plain fsync leaves the data in the drive's cache.
     "fullfsync = ON",
 )

@@ -55,7 +55,7 @@ def leaderboard(db: sa.Connection, asked: requests.Leaderboard) -> events.Leader
         sa.select(players.c.id, players.c.name, value, rounds, wins)
         .join_from(standings, players, standings.c.player == players.c.id)
         .where(standings.c.game == asked.game, standings.c.bot == asked.board.endswith("bots"))
-        .where(value >= (1 if is_solo else 0), ~players.c.banned)
+        .where(value >= (1 if is_solo else 0), ~players.c.banned, ~players.c.forgotten)
         .order_by(value.desc(), standings.c.player.desc())
         .offset(asked.offset)
         .limit(PAGE + 1)
@@ -69,7 +69,7 @@ def leaderboard(db: sa.Connection, asked: requests.Leaderboard) -> events.Leader
 
 def stats(db: sa.Connection, player: str) -> events.Stats:
     """Return a player's record in each game. Raises a Refusal."""
-    name = identities.find(db, player).shown_name
+    name = identities.find_known(db, player).shown_name
     columns = (standings.c[field] for field in events.GameStats.__struct_fields__)
     rows = db.execute(sa.select(*columns).where(standings.c.player == player).order_by(standings.c.game))
     tag = tag_of(player)

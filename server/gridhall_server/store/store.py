@@ -9,6 +9,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 from msgspec import Struct
 
+from gridhall_server.rooms.people import Person
 from gridhall_server.store import checkpoints, nodes, operator, presence, recovery, schema
 from gridhall_server.store.checkpoints import Save
 from gridhall_server.store.database import Database
@@ -46,6 +47,7 @@ class Beat(Struct):
     rooms: list[Recovered]
     closures: list[str]
     edited: list[Player]
+    organisers: dict[str, Person]
     alternates: list[str]
     # In a cluster: the connected players and the rooms of all nodes.
     totals: tuple[int, int] | None = None
@@ -211,7 +213,14 @@ class Store:
             rooms = recovery.load_own(db, node)
         rooms += recovery.retry(db, node, self.unreadable)
         edited = operator.edited_players(db, since=(self._edits_read or wall_ms()) - EDIT_SLACK_MS)
-        return Beat(recovering, rooms, operator.pending_closures(db), edited, alternates)
+        return Beat(
+            recovering,
+            rooms,
+            operator.pending_closures(db),
+            edited,
+            operator.running_organisers(db),
+            alternates,
+        )
 
     def _leave(self) -> None:
         self._broken = True

@@ -23,6 +23,46 @@ players = sa.Table(
     # When the operator last changed the row. Running servers look for recent ones.
     sa.Column("edited", sa.BigInteger, index=True),
     sa.Column("muted", sa.Text, nullable=False, server_default=""),
+    sa.Column("owner", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("forgotten", sa.Boolean, nullable=False, server_default=sa.false()),
+    # How often they have signed their other devices out. A connection from before the last time is closed.
+    sa.Column("sign_outs", sa.Integer, nullable=False, server_default="0"),
+)
+
+# The tokens of a player's other devices. Their first is in `players`.
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("hash", sa.LargeBinary, primary_key=True),
+    sa.Column("player", sa.Text, nullable=False, index=True),
+    sa.Column("created", sa.BigInteger, nullable=False),
+)
+
+# One-time secrets. One that makes an owner has no player.
+links = sa.Table(
+    "links",
+    metadata,
+    sa.Column("hash", sa.LargeBinary, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("player", sa.Text, nullable=False, index=True),
+    sa.Column("expires", sa.BigInteger, nullable=False, index=True),
+)
+
+# Who has organised or entered each tournament.
+tournament_members = sa.Table(
+    "tournament_members",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("code", sa.Text, primary_key=True, index=True),
+    sa.Column("came", sa.BigInteger, nullable=False),
+)
+
+# The organisers of tournaments that have been handed over. Running servers look for changes here.
+organisers = sa.Table(
+    "organisers",
+    metadata,
+    sa.Column("code", sa.Text, primary_key=True),
+    sa.Column("player", sa.Text, nullable=False),
 )
 
 # Cluster only. A node's id is its fencing number: it is never given out twice.

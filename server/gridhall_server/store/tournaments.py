@@ -1,16 +1,32 @@
 """Tournaments' results, and the tournaments that are over. One that runs is saved like a room."""
 
+from collections.abc import Collection
+
 import sqlalchemy as sa
 
 from gridhall_server.rooms.checkpoint import Unreadable
 from gridhall_server.rooms.journal import FinishedRound
+from gridhall_server.rooms.people import Person
 from gridhall_server.store import given_names, players
-from gridhall_server.store.tables import rooms, tournament_pairs, tournament_rounds, tournaments, wall_ms
+from gridhall_server.store.tables import (
+    organisers,
+    rooms,
+    tournament_members,
+    tournament_pairs,
+    tournament_rounds,
+    tournaments,
+    upsert,
+    wall_ms,
+)
+from gridhall_server.store.tables import players as identities
 from gridhall_server.tournaments.checkpoint import decode_tournament
-from gridhall_server.tournaments.describe import describe
+from gridhall_server.tournaments.describe import describe, listing_of
 from gridhall_server.tournaments.scoring import PairResults, Scores
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events
+from gridhall_shared.codec import encode
+
+PAGE = 20
 
 _PAIRS = tournament_pairs.c
 _SELECT_PAIRS = sa.select(*(_PAIRS[field] for field in PairResults._fields))
@@ -48,6 +64,40 @@ def keep_final(db: sa.Connection, code: str, checkpoint: bytes) -> None:
     db.execute(tournaments.insert().values(code=code, ended=wall_ms(), checkpoint=checkpoint))
 
 
+def rename_in_final(db: sa.Connection, code: str, player: str, name: str) -> None:
+    """Give an entrant of a finished tournament another name, in place of any generated one too."""
+    is_this = tournaments.c.code == code
+    tournament = decode_tournament(
+        db.execute(sa.select(tournaments.c.checkpoint).where(is_this).with_for_update()).scalar_one()
+    )
+    tournament.rename(player, name, alias_too=True)
+    db.execute(tournaments.update().where(is_this).values(checkpoint=encode(tournament)))
+
+
+def add_members(db: sa.Connection, code: str, members: Collection[str]) -> None:
+    """Take note of some who have organised or entered a tournament."""
+    rows = [{"player": each, "code": code, "came": wall_ms()} for each in members]
+    db.execute(upsert(db, tournament_members).on_conflict_do_nothing(), rows)
+
+
+def of_player(db: sa.Connection, player: str, offset: int) -> events.Tournaments:
+    """Return a page of the tournaments that a player has run or played in, newest first."""
+    theirs = tournament_members.c
+    query = (
+        sa.select(theirs.code, theirs.came)
+        .where(theirs.player == player)
+        .order_by(theirs.came.desc(), theirs.code)
+    )
+    rows, listed = db.execute(query.offset(offset).limit(PAGE + 1)).all(), []
+    for code, came in rows[:PAGE]:
+        # Somebody who was removed, or who only ran it for a while, is not to find it here.
+        if (found := load(db, code)) and (player == found.organiser.id or player in found.entries):
+            line = listing_of(found)
+            facts = line.game, line.name, line.format, line.phase, line.entrants
+            listed.append(events.OwnTournament(code, *facts, came, player == found.organiser.id))
+    return events.Tournaments(offset, listed, offset + PAGE if len(rows) > PAGE else None)
+
+
 def is_kept(db: sa.Connection, code: str) -> bool:
     """Say whether a finished tournament has this code."""
     return db.scalar(sa.select(tournaments.c.code).where(tournaments.c.code == code)) is not None
@@ -81,6 +131,9 @@ def load(db: sa.Connection, code: str) -> Tournament | None:
 
 def apply_edits(db: sa.Connection, tournament: Tournament) -> None:
     """Apply what its organiser and the operator have done to its players since it was saved."""
+    handed_to = players.SELECT_PLAYERS.join(organisers, organisers.c.player == identities.c.id)
+    if row := db.execute(handed_to.where(organisers.c.code == tournament.code)).first():
+        tournament.hand_over(Person(row.id, row.name, row.bot))
     for player, name in given_names.find(db, tournament.organiser.id, list(tournament.entries)).items():
         tournament.rename(player, name, alias_too=False)
     for each in players.edited_among(db, [tournament.organiser.id, *tournament.entries]):
@@ -102,9 +155,11 @@ def final(db: sa.Connection, code: str, player: str) -> events.Tournament | None
 
 
 def forget(db: sa.Connection, code: str) -> None:
-    """Delete the results of a tournament that will never be finished."""
+    """Delete the results of a tournament that is not kept."""
     for table in tournament_rounds, tournament_pairs:
         db.execute(table.delete().where(table.c.tournament == code))
+    for table in tournament_members, organisers:
+        db.execute(table.delete().where(table.c.code == code))
 
 
 def forget_rounds(db: sa.Connection, round_ids: list[str]) -> None:

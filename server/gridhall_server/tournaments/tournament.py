@@ -197,9 +197,18 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         if player == self.organiser.id:
             self.organiser = replace(self.organiser, name=name)
 
+    def hand_over(self, organiser: Person) -> None:
+        """Make somebody else the organiser. They get a place here when they next enter or watch."""
+        if organiser.id != self.organiser.id:
+            self.organiser = self.shown(organiser.id) if organiser.id in self.counted else organiser
+            self.organiser_left = True
+            self.barred = [player for player in self.barred if player != organiser.id]
+
     def apply_edit(self, edit: Edit) -> None:
         """Follow what the operator has done to a player. A ban after the end hides only their name."""
-        player, name, is_name_fixed, is_banned = edit
+        player, name, is_name_fixed, is_banned, is_forgotten = edit
+        if is_forgotten and self.phase != "over":
+            self.leave(player)
         if entry := self.entries.get(player):
             if entry.banned and not is_banned:
                 # Their games count again, so a final table is out of date.

@@ -16,6 +16,7 @@ from gridhall_shared.events.lobby import (
     Rooms,
     Welcome,
 )
+from gridhall_shared.events.people import KnownPlayer, LinkDevice, LiveRoom, Overview, Owner
 from gridhall_shared.events.records import (
     Entrant,
     GameStats,
@@ -45,26 +46,30 @@ from gridhall_shared.events.tournament import (
     BreakReason,
     EntrantStatus,
     Export,
+    OwnTournament,
     Standing,
     Tournament,
     TournamentGames,
     TournamentListing,
     TournamentPhase,
+    Tournaments,
     Wall,
     WallBoard,
 )
 
 RoomEvent = Room | Snapshot | Chat | RecentChat | Left | Late
 RecordEvent = Leaderboard | Stats | History | Replay | Review
-TournamentEvent = Tournament | Wall | TournamentGames | Export
+TournamentEvent = Tournament | Wall | TournamentGames | Export | Tournaments
+PeopleEvent = LinkDevice | Owner | Overview
 LobbyEvent = Welcome | Pong | Profile | Renamed | Removed | Rooms | Muted | Moved | Notice | Error | Done
-Event = LobbyEvent | PublicAddress | RoomEvent | RecordEvent | TournamentEvent
+Event = LobbyEvent | PublicAddress | RoomEvent | RecordEvent | TournamentEvent | PeopleEvent
 
 __all__ = [
     "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export",
-    "GameStats", "History", "Late", "Leaderboard", "Left", "Listing", "Moved", "Muted", "News", "Notice",
-    "Number", "Outcome", "Phase", "Player", "Pong", "Profile", "PublicAddress", "Rank", "RecentChat",
-    "Removed", "Renamed", "Replay", "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber",
-    "Snapshot", "Standing", "Stats", "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase",
-    "Verdict", "Wall", "WallBoard", "Watcher", "Welcome",
+    "GameStats", "History", "KnownPlayer", "Late", "Leaderboard", "Left", "LinkDevice", "Listing", "LiveRoom",
+    "Moved", "Muted", "News", "Notice", "Number", "Outcome", "Overview", "OwnTournament", "Owner", "Phase",
+    "Player", "Pong", "Profile", "PublicAddress", "Rank", "RecentChat", "Removed", "Renamed", "Replay",
+    "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats",
+    "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Tournaments", "Verdict", "Wall",
+    "WallBoard", "Watcher", "Welcome",
 ]  # fmt: skip

@@ -29,6 +29,7 @@ class Welcome(BaseEvent):
     release: str = ""
     public_address: str | None = None
     muted: list[str] = []
+    owner: bool = False
 
 
 class PublicAddress(BaseEvent, tag="public_address"):

@@ -89,6 +89,27 @@ class TournamentListing(Struct):
     locked: bool = False
 
 
+class OwnTournament(Struct):
+    """A tournament that you `organised` or played in. `date` is when you came, in milliseconds since 1970."""
+
+    code: str
+    game: GameName
+    name: str
+    format: TournamentFormat
+    phase: TournamentPhase
+    entrants: Number
+    date: Number
+    organised: bool
+
+
+class Tournaments(BaseEvent):
+    """A page of your tournaments, newest first. `next` is the offset of the page after it."""
+
+    offset: Number
+    tournaments: list[OwnTournament]
+    next: Number | None
+
+
 class WallBoard(Struct):
     """A live game of a tournament."""
 

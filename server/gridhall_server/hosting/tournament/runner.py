@@ -46,6 +46,7 @@ class TournamentRunner(Runner):
             tournament, scores, self.announcer, self._context, self._open_game, self._step_soon
         )
         self._renames: list[tuple[str, str, str]] = []
+        self._saved_members: set[str] = set()
         # The clocks and the absences as they were last saved. They need not be saved at once.
         self._saved_details: object = None
         self._clock_read = self._details_checked = self._last_seen = self._context.now()
@@ -162,6 +163,9 @@ class TournamentRunner(Runner):
         if table := self.tournament.table:
             has_results = self.games.scores.games or any(line.forfeits_won for line in table.lines)
             save.checkpoint, save.final = None, save.checkpoint if has_results else None
+            save.is_dropped = not has_results
+        save.members = tuple({self.tournament.organiser.id, *self.tournament.entries} - self._saved_members)
+        self._saved_members.update(save.members)
         return save
 
     def _make_entry(self) -> DirectoryEntry | None:
