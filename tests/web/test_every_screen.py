@@ -16,7 +16,9 @@ FAULTS = """() => {
   for (const each of [document.documentElement, top]) {
     if (each.scrollWidth > each.clientWidth) faults.push(`${each.localName} scrolls sideways`);
   }
-  const parts = "button, input, a, summary, h1, h2, p, canvas, .paper, .players li, .duel .grow";
+  // A board that the view follows is meant to be larger than the view.
+  const boards = "snake-board, canvas:not(.followed), .paper";
+  const parts = `button, input, a, summary, h1, h2, p, ${boards}, .players li, .duel .grow`;
   for (const each of top.querySelectorAll(parts)) {
     const box = each.getBoundingClientRect();
     if (!each.checkVisibility({ visibilityProperty: true })) continue;

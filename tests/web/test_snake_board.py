@@ -38,7 +38,7 @@ class Board:
     def __init__(self, tab, socket):
         self.tab, self._socket, self._tick = tab, socket, 0
 
-    async def show(self, own, rival, phase="playing", ms=TICK_MS):
+    async def show(self, own, rival, phase="playing", ms=TICK_MS, others=(), **more):
         """Send the next tick, let it be drawn, and return what was."""
         self._tick += 1
         state = {
@@ -50,7 +50,7 @@ class Board:
             "food": [],
         }
         snapshot = {"type": "snapshot", "round": 1, "seq": self._tick, "phase": phase, "outcome": None}
-        self._socket.send(json.dumps(snapshot | {"state": state | {"snakes": [own, rival]}}))
+        self._socket.send(json.dumps(snapshot | {"state": state | {"snakes": [own, rival, *others]} | more}))
         page = self.tab.page
         await page.evaluate("drawn = { own: [], rival: [], names: [] }")
         # The clock stays stopped until the snapshot is there, however long that takes.
@@ -146,3 +146,40 @@ async def test_names_deaths_ranking_and_a_stall_are_shown(board):
     await expect(page.locator(".stale")).to_have_count(0)
     await page.clock.run_for(480 - TICK_MS)
     await board.tab.sees("This board is not live.")
+
+
+async def test_in_a_free_for_all_snakes_arrive_stand_still_and_return_and_the_idle_are_woken(board):
+    board = await board()
+    tab = board.tab
+    await board.show(body(5, 5), body(5, 15), ticks_left=1000)
+    arrival = await board.show(body(6, 5), body(5, 15, score=4), others=[body(20, 9)], ticks_left=999)
+    assert any(5 < x < 6 for x, _ in arrival["own"])
+    assert {tuple(head) for head in arrival["rival"]} == {(5, 15), (20, 9)}
+    assert await tab.page.locator(".scoreboard dd").all_inner_texts() == ["2/3", "0", "2:05"]
+    dead = body(6, 5, alive=False, cause="snake", hit=1)
+    await board.show(dead | {"returns_in": 12}, body(6, 15), ticks_left=998)
+    assert await tab.page.inner_text(".returning") == (
+        "Back in a moment…\nYou ran into Lynx. You keep your points."
+    )
+    await board.show(dead | {"idle": True}, body(7, 15), ticks_left=997)
+    await tab.sees("Press any key")
+    await tab.page.keyboard.press("x")
+    await tab.page.mouse.click(200, 200)
+    back = await board.show(body(9, 5, fresh=True), body(8, 15), ticks_left=996)
+    assert [turn["direction"] for turn in tab.turns] == ["right", "right"]
+    assert ({tuple(head) for head in back["own"]}, set(back["names"])) == ({(9, 5)}, {"You"})
+
+
+async def test_what_comes_into_a_following_view_is_painted(board):
+    board = await board()
+    await board.tab.page.set_viewport_size({"width": 390, "height": 750})
+    for x in range(5, 40, 3):
+        await board.show(body(x, 5), body(38, 8), width=64, food=[[x + 12, 3], [41, 9]])
+    await board.show(body(38, 5), body(38, 8), width=64, food=[[41, 9]], ms=2000)
+    view = board.tab.page.locator("snake-board canvas.followed")
+    colours = await view.evaluate("""canvas => [[41, 9], [37, 8], [44, 3]].map(([x, y]) => {
+      const cell = canvas.width / 64;
+      const pixel = canvas.getContext("2d").getImageData((x + 0.5) * cell, (y + 0.5) * cell, 1, 1).data;
+      return Math.max(...pixel.slice(0, 3)) > 150;
+    })""")
+    assert colours == [True, True, False]

@@ -128,7 +128,7 @@ function tally({ players, watchers, rounds }, scores = new Map(), unit = "") {
         "li",
         { key: player },
         h("bdi.clip", label),
-        wins > 0 && h("strong.warning", icon("cup", "wins"), wins),
+        (wins > 0 || (rounds > 0 && !unit)) && h("strong.warning", icon("cup", "wins"), wins),
         scores.has(player) && h("strong.note", scores.get(player)),
       ),
     );

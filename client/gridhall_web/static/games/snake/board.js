@@ -8,7 +8,7 @@ import { Damage } from "./damage.js";
 import { paintFrame } from "./frame.js";
 import { Glide } from "./glide.js";
 import { paintMap } from "./map.js";
-import { paintFloor, useCells } from "./paint.js";
+import { paintBean, paintFloor, useCells } from "./paint.js";
 import { faded, skinsFor } from "./skins.js";
 import { isFreeForAll } from "./standing.js";
 
@@ -38,6 +38,7 @@ export function stateOf(snapshot) {
 class SnakeBoard extends HTMLElement {
   #canvas = document.createElement("canvas");
   #floor = document.createElement("canvas");
+  #bean = document.createElement("canvas");
   #map = Object.assign(document.createElement("canvas"), { className: "map" });
   #isMapCurrent = false;
   #camera = new Camera();
@@ -148,6 +149,10 @@ class SnakeBoard extends HTMLElement {
     const floor = contextOf(this.#floor);
     useCells(floor, cell);
     paintFloor(floor, width, height);
+    this.#bean.width = this.#bean.height = cell;
+    const bean = /** @type {CanvasRenderingContext2D} */ (this.#bean.getContext("2d"));
+    useCells(bean, cell);
+    paintBean(bean, [0, 0]);
   }
 
   /** @param {number} now */
@@ -170,6 +175,7 @@ class SnakeBoard extends HTMLElement {
       contextOf(this.#canvas),
       {
         floor: this.#floor,
+        bean: this.#bean,
         cell: this.#camera.cell,
         view: this.#camera.view,
         nameSize,

@@ -1,6 +1,9 @@
 // Which cells of the board must be painted again. Between two frames only heads and tails move, so with this
 // a frame costs about the same whatever the snakes' length, even where a canvas has no graphics card.
 
+/** Clipping to more stretches of cells than this costs more than painting the whole view. */
+const MOST_RUNS = 80;
+
 /** Each frame notes what lies on each cell, as a number. A cell whose number has changed is damaged. */
 export class Damage {
   #width;
@@ -81,14 +84,22 @@ export class Damage {
     }
   }
 
-  /** Return the damaged cells as runs along rows: x, y and length. */
-  *runs() {
+  /** Return boxes that cover the damaged cells: x, y, width and height. */
+  boxes() {
+    const runs = [...this.#runs()];
+    if (runs.length <= MOST_RUNS) return runs;
+    const { left, top, right, bottom } = this.#view;
+    this.#before.fill(-1);
+    return [[left, top, right - left, bottom - top]];
+  }
+
+  *#runs() {
     const { left, top, right, bottom } = this.#view;
     for (let y = top; y < bottom; y++) {
       for (let x = left, start = left; x <= right; x++) {
         const index = y * this.#width + x;
         if (x < right && this.#now[index] !== this.#before[index]) continue;
-        if (x > start) yield/** @type {const} */ ([start, y, x - start]);
+        if (x > start) yield [start, y, x - start, 1];
         start = x + 1;
       }
     }

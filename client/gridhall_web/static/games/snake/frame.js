@@ -5,7 +5,6 @@ import {
   nameWidth,
   PULSE_REACH,
   paintArrow,
-  paintBean,
   paintBody,
   paintHalo,
   paintHead,
@@ -34,11 +33,11 @@ const BEAN_LOOK = 0.5;
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {{floor: HTMLCanvasElement, cell: number, nameSize: number, view: import("./camera.js").Box, damage: import("./damage.js").Damage}} board
+ * @param {{floor: HTMLCanvasElement, bean: HTMLCanvasElement, cell: number, nameSize: number, view: import("./camera.js").Box, damage: import("./damage.js").Damage}} board
  * @param {Point[]} food
  * @param {Drawn[]} snakes
  */
-export function paintFrame(context, { floor, cell, view, nameSize, damage }, food, snakes) {
+export function paintFrame(context, { floor, bean, cell, view, nameSize, damage }, food, snakes) {
   damage.nextFrame(view);
   for (const place of food) damage.note(place, BEAN_LOOK);
   for (const { line, seat, opacity, name, arrow, pulse, hasHalo } of snakes) {
@@ -50,8 +49,8 @@ export function paintFrame(context, { floor, cell, view, nameSize, damage }, foo
   }
   context.save();
   context.beginPath();
-  for (const [x, y, length] of damage.runs()) {
-    const box = /** @type {const} */ ([x * cell, y * cell, length * cell, cell]);
+  for (const [x, y, width, height] of damage.boxes()) {
+    const box = /** @type {const} */ ([x * cell, y * cell, width * cell, height * cell]);
     context.drawImage(floor, ...box, ...box);
     context.rect(...box);
   }
@@ -65,7 +64,8 @@ export function paintFrame(context, { floor, cell, view, nameSize, damage }, foo
   }
   context.globalAlpha = 1;
   for (const { line, hasHalo } of living) if (hasHalo) paintHalo(context, line[0]);
-  for (const place of food) if (damage.has(place)) paintBean(context, place);
+  for (const place of food)
+    if (damage.has(place)) context.drawImage(bean, place[0] - 0.5, place[1] - 0.5, 1, 1);
   for (const { line, skin } of living) paintBody(context, damage.partsOf(line), skin);
   for (const { line, skin, heading, arrow, pulse } of living) {
     if (pulse) paintPulse(context, line[0], pulse);
