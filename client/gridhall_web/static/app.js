@@ -60,9 +60,7 @@ export class App {
    * @param {ClientMessage} request
    */
   async send(request) {
-    let failure = await this.session.send(request);
-    // The session holds an entry back when `hello` returns us to another room. The server may let that room go.
-    if (failure?.code === "already_in_room") failure = await this.session.send(request);
+    const failure = await this.session.send(request);
     if (failure) this.#hear(failure);
     this.redraw();
     return !failure;

@@ -76,6 +76,9 @@ class Joining:
             room.public, room.asks_ready, room.seeking = request.public, request.ready, request.seeking
             if room.public:
                 room.options = room.options.made_public(request.options)
+            elif request.ready and not ais and "seats" not in (request.options or {}):
+                # Nobody has said how many friends will come.
+                room.seating.most_seats = room.options.info.seats[-1]
             self._registry.quotas.check_room(client.address)
             self._registry.quotas.check_ais(client.address, len(ais))
             await self.give_up_place(client)

@@ -46,6 +46,8 @@ SLICE_BYTES = 1024
 PING_MS = 7000
 PING_CLOCK_WRAP = 2**16
 CLOSE_MS = 2000
+# The parser counts a compressed frame by its size on the wire, which can be a little more than its text.
+MAX_WIRE_BYTES = MAX_REQUEST_BYTES + 64
 # Looking up a member of an enum is slow.
 TEXT, BINARY, CONT, PONG = Opcode.TEXT, Opcode.BINARY, Opcode.CONT, Opcode.PONG
 _WITH_BODY = re.compile(rb"(?!GET |HEAD )[A-Z]+ [^\r\n]+\r\n")
@@ -102,7 +104,7 @@ class WebSocket(Job, asyncio.Protocol):
         self.frames_shown = 0
         self._scheduler = scheduler
         self._writes = writes
-        self._protocol = ServerProtocol(extensions=[_DEFLATE], max_size=MAX_REQUEST_BYTES)
+        self._protocol = ServerProtocol(extensions=[_DEFLATE], max_size=MAX_WIRE_BYTES)
         self._handshake_bytes = 0
         self._unread: bytearray | None = None
         self._throttled = False
@@ -309,7 +311,10 @@ class WebSocket(Job, asyncio.Protocol):
             self._is_text = frame.opcode is TEXT
         message = (self._fragments or b"") + frame.data
         self._fragments = None if frame.fin else message
-        if not frame.fin:
+        if len(message) > MAX_REQUEST_BYTES:
+            self._protocol.fail(CloseCode.MESSAGE_TOO_BIG, f"A message may have {MAX_REQUEST_BYTES} bytes.")
+            self._flush()
+        elif not frame.fin:
             self.on_other_frame()
         elif self._is_text and not _is_utf8(message):
             self._protocol.fail(CloseCode.INVALID_DATA, "A text frame must be UTF-8.")

@@ -115,11 +115,11 @@ class GameInfo:
         return [*rows, VISIBILITY] if mode == "room" else rows
 
     def preset(self, mode: Mode) -> Options:
-        """Return what a menu starts with. It leaves out `public_options`, which the server fills in."""
+        """Return what a menu starts with. It leaves `public_options` and the seats to the server."""
         usual = {"level": 0, "opponents": 1, "public": False} | self.defaults
         choices = [values for row in self.menu(mode) if row.applies(usual) for _, values in row.choices]
         offered = {name for values in choices for name in without_defaults(values)}
-        options = {name: usual[name] for name in sorted(offered - self.public_options.keys())}
+        options = {name: usual[name] for name in sorted(offered - {"seats", *self.public_options})}
         return options | self.presets.get(mode, {}) | ({"seats": 1} if mode == "alone" else {})
 
     @property

@@ -284,3 +284,11 @@ async def test_a_review_marks_the_move_that_lost(world):
     (snake,) = await world.table("snake", people=1, options={"seats": 1})
     await snake.do("resign")
     assert await snake.refused("review", id=snake.snapshot["replay"]) == "not_allowed"
+
+
+@pytest.mark.parametrize(("options", "seated"), [({}, 4), ({"seats": 2}, 2)])
+async def test_a_new_room_seats_every_friend_unless_its_seats_were_chosen(world, options, seated):
+    (host,) = await world.table("snake", people=1, ready=True, options=options)
+    for _ in range(3):
+        await (await world.player()).do("join", code=host.code, wait=True)
+    assert len(host.room["players"]) == seated

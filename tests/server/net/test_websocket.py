@@ -45,7 +45,10 @@ class Near(WebSocket):
 async def ends():
     ours, theirs = socket.socketpair()
     _, near = await asyncio.get_running_loop().connect_accepted_socket(Near, ours)
-    far = await connect("ws://test", sock=theirs, proxy=None, ping_interval=None, max_queue=None)
+    # Compressed, the tests' padding would never fill a buffer.
+    far = await connect(
+        "ws://test", sock=theirs, proxy=None, ping_interval=None, max_queue=None, compression=None
+    )
     yield near, far
     far.transport.abort()
     near.transport.abort()

@@ -86,13 +86,11 @@ export class Pending {
       if (!REPEATABLE.includes(request.type)) {
         const message = "The connection broke, so that may not have arrived.";
         this.#close(ref, { code: "disconnected", message });
-      } else if (!stays || !isEntry(request) || (code === held && code === shown)) {
-        this.#try(ref);
-      } else if (code ? code === held : tries > 0) {
+      } else if (stays && isEntry(request) && (code ? code === held && code !== shown : tries > 0)) {
         // It worked, and only its answer was lost.
         this.#close(ref);
       } else {
-        this.#close(ref, { code: "already_in_room", message: "You still have a place in another room." });
+        this.#try(ref);
       }
     }
   }

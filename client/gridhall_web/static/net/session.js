@@ -45,11 +45,6 @@ export class Session {
   pending = new Pending((request) => this.sendUnanswered(request));
   /** @type {Room | Tournament | null} */
   #place = null;
-  /**
-   * The server forgets these when a connection ends.
-   * @type {string[]}
-   */
-  #muted = [];
   /** Nodes behind one address may differ during an upgrade, so a reload must not lead straight to another. */
   #mayReload = !performance.getEntriesByType("navigation").some((entry) => entry.toJSON().type === "reload");
   /**
@@ -214,7 +209,6 @@ export class Session {
     if (message.type === "tournament" || (message.type === "room" && !message.tournament))
       this.#place = message;
     else if (message.type === "left") this.#place = null;
-    else if (message.type === "muted") this.#muted = message.players;
     this.#report(message);
   }
 
@@ -254,12 +248,11 @@ export class Session {
   }
 
   /**
-   * Get back what the last connection had: muted players, open requests and our place.
+   * Get back what the last connection had: open requests and our place.
    * @param {Received<"welcome">} welcome
    */
   async #resume({ player, room, tournament }) {
     const held = tournament ?? room;
-    for (const muted of this.#muted) this.sendUnanswered({ type: "mute", player: muted });
     this.pending.resume(held, this.#place?.code);
     if (held || !this.#place || this.pending.isLeaving || this.pending.isEntering) return;
     const request = wayBack(this.#place, player);

@@ -202,6 +202,7 @@ export class TicTacToeTable {
       [...this.#tally.played, ...this.#tally.players].find((player) => player.seat === seat)?.wins ?? 0;
     const left = seat === turn && seat === stateOf(this.#snapshot).turn ? model.clock : null;
     const share = (left ?? 0) / 1000 / Number(model.room?.options.turn_seconds);
+    const hasMeter = left !== null && Number.isFinite(share);
     if (left) this.#app.redrawIn(200);
     const note = left === null ? seat === model.seat && "you" : `${Math.ceil(left / 1000)} s`;
     return h(
@@ -212,7 +213,7 @@ export class TicTacToeTable {
         "div.grow",
         nameTag(model.players.get(seat)),
         h("span.note.clip", note),
-        left !== null && h("span.meter", { class: share < 0.25 && "low", style: { "--share": share } }),
+        hasMeter && h("span.meter", { class: share < 0.25 && "low", style: { "--share": share } }),
       ),
       h("p.tally", h("span.figure", wins), h("small.note", wins === 1 ? "win" : "wins")),
     );
