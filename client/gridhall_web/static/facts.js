@@ -26,6 +26,7 @@ import { ROOT } from "./storage.js";
  * @property {string | null} address Where others reach the server, if that is not where this page came from.
  * @property {string} release The version of the server that sent this page.
  * @property {Description[]} games
+ * @property {string} default_name
  * @property {number} name_length
  * @property {number} chat_length
  * @property {string[]} seat_colours

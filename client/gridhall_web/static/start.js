@@ -1,6 +1,9 @@
 // Where the client begins: it starts the app, or waits for an invitation's form.
 
 import { App } from "./app.js";
+import { restoreCopy } from "./net/token-copy.js";
+import { setPath } from "./routes.js";
+import { startFromLink } from "./screens/devices.js";
 import { borrowPassword, IS_TV, saved } from "./storage.js";
 import { noteChoice } from "./ui/widgets.js";
 
@@ -33,14 +36,30 @@ function showTv() {
   app.start({ type: "watch", code: /** @type {Place} */ (app.page).code });
 }
 
-function begin() {
+function deviceSecret() {
+  return /^#device=([\w-]{1,100})/.exec(location.hash)?.[1];
+}
+
+/** @param {string} [secret] */
+function begin(secret) {
   const form = document.querySelector("form#invitation");
   const code = document.body.dataset.code;
   if (IS_TV) showTv();
+  else if (secret) startFromLink(new App(), secret);
   else if (code && saved.room?.code === code) new App().start(saved.room);
   else if (code && form instanceof HTMLFormElement) invite(form, code);
   else if (!document.querySelector("#dead-end")) new App().start();
 }
 
 // check.js has run by now.
-if (document.querySelector("#too-old[hidden]")) begin();
+if (document.querySelector("#too-old[hidden]")) {
+  const secret = deviceSecret();
+  if (secret) setPath("", "replace");
+  // A link that is pasted into an open tab changes only the fragment.
+  addEventListener("popstate", (event) => {
+    if (!deviceSecret()) return;
+    event.stopImmediatePropagation();
+    location.reload();
+  });
+  restoreCopy().then(() => begin(secret));
+}

@@ -8,7 +8,7 @@ from gridhall_shared import menus, tournaments
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.games import GAMES
 from gridhall_shared.games.base import GameInfo
-from gridhall_shared.text import CHAT_LENGTH, NAME_LENGTH
+from gridhall_shared.text import CHAT_LENGTH, DEFAULT_NAME, NAME_LENGTH
 
 _COPIED = (
     "name",
@@ -37,6 +37,7 @@ def _describe(game: GameInfo) -> dict[str, Any]:
 FACTS: dict[str, Any] = to_builtins(
     {
         "games": [_describe(game) for game in GAMES.values()],
+        "default_name": DEFAULT_NAME,
         "name_length": NAME_LENGTH,
         "chat_length": CHAT_LENGTH,
         "seat_colours": SEAT_COLOURS,

@@ -11,7 +11,7 @@ from websockets.http11 import Request, Response
 from gridhall_server.limits import AddressUsage
 from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.release import RELEASE
-from gridhall_server.web import addresses, proof, qr
+from gridhall_server.web import addresses, cookie, proof, qr
 from gridhall_server.web.assets import Assets
 from gridhall_server.web.facts import FACTS
 from gridhall_server.web.invitations import NO_SUCH_ROOM, invitation
@@ -70,6 +70,8 @@ class Site:
             return uncached(HTTPStatus.OK, text, CONTENT_TYPE_PLAIN_0_0_4)
         if last == proof.PAGE:
             return plain(HTTPStatus.OK, self.proof.answer(path.rpartition("/")[0].rpartition("/")[2]))
+        if last == cookie.PAGE:
+            return cookie.answer(request, query)
         if last == "qr.svg":
             return await self._qr_code(request, caller, query)
         if "/static/" in path and (file := self._assets.files.get(path.rpartition("/static/")[2])):

@@ -29,6 +29,7 @@ export class Model {
   chat = [];
   /** @type {string[]} */
   muted = [];
+  deviceSecret = "";
   /** @type {Received<"notice"> | null} */
   notice = null;
   /** @type {number | null} */
@@ -187,6 +188,9 @@ export class Model {
         break;
       case "recent_chat":
         this.#restoreChat(update.lines);
+        break;
+      case "link_device":
+        this.deviceSecret = update.secret;
         break;
       case "muted":
         this.muted = update.players;

@@ -6,9 +6,10 @@ import { Connection } from "./connection.js";
 import { healthOf } from "./health.js";
 import { Pending } from "./pending.js";
 import { Tabs } from "./tabs.js";
+import { keepCopy } from "./token-copy.js";
 
 const HOME = ROOT.href.replace(/^http/, "ws");
-const FINAL = ["replaced", "banned", "bad_password", "unsupported_protocol"];
+const FINAL = ["replaced", "banned", "bad_password", "bad_secret", "unsupported_protocol"];
 const MAX_HOPS = 3;
 const MAX_ALTERNATES = 8;
 /** A connection that ends sooner than this counts as a failure, so that nothing loops fast. */
@@ -52,6 +53,11 @@ export class Session {
    * @type {string | undefined}
    */
   newName;
+  /**
+   * From a link that makes this browser another player.
+   * @type {string | undefined}
+   */
+  secret;
   #report;
   /** @type {Connection | null} */
   #connection = null;
@@ -148,7 +154,7 @@ export class Session {
     this.#isUnopened = true;
     if (this.#isTokenStale) this.#tokenRefused = false;
     this.#token = saved.token;
-    const inUse = this.#token && !this.#takingOver ? this.#tabs.isInUse(this.#token) : false;
+    const inUse = this.#token && !this.#takingOver && !this.secret ? this.#tabs.isInUse(this.#token) : false;
     try {
       const connection = new Connection(url, {
         opened: async () => {
@@ -178,11 +184,13 @@ export class Session {
 
   #hello() {
     const { colour, password } = saved;
-    const name = this.newName ?? saved.name ?? "";
-    const token = this.#tokenRefused ? null : this.#token;
+    const { secret } = this;
+    const token = this.#tokenRefused || secret ? null : this.#token;
+    // A known player may have changed their name on another device.
+    const name = this.newName ?? (token ? undefined : saved.name);
     // A watcher that is a bot never becomes the host, and keeps no room open.
     const who = IS_TV ? { name: "TV", bot: true } : { name, colour };
-    this.#connection?.send({ type: "hello", protocol: 1, ...who, password, token });
+    this.#connection?.send({ type: "hello", protocol: 1, ...who, password, token, secret });
   }
 
   /**
@@ -197,6 +205,7 @@ export class Session {
     else if (message.type !== "error") this.#tell(message);
     else if (FINAL.includes(message.code)) this.#block(message.code, message.message);
     else if (!this.#onlineAt) this.#helloRefused(message, url);
+    else if (message.code === "bad_token") this.#signedOut(message.message);
     else if (message.ref) this.pending.answer(message);
     else this.#report(message);
   }
@@ -209,7 +218,24 @@ export class Session {
     if (message.type === "tournament" || (message.type === "room" && !message.tournament))
       this.#place = message;
     else if (message.type === "left") this.#place = null;
+    else if (message.type === "profile") this.#keepName(message.name);
     this.#report(message);
+  }
+
+  /** @param {string} name What the server calls us. Whoever has not chosen a name is still to be asked. */
+  #keepName(name) {
+    const isChosen = name !== facts.default_name || name === (this.newName ?? saved.name);
+    save({ name: isChosen ? name : undefined });
+    keepCopy();
+  }
+
+  /** @param {string} message */
+  async #signedOut(message) {
+    this.#disconnect();
+    this.#blocked = true;
+    save({ token: undefined, name: undefined, colour: undefined, room: undefined, last: undefined });
+    await keepCopy();
+    this.#block("bad_token", message);
   }
 
   /**
@@ -217,16 +243,20 @@ export class Session {
    * @param {string} url
    */
   #welcome(welcome, url) {
-    save({ token: welcome.token, name: this.newName ?? saved.name });
+    const { secret } = this;
+    save({ token: welcome.token, ...(secret && { room: undefined, last: undefined }) });
+    this.#keepName(welcome.name);
     this.#token = welcome.token;
-    this.newName = undefined;
+    this.newName = this.secret = undefined;
     if (url === HOME && welcome.release !== facts.release && this.#mayReload) return location.reload();
     this.#mayReload = true;
     this.#onlineAt = performance.now();
     this.#alternates = welcome.alternates.filter(isNode).slice(0, MAX_ALTERNATES);
     this.#report(welcome);
     this.#resume(welcome);
-    if (this.#tokenRefused) {
+    if (secret) {
+      this.#report({ type: "notice", kind: "new_identity", message: `You are ${welcome.name} here now.` });
+    } else if (this.#tokenRefused) {
       const message = "This server no longer knows you, so you are a new player here.";
       this.#report({ type: "notice", kind: "new_identity", message });
     }

@@ -5,6 +5,7 @@ import { portrait } from "../games/snake/portrait.js";
 import { save, saved } from "../storage.js";
 import { h } from "../ui/dom.js";
 import { field, form } from "../ui/widgets.js";
+import { deviceButtons } from "./devices.js";
 
 const COLOUR_NAMES = ["Green", "Blue", "Yellow", "Pink", "Violet", "Cyan", "Orange", "White"];
 
@@ -90,6 +91,7 @@ export function editProfile(app) {
       nameField(),
       colourPicker(app),
       h("button.primary", "Done"),
+      deviceButtons(app),
     );
   app.show({ title: "Name and colour", view });
 }

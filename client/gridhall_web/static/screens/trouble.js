@@ -1,6 +1,6 @@
 // Dialogs for when we can't connect, or can't enter a room.
 
-import { save, saved } from "../storage.js";
+import { ROOT, save, saved } from "../storage.js";
 import { h } from "../ui/dom.js";
 import { button, field, form } from "../ui/widgets.js";
 
@@ -15,8 +15,14 @@ export function blockedDialog(app) {
   if (code === "bad_password")
     return { title: "Password", required: true, view: () => password(app, message) };
   if (code === "other_tab" || code === "replaced") {
-    const title = code === "replaced" ? "You went on in another tab" : "You are already here in another tab";
+    const title =
+      code === "replaced" ? "You went on in another tab or device" : "You are already here in another tab";
     return { title, required: true, view: () => otherTab(app) };
+  }
+  if (code === "bad_secret" || code === "bad_token") {
+    const title = code === "bad_secret" ? "This link doesn't work" : "You are signed out";
+    const goOn = button("Go to the lobby", () => location.assign(ROOT), { class: "primary" });
+    return { title, required: true, view: () => [h("p", message), goOn] };
   }
   if (code === "no_socket")
     return { title: "Can't connect", required: true, view: () => noSocket(app, message) };
@@ -63,7 +69,7 @@ function noSocket(app, message) {
 /** @param {App} app */
 function otherTab(app) {
   return [
-    h("p.note", "A player can be in one tab at a time. Take over, and your seat comes with you."),
+    h("p.note", "A player can be in one place at a time. Take over, and your seat comes with you."),
     button("Take over here", () => app.session.start(true), { class: "primary" }),
     button("Be somebody else", () => app.becomeSomebodyElse()),
   ];
