@@ -72,7 +72,7 @@ async def test_snake_is_steered_by_swipes_buttons_and_keys_to_its_end(server, vi
     for key in "w", "ArrowLeft":
         await tab.page.keyboard.press(key)
     await tab.until(lambda: turns(tab) == ["up", "left", "down", "right", "up", "left"])
-    pixels, shown = await tab.page.locator("snake-board canvas").evaluate(
+    pixels, shown = await tab.page.locator("snake-board canvas").first.evaluate(
         "canvas => [canvas.width, canvas.getBoundingClientRect().width * devicePixelRatio]"
     )
     assert pixels % 32 == 0
