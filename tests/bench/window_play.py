@@ -4,6 +4,7 @@
 
 Frames: a stand-in server, in a process of its own, streams 8 snakes of 480 cells on 64×64 at 20 ticks
 a second to a 1280×720 window. A frame is one pass of the loop that draws, through to the flip.
+Then it streams a free-for-all of 32 snakes, played by the real rules, at its usual 8 ticks a second.
 Keys: from SDL's event queue until that server has read the turn.
 Turns: the real server behind a proxy with a 100 ms round trip; from the key to the first frame flipped
 with the snake's new heading.
@@ -18,6 +19,7 @@ import random
 import statistics
 import threading
 import time
+from functools import partial
 
 from gridhall_client.window.loop import Loop, clock  # isort: skip
 
@@ -57,21 +59,32 @@ def crowd(tick):
     return messages.snapshot(SnakeState(tick, TICK_MS, 64, 64, [], snakes), seq=tick)
 
 
-async def stream(pipe):
-    """Be a server that shows the crowd, and report when each turn arrives."""
+async def long_snakes(pipe):
+    await stream(pipe, messages.room("snake", messages.players(8)), crowd, TICK_MS)
+
+
+async def free_for_all(seconds, pipe):
+    # From the second minute, when the snakes have grown.
+    states = messages.free_for_all(32, 480 + round(8 * (seconds + 5)))[480:]
+    frames = [messages.snapshot(state, seq=state.tick) for state in states]
+    await stream(pipe, messages.completed(messages.open_room()), frames.__getitem__, states[0].tick_ms)
+
+
+async def stream(pipe, room, snapshot_at, tick_ms):
+    """Be a server that shows a round, and report when each turn arrives."""
 
     async def show(socket):
         began = time.monotonic()
         for tick in itertools.count():
-            frame = encode(crowd(tick))
-            await asyncio.sleep(began + tick * TICK_MS / 1000 - time.monotonic())
+            frame = encode(snapshot_at(tick))
+            await asyncio.sleep(began + tick * tick_ms / 1000 - time.monotonic())
             await socket.send(frame, text=True)
 
     async def talk(socket):
         await socket.recv()
         for event in (
             events.Welcome(1, "p0", "Otter", "t", None),
-            messages.room("snake", messages.players(8)),
+            room
         ):
             await socket.send(encode(event), text=True)
         showing = asyncio.create_task(show(socket))
@@ -165,10 +178,15 @@ def main():
             frames.append(flipped - began)
             work.append(1000 * (time.thread_time() - app.cpu_began))
 
-        presses, arrivals = play(stream, None, seconds, [pygame.K_UP], time_frame)
+        presses, arrivals = play(long_snakes, None, seconds, [pygame.K_UP], time_frame)
         report(f"frame, at {len(frames) / seconds:.0f} a second", frames)
         report("frame, CPU time alone", work)
         report("key to wire", [b - a for a, b in zip(presses, arrivals, strict=True)])
+
+        frames, work = [], []
+        play(partial(free_for_all, seconds), None, seconds, [pygame.K_UP], time_frame)
+        report(f"free-for-all frame, at {len(frames) / seconds:.0f} a second", frames)
+        report("free-for-all frame, CPU time alone", work)
 
         shown = [("right", 0)]
 

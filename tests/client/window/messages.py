@@ -1,5 +1,6 @@
 """What a server might say, for the tests in which the test plays the server."""
 
+import random
 from functools import cache
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from gridhall_shared.games.tictactoe import TicTacToeState, winning_line
 from gridhall_shared.labels import add_labels, tagged
 from gridhall_shared.rules.base import OptionDefaults
 from gridhall_shared.rules.snake import SnakeGame
+from gridhall_shared.rules.snake.free_for_all import FreeForAllGame
 from gridhall_shared.strategies import STRATEGIES
 from gridhall_shared.text import CODE_ALPHABET
 
@@ -101,6 +103,32 @@ def snake_round(seats=4, ticks=285):
         game.tick()
         states.append(game.view())
     return states
+
+
+@cache
+def free_for_all(seats=32, ticks=200, clumsiness=0.1):
+    """Return the boards of a free-for-all between players who miss some of their turns."""
+    options = FreeForAllGame.resolve({"respawn": True}, OptionDefaults(players=seats)).options
+    game, dice, chance = FreeForAllGame.begin(options, "26", 1), Dice("7"), random.Random(1)
+    for seat in range(seats):
+        game.arrive(seat, is_person=False, is_returning=False)
+    states = [game.view()]
+    while len(states) <= ticks:
+        for seat in game.movers():
+            if chance.random() > clumsiness:
+                game.play(seat, STRATEGIES["snake"]["normal"](states[-1], seat, dice))
+        game.tick()
+        states.append(game.view())
+    return states
+
+
+def open_room(count=32, **changes):
+    seated = [
+        events.Player(n, f"p{n}", f"{NAMES[n % 8]} {n // 8 or ''}".strip(), False, True, f"{n:04X}", colour)
+        for n, colour in enumerate(SEAT_COLOURS[:count])
+    ]
+    usual = {"seats": 32, "open_seats": True, "ready": True, "can_pause": False}
+    return room("snake", seated, {"respawn": True, "seats": 32, "speed_up": False}, **usual | changes)
 
 
 def with_dead(state, *seats, cause="wall"):
