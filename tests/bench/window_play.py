@@ -64,8 +64,8 @@ async def long_snakes(pipe):
 
 
 async def free_for_all(seconds, pipe):
-    # From the second minute, when the snakes have grown.
-    states = messages.free_for_all(32, 480 + round(8 * (seconds + 5)))[480:]
+    # After twenty seconds, when the snakes have grown.
+    states = messages.free_for_all(32, 160 + round(8 * (seconds + 5)))[160:]
     frames = [messages.snapshot(state, seq=state.tick) for state in states]
     await stream(pipe, messages.completed(messages.open_room()), frames.__getitem__, states[0].tick_ms)
 
@@ -82,10 +82,7 @@ async def stream(pipe, room, snapshot_at, tick_ms):
 
     async def talk(socket):
         await socket.recv()
-        for event in (
-            events.Welcome(1, "p0", "Otter", "t", None),
-            room
-        ):
+        for event in (events.Welcome(1, "p0", "Otter", "t", None, release="bench"), room):
             await socket.send(encode(event), text=True)
         showing = asyncio.create_task(show(socket))
         async for message in socket:

@@ -116,7 +116,7 @@ def free_for_all(seats=32, ticks=200, clumsiness=0.1):
     while len(states) <= ticks:
         for seat in game.movers():
             if chance.random() > clumsiness:
-                game.play(seat, STRATEGIES["snake"]["normal"](states[-1], seat, dice))
+                game.play(seat, STRATEGIES["snake"]["easy"](states[-1], seat, dice))
         game.tick()
         states.append(game.view())
     return states

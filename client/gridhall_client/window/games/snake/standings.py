@@ -1,5 +1,6 @@
 """Who leads a free-for-all: beside the board during the round, and on a podium after it."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -72,7 +73,9 @@ def podium(box: Box, view: View) -> Iterator[Widget]:
                 f"You are number {rank} of {state.seats}, with {counted(state.snakes[seat].score, 'point')}."
             )
             yield Label(ours, words, theme.STRONG, "centre")
-    yield Label(next_round, next_round_note(view), theme.BODY.tinted(theme.GOLD), "centre")
+    left = max(1, math.ceil(((model.start_deadline or 0) - view.now) / 1000))
+    note = f"Next round in {left}" if model.start_deadline else next_round_note(view)
+    yield Label(next_round, note, theme.BODY.tinted(theme.GOLD), "centre")
     again, leave = buttons.columns(2, 10)
     yield from (main := list(main_button(again, view)))
     yield Button(leave if main else buttons, "Quit the room", Leave(), label="Quit")
