@@ -1,4 +1,4 @@
-"""What a client and the server that it has started say about inviting over the internet.
+"""What a client and the server that it has started say about inviting over the internet, and its owner.
 
 Each message is a line of JSON on the server's standard input or output. None passes through its port.
 """
@@ -15,6 +15,12 @@ class Order(Struct, frozen=True):
 
     share: Literal["tunnel", "address", "stop"]
     address: str = ""
+
+
+class MakeOwner(Struct, frozen=True):
+    """Make the player with this id an owner of the lobby."""
+
+    owner: str
 
 
 class Status(Struct, frozen=True):

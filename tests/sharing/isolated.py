@@ -222,3 +222,25 @@ async def test_the_flag_prints_each_link_and_its_tunnel_ends_with_the_server(ser
         status = Path(f"/proc/{service.tunnels[2].pid}/stat").read_text()
         os.kill(int(status.rpartition(")")[2].split()[1]), signal.SIGKILL)
     await ends(service.tunnels[2])
+
+
+async def test_the_owner_is_whoever_hosts_and_their_server_outlasts_a_visit_to_its_page(monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", lambda link: opened.append(link) or True)
+    async with (
+        chromium() as browser,
+        Visitors(browser) as visitors,
+        window(Connect("hosting"), name="Ann") as host,
+    ):
+        await host.use("Manage")
+        await host.until(lambda: opened)
+        player, tab = host.model.me.player, await visitors.open(DESKTOP)
+        await tab.page.goto(f"http://127.0.0.1:8765/#{opened[0].partition('#')[2]}")
+        welcome = await tab.until(lambda: tab.latest("welcome"))
+        assert (welcome["player"], welcome["name"], welcome["owner"]) == (player, "Ann", True)
+        await host.sees("Your server is still running")
+        host.press("escape")
+        await host.use("Try again")
+        await tab.sees("You went on in another tab or device")
+        await host.until(lambda: "Manage" in host.controls)
+        assert not tab.latest("notice")

@@ -21,9 +21,9 @@ from tests.support.namespace import run_isolated
 PROOF = Proof()
 
 
-@pytest.mark.parametrize("name", ["a_phone", "each_failure", "the_flag"])
+@pytest.mark.parametrize("name", ["a_phone", "each_failure", "the_flag", "the_owner"])
 def test_in_a_namespace(name, tmp_path):
-    if name == "a_phone" and not CHROMIUM:
+    if name in ("a_phone", "the_owner") and not CHROMIUM:
         pytest.skip("Chromium is not installed")
     file = Path(__file__).with_name("isolated.py")
     flags = [

@@ -26,6 +26,7 @@ class BadAddress(ValueError):
 class Address:
     """Where a server is. `path` is a proxy's prefix, and `code` the room of an invite link.
 
+    `secret` is from a link that makes this device a certain player.
     `alias` names a server whose port changes; an empty one marks a server not worth remembering.
     `fallbacks` are other IP addresses of the same machine, to try if `host` does not answer.
     """
@@ -37,6 +38,7 @@ class Address:
     code: str | None = None
     alias: str | None = None
     fallbacks: tuple[str, ...] = field(default=(), compare=False)
+    secret: str | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         """The shortest spelling that `parse_address` reads back as the same server."""
@@ -76,6 +78,10 @@ class Address:
         """Return the link that opens room `code`."""
         return f"{self.page}r/{quote(code, safe='')}"
 
+    def device(self, secret: str) -> str:
+        """Return the link that makes a device the player whom `secret` is for."""
+        return f"{self.page}#device={secret}"
+
     def tv(self, code: str) -> str:
         """Return the link that shows room `code` on a TV."""
         return f"{self.page}tv/{quote(code, safe='')}"
@@ -95,7 +101,8 @@ def parse_address(text: str) -> Address:
     if not tidy:
         raise BadAddress(f"The address is empty. {_EXAMPLES}")
     try:
-        return _read(tidy)
+        link = re.search(r"#device=([\w-]{1,100})", tidy, re.ASCII)
+        return replace(_read(tidy), secret=link[1] if link else None)
     except ValueError as error:
         cause = f": {error}." if isinstance(error, BadAddress) else f". {_EXAMPLES}"
         shown = clean(re.sub(r"[^/]*@", "…@", text[:500]), 60)

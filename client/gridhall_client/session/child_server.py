@@ -10,7 +10,7 @@ from typing import IO
 
 import msgspec
 
-from gridhall_shared.sharing import Order, Status
+from gridhall_shared.sharing import MakeOwner, Order, Status
 
 LOOPBACK_ONLY = ("--host", "127.0.0.1", "--no-discovery")
 # Any other variable is meant for a server that the user runs themselves.
@@ -41,7 +41,7 @@ class ChildServer:
         found = re.search(rb"ws://\S+:\d+", self._output.readline())
         return found[0].decode() if found else None
 
-    def share(self, order: Order) -> None:
+    def tell(self, order: Order | MakeOwner) -> None:
         """Give an order, unless the server has ended."""
         with suppress(OSError, ValueError):
             os.write(self._input.fileno(), msgspec.json.encode(order) + b"\n")

@@ -17,7 +17,7 @@ from gridhall_client.session.storage.files import write_private
 from gridhall_client.session.storage.identity import has_seat
 from gridhall_shared.discovery import DEFAULT_PORT, network_addresses
 from gridhall_shared.files import data_folder
-from gridhall_shared.sharing import Order, Status
+from gridhall_shared.sharing import MakeOwner, Order, Status
 from gridhall_shared.text import clean
 
 START_SECONDS = 60
@@ -94,10 +94,10 @@ class LocalServer:
             return []
         return [Address(host, self._outcome.port) for host in network_addresses()]
 
-    def share(self, order: Order) -> None:
-        """Have a hosting server invite over the internet, or stop that."""
+    def tell(self, order: Order | MakeOwner) -> None:
+        """Give a hosting server an order."""
         if self.hosting and self._child:
-            self._child.share(order)
+            self._child.tell(order)
 
     def _note_sharing(self, status: Status) -> None:
         self.sharing = status

@@ -15,7 +15,7 @@ from gridhall_shared import events
 CHAT_LINES = 200
 # The latest of each of these is in the field that is named after its `type`.
 _Answer = events.Rooms | events.Leaderboard | events.Stats | events.History | events.Review | events.Export
-_KEPT_WHOLE = _Answer | events.TournamentGames | events.Error | events.Notice
+_KEPT_WHOLE = _Answer | events.TournamentGames | events.Error | events.Notice | events.LinkDevice
 
 
 @dataclass
@@ -54,6 +54,7 @@ class Model:
     tournament_at: float = 0
     tournament_games: events.TournamentGames | None = None
     export: events.Export | None = None
+    link_device: events.LinkDevice | None = None
     error: events.Error | None = None
     notice: events.Notice | None = None
     _catching_up: bool = False
@@ -181,6 +182,8 @@ class Model:
                 self.public_address = _address(update.url)
             case events.Profile() if self.me:
                 self.me.name = update.name
+            case events.Owner() if self.me:
+                self.me.owner = update.owner
             case events.Room():
                 self._enter(update, now)
             case events.Tournament():

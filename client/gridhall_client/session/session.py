@@ -57,7 +57,8 @@ class Session:
         self.identity = identity or Identity()
         self.link = LinkStatus("connecting")
         self.welcome: events.Welcome | None = None
-        self._hello = requests.Hello(requests.PROTOCOL, clean_name(name), None, bot, password, colour or None)
+        self._name = clean_name(name)
+        self._hello = requests.Hello(requests.PROTOCOL, None, None, bot, password, colour or None)
         self._timing = timing or Timing()
         self._pending = PendingRequests()
         self._backlog = Backlog()
@@ -102,7 +103,7 @@ class Session:
             if isinstance(request, Entry):
                 self._hops = 0
             elif isinstance(request, requests.Profile) and request.name:
-                self._hello.name = clean_name(request.name)
+                self._name = clean_name(request.name)
 
     def _why_not(self, request: requests.Request) -> events.Error | None:
         """Return the reason why a request can't be sent, if there is one."""
@@ -249,14 +250,33 @@ class Session:
     async def _say_hello(
         self, transport: Transport, address: Address, deadline: float
     ) -> events.Welcome | events.Moved:
-        known = msgspec.structs.replace(self._hello, token=self.identity.token)
+        identity, name, secret = self.identity, self._name, self.address.secret
+        if secret and not identity.came_from(secret):
+            hello = msgspec.structs.replace(self._hello, secret=secret)
+            answer = await say_hello(transport, hello, address, deadline)
+            if isinstance(answer, events.Welcome):
+                identity.adopt(answer.token, secret)
+                self._report(events.Notice("linked", f"You are {answer.name} here now."))
+        else:
+            answer = await self._say_hello_as_before(transport, address, deadline)
+        if isinstance(answer, events.Welcome):
+            identity.note_name(name)
+        return answer
+
+    async def _say_hello_as_before(
+        self, transport: Transport, address: Address, deadline: float
+    ) -> events.Welcome | events.Moved:
+        newcomer, token = msgspec.structs.replace(self._hello, name=self._name), self.identity.token
+        # Repeating a name would undo a change that the player has made on another device.
+        is_told = token and self.identity.has_given(self._name)
+        known = msgspec.structs.replace(self._hello if is_told else newcomer, token=token)
         try:
             return await say_hello(transport, known, address, deadline)
         except ConnectionFailed as failure:
             # Only the server that the player named may replace their token.
             if failure.code != "bad_token" or address != self.address:
                 raise
-        answer = await say_hello(transport, self._hello, address, deadline)
+        answer = await say_hello(transport, newcomer, address, deadline)
         if isinstance(answer, events.Welcome):
             self._report(NEW_IDENTITY)
         return answer
@@ -278,6 +298,9 @@ class Session:
                 self._report(event)
             case events.Error() if event.code in FINAL_CODES:
                 raise refusal(event)
+            case events.Error(code="bad_token"):
+                # Coming back at once would store the name of somebody who has just been forgotten.
+                raise FinalFailure(event.message, event.code)
             case events.Done(ref=ref) if ref in self._pending.open:
                 self._tell(*self._pending.answer(ref))
             case events.Error(ref=int(ref)) if ref in self._pending.open:
@@ -293,7 +316,8 @@ class Session:
         for update in updates:
             self._pending.note(update)
             if isinstance(update, events.Profile):
-                self._hello.name, self._hello.colour = update.name, update.colour
+                self._hello.colour = update.colour
+                self.identity.note_name(self._name)
             elif isinstance(update, events.Room | events.Tournament | events.Left):
                 self.identity.update(self.identity.token, seated=self._pending.has_place)
             self._report(update)

@@ -52,8 +52,9 @@ async def complete(plan: Plan, console: Console, client: Client) -> Plan:
 
 async def ask_name(plan: Plan, console: Console, client: Client) -> None:
     """Ask a first-time player for a name, once, before others see them."""
-    settings = plan.settings
-    if settings and plan.is_with_others and plan.name == DEFAULT_NAME and not settings.name_asked:
+    settings, me = plan.settings, client.model.me
+    name = me.name if me else plan.name
+    if settings and plan.is_with_others and name == DEFAULT_NAME and not settings.name_asked:
         settings.name = await console.ask("What name should the others see?", clean_name)
         settings.name_asked = True
         save_settings(settings)

@@ -1,6 +1,7 @@
 """The window without its loop: it feeds the scenes, and carries out their intents."""
 
 import threading
+import webbrowser
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -102,6 +103,8 @@ class App:
             self.redraw_at = 0
             if isinstance(update, events.Snapshot) and self.toast and self.toast.until_move:
                 self.toast = None
+            if isinstance(update, events.Welcome) and not update.owner:
+                self.network.make_owner(update.player)
             if isinstance(update, events.Renamed | events.Removed):
                 self._stack.rename(update)
             self.perform(react(update, self.scene, self.view))
@@ -202,12 +205,20 @@ class App:
             case intents.Copy(text):
                 copied = clipboard.copy(text)
                 self.perform([Notify("Copied." if copied else "The clipboard can't be reached.", not copied)])
+            case intents.OpenPage(link):
+                threading.Thread(target=self._open_page, args=(link,), name="browser", daemon=True).start()
             case intents.Paste() if field := self.scene.field(self.view):
                 field.editor.insert(clipboard.paste().strip())
             case intents.SaveReplay(replay):
                 self._run_in_worker(partial(file_tasks.save_file, replay))
             case intents.SaveCsv(name, text):
                 self._run_in_worker(partial(file_tasks.save_csv, name, text))
+
+    def _open_page(self, link: str) -> None:
+        # With some browsers, this returns only when they are closed.
+        if not webbrowser.open(link):
+            self._results.append(Notify("No browser could be opened. Copy the link instead.", bad=True))
+            self.wake.set()
 
     def _connect(self, target: intents.Connect) -> None:
         self._target = replace(target, request=None, guest=None)

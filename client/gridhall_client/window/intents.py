@@ -99,6 +99,13 @@ class Copy(Intent):
 
 
 @dataclass(frozen=True)
+class OpenPage(Intent):
+    """Open a link in the player's browser."""
+
+    link: str
+
+
+@dataclass(frozen=True)
 class Paste(Intent):
     """Type the clipboard's text into the field that has the focus."""
 

@@ -14,7 +14,7 @@ from gridhall_client.session.storage.identity import has_seat
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.intents import Server
 from gridhall_client.window.sessions import Sessions
-from gridhall_shared.sharing import Order, Status
+from gridhall_shared.sharing import MakeOwner, Order, Status
 
 T = TypeVar("T")
 ROOM_CHECK_MS = 20_000
@@ -82,7 +82,12 @@ class Network:
     def share(self, order: Order) -> None:
         """Give our own server an order."""
         if self._local:
-            self._local.share(order)
+            self._local.tell(order)
+
+    def make_owner(self, player: str) -> None:
+        """Make a player the owner of the server, if we host it."""
+        if self._local and self._local.hosting:
+            self._local.tell(MakeOwner(player))
 
     @property
     def nearby(self) -> Sequence[Nearby]:
@@ -93,8 +98,12 @@ class Network:
         """Connect to `server`, unless we have a working connection to it already."""
         if self.sessions and server == self.server and self.sessions.model.link.state != "failed":
             return self.sessions
-        cleared = self.disconnect()
         password = None if server == "private" else password or self._password
+        if self._local and server == self.server and self.sessions and self.sessions.was_replaced:
+            # Others are still playing on our server.
+            self.sessions = Sessions(self._local, settings, password, self._wake)
+            return self.sessions
+        cleared = self.disconnect()
         if isinstance(server, Address):
             target: Address | LocalServer = server
             if server.is_loopback:

@@ -23,7 +23,7 @@ def react(update: Update, scene: Scene, view: View) -> list[Intent]:
         case events.Error() if message := scene.explain(update):
             return [Notify(message, bad=True, until_move=refuses(update, MoveRequest)), Sound("refuse")]
         case events.Notice():
-            return [Notify(update.message, bad=True)]
+            return [Notify(update.message, bad=update.kind != "linked")]
         case events.Left(reason="lost"):
             return [Notify(DEPARTURES["lost"], bad=True)]
         case events.Left(reason=reason) if reason in DEPARTURES:

@@ -57,6 +57,11 @@ class Sessions:
         return None if tournament is None or tournament.code in self._leaving else tournament
 
     @property
+    def was_replaced(self) -> bool:
+        """Whether the player has gone on elsewhere, which has ended this connection."""
+        return self.model.link.code == "replaced"
+
+    @property
     def seats(self) -> list[int]:
         """The seats of the round on show that are played at this window."""
         guest = self._guest.seat_in(self.room) if self._guest else None
@@ -94,8 +99,10 @@ class Sessions:
             self._note_old_room(update)
         if self.model.link.state == "online":
             if not naming and (profile := _profile(settings)) != self._profile:
+                # A new colour must not undo a change of name on another device.
+                name = None if profile.name == self._profile.name else profile.name
                 self._profile = profile
-                self._session.send(profile)
+                self._session.send(requests.Profile(name, profile.colour))
             while self._waiting:
                 self._session.send(self._waiting.pop(0))
         if self._guest:

@@ -22,9 +22,8 @@ class PublicAddress:
     def _store_for_operator(self) -> None:
         """The operator's commands print links, and know the server only through its database."""
         url = self.url or self._usual_url
-        written = self._registry.context.store.write(lambda db: operator.set_setting(db, "address", url))
         # In an outage they print the address from before.
-        written.add_done_callback(lambda done: done.cancelled() or done.exception())
+        self._registry.context.store.write_if_possible(lambda db: operator.set_setting(db, "address", url))
 
     def change(self, url: str | None) -> None:
         """Set the address, and tell everybody who has been welcomed."""

@@ -1,4 +1,4 @@
-"""Standard input and output: the only way to start, stop or change sharing."""
+"""Standard input and output: the only way to change sharing, and how a host becomes an owner."""
 
 import asyncio
 import contextlib
@@ -12,8 +12,10 @@ import msgspec
 from gridhall_server.lobby.public_address import PublicAddress
 from gridhall_server.net.banner import sharing_news
 from gridhall_server.sharing.sharer import Sharer
+from gridhall_server.store import operator
+from gridhall_server.store.store import Store
 from gridhall_server.web.proof import Proof
-from gridhall_shared.sharing import Order, Status
+from gridhall_shared.sharing import MakeOwner, Order, Status
 
 MAX_LINE_BYTES = 4096
 
@@ -21,9 +23,10 @@ MAX_LINE_BYTES = 4096
 class HostConsole:
     """Reports on sharing: in words, or as JSON once a parent process has given an order."""
 
-    def __init__(self, origin: str, proof: Proof, address: PublicAddress) -> None:
+    def __init__(self, origin: str, proof: Proof, address: PublicAddress, store: Store) -> None:
         self.sharer = Sharer(origin, proof, self._report)
         self._address = address
+        self._store = store
         self._has_parent = False
         self._said = ""
 
@@ -45,6 +48,10 @@ class HostConsole:
         with contextlib.suppress(ValueError):
             self.sharer.order(msgspec.json.decode(line, type=Order))
             self._has_parent = True
+        with contextlib.suppress(ValueError):
+            player = msgspec.json.decode(line, type=MakeOwner).owner
+            # After an outage, the parent asks again with its next `welcome`.
+            self._store.write_if_possible(lambda db: operator.edit_player(db, player, owner=True))
 
     def _report(self, status: Status) -> None:
         self._address.change(status.link or None)

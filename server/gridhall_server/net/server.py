@@ -106,7 +106,9 @@ async def _serve(
     if not (settings.no_discovery or is_loopback(addresses[0])):
         hosts = network_addresses() if settings.host in EVERY_INTERFACE else [listener.getsockname()[0]]
         tasks.append(asyncio.create_task(announce(settings.name, hosts, port)))
-    console = HostConsole(own_url(settings.host, port), services.site.proof, lobby.login.public_address)
+    console = HostConsole(
+        own_url(settings.host, port), services.site.proof, lobby.login.public_address, lobby.context.store
+    )
     sharing = asyncio.create_task(console.sharer.run())
     if settings.share:
         tasks.append(asyncio.create_task(console.sharer.keep_tunnel()))

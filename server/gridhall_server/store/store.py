@@ -98,6 +98,10 @@ class Store:
         epoch = None if self._broken else self._epoch
         return self._writer.run(lambda: self._write(change, epoch))
 
+    def write_if_possible(self, change: Callable[[sa.Connection], object]) -> None:
+        """Commit a change that nobody waits for, and that may be lost in an outage."""
+        self.write(change).add_done_callback(lambda done: done.cancelled() or done.exception())
+
     def save(self, saves: list[Save]) -> asyncio.Future[None]:
         """Commit rooms, all or none. Raises Unavailable."""
         node, epoch = self.node, None if self._broken else self._epoch

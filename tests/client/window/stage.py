@@ -45,7 +45,7 @@ class ScriptedServer:
     def __init__(self, _cleared, *, hosting, password):
         self.hosting, self.password = hosting, password
         self.sharing, self.orders = Status(), []
-        self.share = self.orders.append
+        self.tell = self.orders.append
 
     def addresses_for_friends(self):
         return [Address("192.168.1.20")]

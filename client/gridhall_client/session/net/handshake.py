@@ -9,7 +9,7 @@ from gridhall_client.session.net.transport import Transport
 from gridhall_shared import events, requests
 from gridhall_shared.codec import encode
 
-FINAL_CODES = ("replaced", "banned", "bad_password", "unsupported_protocol")
+FINAL_CODES = ("replaced", "banned", "bad_password", "bad_secret", "unsupported_protocol")
 _Answer = events.Welcome | events.Moved | events.Error
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import filelock
 import msgspec
+from msgspec.structs import replace
 
 from gridhall_client.session.address import Address
 from gridhall_client.session.storage.files import write_private
@@ -25,6 +26,10 @@ class _Saved(msgspec.Struct):
     version: int = 1
     token: str | None = None
     seated: bool = False
+    # The name that this client last gave the server. Another device may have changed it there since.
+    name: str | None = None
+    # The secret, now used up, of the link that brought the token.
+    link: str | None = None
 
 
 class Identity:
@@ -38,9 +43,28 @@ class Identity:
         """The secret that the server knows this player by, once it has issued one."""
         return self._saved.token
 
+    def has_given(self, name: str) -> bool:
+        """Say whether this is the name that the server was last given."""
+        return self._saved.name == name
+
+    def came_from(self, secret: str) -> bool:
+        """Say whether the token came from the link with this secret."""
+        return self._saved.link == secret
+
     def update(self, token: str | None, *, seated: bool) -> None:
         """Note the current token, and whether a relaunch would find a seat waiting."""
-        self._saved = _Saved(token=token, seated=seated)
+        self._keep(replace(self._saved, token=token, seated=seated))
+
+    def note_name(self, name: str) -> None:
+        """Note the name that the server has been given."""
+        self._keep(replace(self._saved, name=name))
+
+    def adopt(self, token: str, secret: str) -> None:
+        """Become the player of a link."""
+        self._keep(_Saved(token=token, link=secret))
+
+    def _keep(self, saved: _Saved) -> None:
+        self._saved = saved
 
     def release(self) -> None:
         """Let another session be this player."""
@@ -57,10 +81,18 @@ class _StoredIdentity(Identity):
             self.release()
             raise
 
-    def update(self, token: str | None, *, seated: bool) -> None:
-        before = self._saved
-        super().update(token, seated=seated)
-        if self._saved != before:
+    def adopt(self, token: str, secret: str) -> None:
+        if self.token:
+            # The earlier player may be on no other device, so they move to a file of their own.
+            paths = (self._path.with_stem(str(slot)) for slot in itertools.count(1))
+            unused = next(path for path in paths if not (path.exists() or path.with_suffix(".lock").exists()))
+            with suppress(OSError):
+                write_private(unused, msgspec.json.encode(replace(self._saved, seated=False)) + b"\n")
+        super().adopt(token, secret)
+
+    def _keep(self, saved: _Saved) -> None:
+        before, self._saved = self._saved, saved
+        if saved != before:
             # A full disk costs the next launch its identity, which is no reason to end this game.
             with suppress(OSError):
                 write_private(self._path, msgspec.json.encode(self._saved) + b"\n")

@@ -29,7 +29,7 @@ class Connecting(Scene):
         self._failed = False
 
     def layout(self, view: View) -> Iterator[Widget]:
-        yield from heading(view, "", self._cancel)
+        yield from heading(view, "", self._cancel, "Stop" if self._still_hosts(view) else "Back")
         link, server = view.model.link, self._target.server
         card = content(view).middle(600, 380)
         mark, title, words, last = card.inset(36, 30).stack(64, 44, 124, 54, gap=10)
@@ -48,6 +48,11 @@ class Connecting(Scene):
             yield Paragraph(why, f"{server} has a password. Its host can tell you.", theme.NOTE, "centre")
             yield Field(field.middle(340, 52), "Password", self._retry, self._password, secret=True)
             yield Button(last.middle(340, 54), "Join", self._retry, "primary")
+        elif self._still_hosts(view):
+            yield Icon(mark, "globe", theme.MINT, 52)
+            yield Label(title, "Your server is still running", theme.TITLE, "centre")
+            yield Paragraph(words, "You have gone on elsewhere. Keep this window open.", theme.BODY, "centre")
+            yield Button(last.middle(220, 54), "Try again", self._retry, "primary", label="Come back here")
         else:
             yield Icon(mark, "warning", theme.CORAL, 52)
             yield Label(title, "Disconnected" if view.model.me else "Can't connect", theme.TITLE, "centre")
@@ -55,7 +60,7 @@ class Connecting(Scene):
             yield Button(last.middle(220, 54), "Try again", self._retry, "primary")
 
     def escape(self, view: View) -> Sequence[Intent]:
-        return self._cancel()
+        return [] if self._still_hosts(view) else self._cancel()
 
     def update(self, view: View) -> Sequence[Intent]:
         link, request = view.model.link, self._target.request
@@ -70,6 +75,9 @@ class Connecting(Scene):
 
     def redraw_ms(self, view: View) -> float | None:
         return None if self._failed else PULSE_MS
+
+    def _still_hosts(self, view: View) -> bool:
+        return self._target.server == "hosting" and view.model.link.code == "replaced"
 
     def _cancel(self) -> list[Intent]:
         return [Disconnect(), Back()]

@@ -5,8 +5,10 @@ from functools import partial
 
 from gridhall_client.window.drawing import Box
 from gridhall_client.window.intents import Back, Disconnect, Intent, Notify, Send
+from gridhall_client.window.menus import other_device
 from gridhall_client.window.menus.listings import Listings
 from gridhall_client.window.menus.new_game import NewGame
+from gridhall_client.window.menus.other_device import OtherDevice
 from gridhall_client.window.menus.profile import Profile
 from gridhall_client.window.records.history import History
 from gridhall_client.window.records.leaderboards import Leaderboards
@@ -106,8 +108,15 @@ def _quick(box: Box, view: View) -> Iterator[Widget]:
 
 def _more(box: Box, view: View) -> Iterator[Widget]:
     me = view.model.me
-    boards, history, profile = box.rows(3, 5)
-    yield Button(boards, "Leaderboards", lambda: [Go(Leaderboards())], "quiet", icon="cup")
-    yield Button(history, "Your rounds", lambda: [Go(History())], "quiet", icon="play")
+    records, profile, device = box.rows(3, 5)
+    boards, history = records.columns(2, 5)
+    yield Button(boards, "Leaderboards", lambda: [Go(Leaderboards())], "quiet")
+    yield Button(history, "Your rounds", lambda: [Go(History())], "quiet")
     name = f"{me.name} #{me.tag}" if me else ""
     yield Button(profile, "Profile", lambda: [Go(Profile(view))], "quiet", icon="people", label=name)
+    is_owner = me and me.owner
+    if is_owner:
+        manage, device = device.columns(2, 5)
+        yield Button(manage, "Manage", lambda: [Go(OtherDevice(view, open_here=True))], "quiet", icon="globe")
+    label = "Other device" if is_owner else other_device.TITLE
+    yield Button(device, other_device.TITLE, lambda: [Go(OtherDevice(view))], "quiet", label=label)

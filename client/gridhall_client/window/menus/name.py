@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gridhall_client.session.address import Address
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import theme
 from gridhall_client.window.intents import Back, Connect, Intent, Remember
@@ -15,7 +16,9 @@ from gridhall_shared.text import DEFAULT_NAME
 
 def after_naming(connect: Connect, settings: Settings) -> Intent:
     """Return `connect`, or the question that leads to it."""
-    return connect if settings.name_asked or settings.name != DEFAULT_NAME else Go(AskName(connect, settings))
+    is_linked = isinstance(connect.server, Address) and connect.server.secret
+    has_name = is_linked or settings.name_asked or settings.name != DEFAULT_NAME
+    return connect if has_name else Go(AskName(connect, settings))
 
 
 class AskName(Scene):
