@@ -10,11 +10,12 @@ from tests.web.test_every_screen import faults_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 # The side of a cell, the share of the screen that the board has, and whether a cell is in view.
-LOOK = """([width, x, y]) => {
+LOOK = """([x, y]) => {
   const view = document.querySelector("snake-board").getBoundingClientRect();
-  const board = document.querySelector("snake-board canvas").getBoundingClientRect();
-  const cell = board.width / width;
-  const [left, top] = [board.left + x * cell, board.top + y * cell];
+  const canvas = document.querySelector("snake-board canvas");
+  const board = canvas.getBoundingClientRect();
+  const { a: cell, e, f } = canvas.getContext("2d").getTransform();
+  const [left, top] = [board.left + e + (x - 0.5) * cell, board.top + f + (y - 0.5) * cell];
   const isInView = left > view.left && left + cell < view.right && top > view.top && top + cell < view.bottom;
   return [cell, (view.width * view.height) / (innerWidth * innerHeight), isInView];
 }"""
@@ -26,7 +27,7 @@ async def follows_own_snake(tab):
     for size in "sideways", "phone":
         await resize(tab, size)
         await tab.page.locator(".map").wait_for()
-        cell, share, is_in_view = await tab.page.evaluate(LOOK, [state["width"], *head])
+        cell, share, is_in_view = await tab.page.evaluate(LOOK, head)
         assert cell >= 14 and is_in_view
     assert share > 0.6
 

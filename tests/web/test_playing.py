@@ -72,10 +72,14 @@ async def test_snake_is_steered_by_swipes_buttons_and_keys_to_its_end(server, vi
     for key in "w", "ArrowLeft":
         await tab.page.keyboard.press(key)
     await tab.until(lambda: turns(tab) == ["up", "left", "down", "right", "up", "left"])
-    pixels, shown = await tab.page.locator("snake-board canvas").first.evaluate(
-        "canvas => [canvas.width, canvas.getBoundingClientRect().width * devicePixelRatio]"
+    cell, pixels, shown = await tab.page.locator("snake-board canvas").first.evaluate(
+        """canvas => [
+          canvas.getContext("2d").getTransform().a,
+          canvas.width,
+          canvas.getBoundingClientRect().width * devicePixelRatio,
+        ]"""
     )
-    assert pixels % 32 == 0
+    assert cell % 1 == pixels % cell == 0
     assert pixels == pytest.approx(shown, abs=0.1)
     snapshot = await host.expect("snapshot", phase="playing")
     while not snapshot["outcome"]:

@@ -178,8 +178,9 @@ async def test_what_comes_into_a_following_view_is_painted(board):
     await board.show(body(38, 5), body(38, 8), width=64, food=[[41, 9]], ms=2000)
     view = board.tab.page.locator("snake-board canvas.followed")
     colours = await view.evaluate("""canvas => [[41, 9], [37, 8], [44, 3]].map(([x, y]) => {
-      const cell = canvas.width / 64;
-      const pixel = canvas.getContext("2d").getImageData((x + 0.5) * cell, (y + 0.5) * cell, 1, 1).data;
+      const context = canvas.getContext("2d");
+      const at = context.getTransform().transformPoint({ x, y });
+      const pixel = context.getImageData(at.x, at.y, 1, 1).data;
       return Math.max(...pixel.slice(0, 3)) > 150;
     })""")
     assert colours == [True, True, False]

@@ -48,6 +48,8 @@ class SnakeBoard extends HTMLElement {
   });
   #space = { width: 0, height: 0 };
   #fitted = "";
+  /** The origin at which the canvas was last painted. */
+  #paintedAt = "";
   /** What the skins were made of. */
   #dressed = "";
   #damage = new Damage(0, 0);
@@ -131,8 +133,8 @@ class SnakeBoard extends HTMLElement {
     const { width, height } = stateOf(snapshot);
     const ratio = devicePixelRatio;
     this.#camera.fit(this.#space, { width, height }, !!follows);
-    const { cell, isFollowing } = this.#camera;
-    const fitted = [cell, width, height, ratio, isFollowing].join();
+    const { cell, canvas, isFollowing } = this.#camera;
+    const fitted = [cell, width, height, ratio, isFollowing, canvas.width, canvas.height].join();
     if (fitted === this.#fitted) return;
     this.#fitted = fitted;
     this.#camera.cut();
@@ -142,10 +144,12 @@ class SnakeBoard extends HTMLElement {
     if (isFollowing) this.append(this.#map);
     else this.#map.remove();
     this.#damage = new Damage(width, height);
-    this.#canvas.width = this.#floor.width = cell * width;
-    this.#canvas.height = this.#floor.height = cell * height;
-    this.#canvas.style.width = `${(cell * width) / ratio}px`;
-    this.#canvas.style.height = `${(cell * height) / ratio}px`;
+    this.#canvas.width = cell * canvas.width;
+    this.#canvas.height = cell * canvas.height;
+    this.#canvas.style.width = `${this.#canvas.width / ratio}px`;
+    this.#canvas.style.height = `${this.#canvas.height / ratio}px`;
+    this.#floor.width = cell * width;
+    this.#floor.height = cell * height;
     const floor = contextOf(this.#floor);
     useCells(floor, cell);
     paintFloor(floor, width, height);
@@ -163,6 +167,9 @@ class SnakeBoard extends HTMLElement {
     const state = stateOf(scene.snapshot);
     this.#fit(scene);
     const isPanning = this.#camera.isFollowing && this.#follow(scene, now);
+    const { origin } = this.#camera;
+    if (this.#paintedAt !== `${origin}`) this.#damage = new Damage(state.width, state.height);
+    this.#paintedAt = `${origin}`;
     const snakes = this.#snakesAt(scene, now);
     const isOnItsWay = now - this.#movedAt < state.tick_ms;
     // An eaten bean stays until the head is over it.
@@ -178,6 +185,7 @@ class SnakeBoard extends HTMLElement {
         bean: this.#bean,
         cell: this.#camera.cell,
         view: this.#camera.view,
+        origin,
         nameSize,
         damage: this.#damage,
       },

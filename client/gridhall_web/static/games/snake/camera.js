@@ -15,6 +15,8 @@ const EASE_MS = 90;
 export class Camera {
   /** The side of a cell, in device pixels. */
   cell = 0;
+  /** The cells that the canvas holds. A larger one would cost time in each frame, in view or not. */
+  canvas = { width: 0, height: 0 };
   isFollowing = false;
   isMoving = false;
   #space = { width: 0, height: 0 };
@@ -37,6 +39,9 @@ export class Camera {
     const filling = Math.floor(Math.min(MOST_CELL, Math.max(...sides)) * devicePixelRatio);
     this.isFollowing = mayFollow && whole < least;
     this.cell = this.isFollowing ? Math.max(least, filling) : Math.max(1, whole);
+    const held = (/** @type {keyof Size} */ side) =>
+      Math.min(board[side], Math.ceil((space[side] * devicePixelRatio) / this.cell) + 1);
+    this.canvas = this.isFollowing ? { width: held("width"), height: held("height") } : board;
   }
 
   /** Have the next aim take no time. */
@@ -45,7 +50,7 @@ export class Camera {
   }
 
   /**
-   * Move towards a head, as far as the walls allow, and return how far the board is shifted from the middle.
+   * Move towards a head, as far as the walls allow, and return how far the canvas is shifted from the middle.
    * @param {Point} head
    * @param {number} now
    */
@@ -62,7 +67,18 @@ export class Camera {
     this.#middle = [middle[0], middle[1]];
     this.#aimedAt = now;
     this.isMoving = Math.hypot(goal[0] - middle[0], goal[1] - middle[1]) > 0.02;
-    return middle.map((at, axis) => Math.round((cells[axis] / 2 - at) * this.cell) / devicePixelRatio);
+    const [left, top] = this.origin;
+    const shift = [left + this.canvas.width / 2 - middle[0], top + this.canvas.height / 2 - middle[1]];
+    return shift.map((cells) => Math.round(cells * this.cell) / devicePixelRatio);
+  }
+
+  /** @returns {Point} The cell in the canvas's top left corner. */
+  get origin() {
+    const { left, top } = this.view;
+    return [
+      Math.min(left, this.#board.width - this.canvas.width),
+      Math.min(top, this.#board.height - this.canvas.height),
+    ];
   }
 
   /** @returns {Box} */

@@ -33,11 +33,11 @@ const BEAN_LOOK = 0.5;
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {{floor: HTMLCanvasElement, bean: HTMLCanvasElement, cell: number, nameSize: number, view: import("./camera.js").Box, damage: import("./damage.js").Damage}} board
+ * @param {{floor: HTMLCanvasElement, bean: HTMLCanvasElement, cell: number, nameSize: number, origin: Point, view: import("./camera.js").Box, damage: import("./damage.js").Damage}} board
  * @param {Point[]} food
  * @param {Drawn[]} snakes
  */
-export function paintFrame(context, { floor, bean, cell, view, nameSize, damage }, food, snakes) {
+export function paintFrame(context, { floor, bean, cell, view, origin, nameSize, damage }, food, snakes) {
   damage.nextFrame(view);
   for (const place of food) damage.note(place, BEAN_LOOK);
   for (const { line, seat, opacity, name, arrow, pulse, hasHalo } of snakes) {
@@ -47,15 +47,16 @@ export function paintFrame(context, { floor, bean, cell, view, nameSize, damage 
     if (name)
       damage.noteMoving(line[0], (nameSize * (nameWidth(name) + 2)) / cell, (nameSize * 2) / cell + 1);
   }
+  useCells(context, cell);
+  context.translate(-origin[0], -origin[1]);
   context.save();
   context.beginPath();
   for (const [x, y, width, height] of damage.boxes()) {
-    const box = /** @type {const} */ ([x * cell, y * cell, width * cell, height * cell]);
-    context.drawImage(floor, ...box, ...box);
+    const box = /** @type {const} */ ([x - 0.5, y - 0.5, width, height]);
+    context.drawImage(floor, x * cell, y * cell, width * cell, height * cell, ...box);
     context.rect(...box);
   }
   context.clip();
-  useCells(context, cell);
   const living = snakes.filter(({ alive }) => alive);
   for (const { line, skin, heading, opacity } of snakes.filter(({ alive }) => !alive)) {
     context.globalAlpha = opacity;
@@ -73,6 +74,7 @@ export function paintFrame(context, { floor, bean, cell, view, nameSize, damage 
     if (arrow) paintArrow(context, line[0], arrow);
   }
   for (const { line, skin, name } of living)
-    if (name) paintName(context, name, line[0], skin, cell, nameSize);
+    if (name && damage.isNearView(line[0]))
+      paintName(context, name, [line[0][0] - origin[0], line[0][1] - origin[1]], skin, cell, nameSize);
   context.restore();
 }
