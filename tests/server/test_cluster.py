@@ -13,6 +13,8 @@ from websockets.exceptions import ConnectionClosed
 
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.session import Session
+from gridhall_server.cli import operator
+from gridhall_server.cli.options import Storage
 from gridhall_shared import events, requests
 from tests.support.cluster import cluster
 from tests.support.web import metric, until_health
@@ -204,3 +206,23 @@ async def test_two_who_wait_on_different_nodes_are_paired(nodes):
     )
     assert one == other
     await asyncio.gather(*(session.close() for session, _ in pairs))
+
+
+async def test_devices_and_owners_work_from_any_node(nodes, capsys):
+    _, red, blue = await match_on(nodes[0])
+    await red.send("link_device")
+    secret, phone = (await red.expect("link_device"))["secret"], await nodes[1].connect()
+    await phone.send("hello", protocol=1, secret=secret)
+    assert (await phone.expect("moved"))["url"] == nodes[0].url
+    phone = await nodes[0].connect()
+    await phone.send("hello", protocol=1, secret=secret)
+    assert (await phone.expect("welcome"))["player"] == red.welcome["player"]
+
+    operator.owner(storage=Storage(database=nodes[0].database))
+    owner = await nodes[2].client("Keeper")
+    await owner.send("claim", secret=capsys.readouterr().out.partition("#owner=")[2].split()[0])
+    await owner.expect("owner", owner=True)
+    await owner.send("ban", player=blue.welcome["player"])
+    assert [message async for message in _last_words(blue) if '"banned"' in message]
+    await phone.send("forget")
+    await owner.expect("removed", player=red.welcome["player"])

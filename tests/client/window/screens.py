@@ -129,6 +129,19 @@ def profile(stage):
 
 
 @screen
+def owners_lobby(stage):
+    lobby(stage)
+    stage.tell(events.Owner(True))
+
+
+@screen
+def other_device(stage):
+    lobby(stage)
+    stage.click("Use on another device")
+    stage.tell(events.LinkDevice("kX3-Vb7_qPz0Lm9TtR2wYg", "p0", 600_000))
+
+
+@screen
 def quick_match(stage):
     lobby(stage)
     stage.tell(room("snake", players(1), phase="waiting", seats=2, quick=True))

@@ -134,6 +134,7 @@ class Stage(Player):
             "network._QueuedServer": ScriptedServer,
             "network.pages.is_open": lambda invite: invite.code in self.open_rooms,
             "network.pages.address_for_others": lambda server: None,
+            "app.webbrowser.open": lambda link: True,
             "network.threading": SimpleNamespace(Thread=lambda target, **_: SimpleNamespace(start=target)),
         }.items():
             self._patches.enter_context(mock.patch(f"gridhall_client.window.{name}", stand_in))
