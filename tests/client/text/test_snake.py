@@ -113,3 +113,19 @@ async def test_a_draw_is_one_only_for_the_last_snakes_to_crash(score, verdict):
         Terminal(server.address, draws=True, mode="quick", game="snake") as red,
     ):
         await red.sees(verdict)
+
+
+async def test_a_free_for_all_that_does_not_fit_shows_the_standings_and_says_so():
+    snakes = [
+        {"head": [2, n], "heading": "right", "path": "LL", "alive": True, "score": n} for n in range(32)
+    ]
+    board = {"width": 64, "height": 64, "food": [], "snakes": snakes}
+    state = {"game": "snake", "tick": 7, "tick_ms": 125, "ticks_left": 800} | board
+    async with (
+        Mock(quick=[room(game="snake"), snapshot(state=state)]) as server,
+        Terminal(server.address, draws=True, mode="quick", game="snake") as red,
+    ):
+        await red.sees("1:40 left. 0 points, number 32 of 32.")
+        await red.sees("No room for the board.")
+        await red.sees("1. Player 32 [32]: 31 points")
+        red.press("q")

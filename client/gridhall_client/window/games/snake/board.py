@@ -93,7 +93,7 @@ class SnakeBoard:
     def __init__(self) -> None:
         self._ground_key: object = None
         self._snakes: dict[int, SnakeBody] | None = None
-        self._ground = self._layer = Surface((0, 0))
+        self._ground, self._layer = Surface((0, 0)), Surface((0, 0))
         self._painted: dict[int, Body] = {}
 
     def draw(self, canvas: Canvas, box: Box, glide: Glide, skins: Sequence[Skin]) -> None:
@@ -103,7 +103,10 @@ class SnakeBoard:
         self._update_ground(state, grid.cell, skins)
         if living != self._snakes:
             self._repaint(living, grid.cell, skins)
-        canvas.panel(grid.box, FLOOR, 10, EDGE, 2)
+        # Only the rim shows, and filling all of the panel would take longer than drawing the snakes.
+        for cut in Box.cut_top, Box.cut_bottom, Box.cut_left, Box.cut_right:
+            with canvas.within(cut(grid.box, RIM + 1)[0]):
+                canvas.panel(grid.box, FLOOR, 10, EDGE, 2)
         canvas.surface.blit(self._layer, grid.rect)
         with canvas.within(grid.box):
             for place in _beans(glide):
@@ -121,7 +124,7 @@ class SnakeBoard:
         dead = [(seat, state.snakes[seat], max(0, age)) for seat, age in ages.items() if age < FADE_TICKS]
         key = state.width, state.height, cell, tuple(skins), dead
         if key != self._ground_key:
-            self._ground = _floor(state.width, state.height, cell).copy()
+            self._ground = _copy(_floor(state.width, state.height, cell), self._ground)
             for seat, snake, age in dead:
                 _paint_dead(self._ground, cell, snake, skins[seat], 0.5 * (1 - age / FADE_TICKS))
             self._ground_key, self._snakes = key, None
@@ -131,7 +134,7 @@ class SnakeBoard:
         living = {seat: _body(snake) for seat, snake in snakes.items()}
         moves = {seat: _moves(self._painted.get(seat), body) for seat, body in living.items()}
         if self._snakes is None or None in moves.values() or living.keys() != self._painted.keys():
-            self._layer, self._painted = self._ground.copy(), {}
+            self._layer, self._painted = _copy(self._ground, self._layer), {}
         for seat, (start, path) in self._painted.items():
             kept = max(2, len(living[seat][1]) - (moves[seat] or 0))
             for x, y in trace(_end(start, path[:kept]), path[kept:])[:-1]:
@@ -141,6 +144,14 @@ class SnakeBoard:
             for (x, y), into, onward in zip(trace(start, new)[2:], new[1:], new[2:], strict=False):
                 self._layer.blit(_tile(skins[seat], cell, into, onward), (x * cell, y * cell))
         self._snakes, self._painted = snakes, living
+
+
+def _copy(source: Surface, spare: Surface) -> Surface:
+    """Return a copy, on `spare` if that is the right size: a new surface is slow to allocate."""
+    if spare.get_size() != source.get_size():
+        return source.copy()
+    spare.blit(source, (0, 0))
+    return spare
 
 
 def _ticks_dead(state: SnakeState, snake: SnakeBody) -> int:
@@ -242,17 +253,14 @@ def _tile(skin: Skin, cell: int, into: str, onward: str) -> Surface:
 
 def _paint_dead(ground: Surface, cell: int, snake: SnakeBody, skin: Skin, opacity: float) -> None:
     path = snake.path.replace(".", "")
-    tiles: dict[tuple[str, str], Surface] = {}
+    skin = skin._replace(ringed=False)
     for (x, y), into, onward in zip(trace(snake.head, path)[1:], path, path[1:] + ".", strict=False):
-        if (into, onward) not in tiles:
-            tiles[into, onward] = _translucent(
-                _tile(skin._replace(ringed=False), cell, into, onward), opacity
-            )
-        ground.blit(tiles[into, onward], (x * cell, y * cell))
-    sprite = _translucent(head(skin._replace(ringed=False), cell, snake.heading, False), opacity)
+        ground.blit(_translucent(_tile(skin, cell, into, onward), opacity), (x * cell, y * cell))
+    sprite = _translucent(head(skin, cell, snake.heading, False), opacity)
     _put_head(ground, Grid(ground.get_rect(), cell, 1), snake.head, sprite)
 
 
+@lru_cache(maxsize=256)
 def _translucent(sprite: Surface, opacity: float) -> Surface:
     copy = sprite.copy()
     copy.set_alpha(round(255 * opacity))
