@@ -87,7 +87,7 @@ def test_quick_match_offers_the_computer(stage):
         (["Options", "Speed: Slow"], requests.Configure({"tick_rate": 5})),
         (["Options", "Room: Public"], requests.Configure(public=True)),
         (["Mute p1"], requests.Mute("p1")),
-        (["Name, colour", "gold", "Done"], requests.Profile("Player", "#ffd700")),
+        (["Name, colour", "gold", "Done"], requests.Profile(colour="#ffd700")),
     ],
 )
 def test_the_hosts_tools(stage, clicks, request_):
