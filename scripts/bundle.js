@@ -18,7 +18,20 @@ const SHARED = {
 };
 const sheets = readdirSync(`${WEB}/style`).filter((name) => name.endsWith(".css"));
 const imports = sheets.sort().map((name) => `@import "./${name}";`);
+/** A module of static/lazy/, which is loaded only when it is needed, with its libraries' licences. */
+function lazy(name, licences) {
+  const texts = licences.map((file) => readFileSync(`node_modules/${file}`, "utf8"));
+  return {
+    entryPoints: [`${WEB}/static/lazy/${name}.js`],
+    format: "esm",
+    alias: { fflate: "./scripts/fflate-without-workers.js" },
+    footer: { js: `/*\n${texts.join("\n")}*/` },
+  };
+}
+
 const BUILDS = [
+  lazy("workbook", ["write-excel-file/LICENSE", "fflate/LICENSE", "d3-dsv/LICENSE"]),
+  lazy("qr", ["uqr/LICENSE"]),
   { entryPoints: { app: `${WEB}/static/start.js` }, format: "esm" },
   { entryPoints: [`${WEB}/static/check.js`], target: "es5" },
   { entryPoints: [`${WEB}/static/icon.svg`], loader: { ".svg": "copy" } },

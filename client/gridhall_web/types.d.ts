@@ -76,6 +76,7 @@ interface Place extends Page {
 interface Dialog {
   title: string;
   view(): Content;
+  hear?(update: Update): void;
   /** Whether it must be answered. */
   required?: boolean;
 }

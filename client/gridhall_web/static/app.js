@@ -4,6 +4,7 @@ import { setPublicAddress } from "./facts.js";
 import { Model } from "./net/model.js";
 import { isEntry } from "./net/pending.js";
 import { Session } from "./net/session.js";
+import { Claim } from "./owner/claim.js";
 import { RoomPage } from "./room/room.js";
 import { pageAt, pathNow, setPath } from "./routes.js";
 import { askName } from "./screens/profile.js";
@@ -37,6 +38,7 @@ export class App {
    * @type {Set<string>}
    */
   #asked = new Set();
+  #claim = new Claim(this);
   #refreshTimer = 0;
   #frame = 0;
   #timer = 0;
@@ -47,6 +49,7 @@ export class App {
    * @param {string} [newName]
    */
   start(request, newName) {
+    this.#claim.take();
     this.session.newName = newName;
     if (request) this.send(request);
     this.session.start();
@@ -179,7 +182,9 @@ export class App {
       save({ name: update.name });
     if (["renamed", "removed"].includes(update.type) && this.toast?.kind === "news") this.toast = null;
     const handled = this.page.hear?.(update);
-    if (update.type === "welcome") this.#askAgain();
+    this.dialog?.hear?.(update);
+    if (update.type === "link") this.#claim.use();
+    if (update.type === "welcome" || update.type === "owner") this.#askAgain();
     else if (update.type === "left") this.#left(DEPARTURES[update.reason ?? ""]);
     else if (update.type === "notice" && update.kind === "new_identity") this.say(update.message);
     else if (update.type === "error") this.#refused(update, handled);
@@ -272,6 +277,10 @@ export class App {
     });
     addEventListener("popstate", () => {
       save({});
+      if (this.#claim.take()) {
+        if (!this.#place) this.#open(pageAt(this, pathNow()));
+        return this.#claim.use();
+      }
       if (!this.#place) return this.#open(pageAt(this, pathNow()));
       // Back is easily pressed by accident, with a thumb at the screen's edge.
       setPath(`r/${this.#place.code}`, "push");

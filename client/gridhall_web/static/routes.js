@@ -1,10 +1,12 @@
 // Which page a path shows. A room's page follows the server instead: see App.
 
+import { OverviewPage } from "./owner/overview.js";
 import { LeaderboardsPage } from "./screens/leaderboards.js";
 import { LobbyPage } from "./screens/lobby.js";
 import { RecordPage } from "./screens/record.js";
 import { ReplayPage } from "./screens/replay.js";
 import { IS_TV, ROOT } from "./storage.js";
+import { OwnTournamentsPage } from "./tournament/own.js";
 import { TvPage } from "./tv/tv.js";
 
 /** Return the path in the address bar, without the server's prefix. */
@@ -31,5 +33,7 @@ export function pageAt(app, path) {
   if (kind === "replay" && id) return new ReplayPage(app, id);
   if (kind === "#leaderboards") return new LeaderboardsPage(app);
   if (kind === "#record") return new RecordPage(app, id);
+  if (kind === "#tournaments") return new OwnTournamentsPage(app);
+  if (kind === "#manage") return new OverviewPage(app);
   return new LobbyPage(app);
 }

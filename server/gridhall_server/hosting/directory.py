@@ -37,9 +37,9 @@ def entry_of(room: Room) -> DirectoryEntry | None:
     listing, queue = None, None
     if room.public and (host := room.seating.host):
         taken, count = len(room.seating.taken()), max(len(room.seating.seats), room.seating.most_seats)
-        name = "" if room.play_now else host.person.name
+        name, player = ("", "") if room.play_now else (host.person.name, host.person.id)
         listing = Listing(
-            room.code, game, room.phase, taken, count, name, room.locked, room.is_open, room.play_now
+            room.code, game, room.phase, taken, count, name, room.locked, room.is_open, room.play_now, player
         )
     if room.quick and room.phase == "waiting" and len(seats) == 1 and seats[0].is_connected:
         queue = queue_for(game, seats[0].person.bot)

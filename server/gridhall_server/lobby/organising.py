@@ -47,6 +47,7 @@ async def rename(registry: Registry, client: Client, request: requests.Rename) -
         return tournaments.final(db, code, client.person.id)
 
     if final := await context.store.write(change):
+        client.tell(events.Renamed(player, name, code))
         client.tell(final)
 
 
@@ -74,6 +75,10 @@ async def hand_over(
         await handing
     if client.tournament and client.tournament.code == code:
         client.tournament.tell(client)
+    elif tournament.organiser.id == client.person.id and (
+        final := await context.store.read(lambda db: tournaments.final(db, code, client.person.id))
+    ):
+        client.tell(final)
 
 
 async def _find(registry: Registry, client: Client, code: str) -> Tournament:

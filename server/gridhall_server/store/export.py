@@ -35,7 +35,8 @@ CSV_PAGE = 200
 # A league's forfeits follow its games. From this offset on, each number stands for a line of its standings.
 FORFEITS = 2**30
 # Where a semicolon separates the columns, Excel begins a new cell at each one, inside quotes too.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
+# A name that has such an apostrophe already gets another, so that the browser's workbook can take ours off.
+_FORMULA = re.compile(r"""(^|;)(?=[\s"']*[=+\-@＝＋－＠])""")
 
 
 def standings_csv(standings: Iterable[events.Standing]) -> str:

@@ -18,7 +18,10 @@ PAGE = 50
 def page(db: sa.Connection, search: str, offset: int) -> events.Overview:
     """Return the players that `search` finds, or else the connected and the banned, and the live rooms."""
     is_connected = players.c.id.in_(sa.select(connected.c.player))
-    if search:
+    if exact := db.execute(SELECT_PLAYERS.where(players.c.id == search, ~players.c.forgotten)).first():
+        # An owner's dialog asks by id, and need not wait for a search through every name.
+        found = [Player(*exact)][offset:]
+    elif search:
         found = operator.search_players(db, search, offset + PAGE + 1)[offset:]
     else:
         is_banned = (players.c.edited > 0) & players.c.banned

@@ -14,6 +14,8 @@ from gridhall_server.web.responses import Resource
 CONTENT_TYPES = {
     "check.js": "text/javascript; charset=utf-8",
     "app.js": "text/javascript; charset=utf-8",
+    "qr.js": "text/javascript; charset=utf-8",
+    "workbook.js": "text/javascript; charset=utf-8",
     "style.css": "text/css; charset=utf-8",
     "icon.svg": "image/svg+xml",
 }

@@ -50,7 +50,7 @@ class Profile(BaseEvent):
 
 
 class Listing(Struct):
-    """A public room. `players` and `seats` are counts, and `host` is a name."""
+    """A public room. `players` and `seats` are counts, `host` is a name and `host_player` an id."""
 
     code: str
     game: GameName
@@ -61,6 +61,7 @@ class Listing(Struct):
     locked: bool = False
     open_seats: bool = False
     play_now: bool = False
+    host_player: str = ""
 
     @property
     def has_seat(self) -> bool:

@@ -136,7 +136,7 @@ async def test_an_organiser_hands_a_tournament_only_to_somebody_in_it(world):
     await organiser.do("hand_over", player=entrant.id)
     assert await organiser.refused("start_tournament") == "not_allowed"
     await entrant.do("start_tournament")
-    assert entrant.last("tournament")["phase"] != "gathering"
+    assert entrant.last("tournament")["phase"] == "running"
 
 
 async def test_your_tournaments_lists_those_you_ran_or_played(world, database, monkeypatch):
@@ -162,3 +162,57 @@ async def test_the_organiser_renames_somebody_in_the_results(world, database):
     assert "Sam Jones" in table(organiser)
     await world.start()
     assert "Sam Jones" in await download(await world.back(organiser), code, "games")
+
+
+async def test_a_tournament_goes_round_and_back_with_its_given_names(world, database):
+    teacher, (first, second) = await gather(world, 2)
+    code = teacher.last("tournament")["code"]
+    await teacher.do("rename", player=second.id, name="Sam Jones")
+    for giver, taker in (teacher, first), (first, second), (second, teacher), (teacher, first):
+        await giver.do("hand_over", player=taker.id)
+        await world.wait(2000)
+        assert {each.last("tournament")["organiser"] for each in (teacher, first, second)} == {taker.id}
+        assert await giver.refused("hand_over", player=taker.id) == "not_allowed"
+    await second.do("leave")
+    await second.do("join", code=code)
+    assert second.last("tournament")["you"]["name"] == "Sam Jones"
+    await teacher.do("leave")
+    await teacher.do("create", game="tictactoe")
+    await world.start()
+    first = await world.back(first)
+    await first.do("start_tournament")
+    assert "Sam Jones" in table(first)
+
+
+async def test_a_watcher_who_is_handed_a_tournament_keeps_it_through_a_restart(world, database):
+    teacher, _ = await gather(world, 2)
+    code, helper = teacher.last("tournament")["code"], await world.player()
+    await helper.do("watch", code=code)
+    await teacher.do("hand_over", player=helper.id)
+    await helper.do("configure_tournament", locked=True)
+    await world.start()
+    helper = await world.back(helper)
+    await helper.ask("watch", code=code)
+    await helper.do("start_tournament")
+
+
+async def test_results_that_are_handed_over_keep_the_names_given_later(world, database):
+    code, teacher, (first, second) = await finished(world)
+    await teacher.do("create_tournament", game="snake", format="arena")
+    await second.do("join", code=teacher.last("tournament")["code"])
+    await teacher.do("rename", player=second.id, name="Sam Jones")
+    await teacher.do("leave")
+    await teacher.do("hand_over", code=code, player=first.id)
+    assert teacher.last("tournament")["organiser"] == first.id
+    assert "Sam Jones" in table(teacher)
+    assert await teacher.refused("rename", code=code, player=second.id, name="Sam") == "not_allowed"
+    await first.do("rename", code=code, player=second.id, name="Samuel")
+    assert "Samuel" in table(first)
+
+
+async def test_an_owner_finds_the_host_of_a_listed_room(world, new_owner):
+    owner, host = await new_owner(), await world.player("Heron")
+    await host.do("create", game="tictactoe", public=True)
+    (room,) = (await owner.do("list"))["rooms"]
+    (found,) = (await owner.do("overview", search=room["host_player"]))["players"]
+    assert found["player"] == host.id

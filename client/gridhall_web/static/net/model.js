@@ -96,6 +96,10 @@ export class Model {
     return !!this.me?.chat && this.tournament?.chat !== false;
   }
 
+  get isOwner() {
+    return !!this.me?.owner;
+  }
+
   get isOrganiser() {
     return !!this.tournament && this.tournament.organiser === this.me?.player;
   }
@@ -163,6 +167,10 @@ export class Model {
         break;
       case "profile":
         if (this.me) this.me.name = update.name;
+        break;
+      case "owner":
+        if (this.me) this.me.owner = update.owner;
+        this.tournament &&= { ...this.tournament };
         break;
       case "room":
         this.#enter(update);

@@ -1,7 +1,18 @@
 // The requests that have no answer yet, and what a new connection must send.
 
 const ENTRIES = ["create", "create_tournament", "join", "watch", "quick", "play_now"];
-const QUERIES = ["list", "leaderboard", "stats", "history", "replay", "review", "tournament_games", "export"];
+const QUERIES = [
+  "list",
+  "leaderboard",
+  "stats",
+  "history",
+  "replay",
+  "review",
+  "tournament_games",
+  "export",
+  "tournaments",
+  "overview",
+];
 /** Sending one of these twice does no harm. */
 const IDEMPOTENT = [...QUERIES, "profile", "wall", "mute"];
 /** These mean the same on a new connection. Anything else, such as a move or chat, would arrive stale. */

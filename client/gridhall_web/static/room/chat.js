@@ -3,6 +3,7 @@
 import { facts } from "../facts.js";
 import { visible } from "../games/snake/skins.js";
 import { last } from "../lists.js";
+import { moderateButton } from "../owner/player.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { form, iconButton } from "../ui/widgets.js";
@@ -106,6 +107,7 @@ export class Chat {
       "div.line",
       { key: id },
       h("p", h("strong", { style }, h("bdi", label)), isMuted ? h("span.note", "Muted") : h("bdi", text)),
+      moderateButton(this.#app, { player, label }, "bare square"),
       player !== me?.player &&
         iconButton(isMuted ? "silent" : "sound", `${isMuted ? "Unmute" : "Mute"} ${name}`, toggle, {
           key: "mute",

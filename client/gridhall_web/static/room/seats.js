@@ -1,6 +1,7 @@
 // Who is in a room, and the host's controls.
 
 import { describe, gameNamed } from "../games/index.js";
+import { moderateButton } from "../owner/player.js";
 import { editProfile } from "../screens/profile.js";
 import { range } from "../screens/setup.js";
 import { h } from "../ui/dom.js";
@@ -112,6 +113,7 @@ function row(app, room, person, badge, notes, isReady = false) {
     { key: person.player, class: isReady && "ready" },
     badge,
     h("div.grow", nameTag(person), h("span.note", all.filter(Boolean).join(" · "))),
+    moderateButton(app, person),
     room.can.includes("kick") &&
       !(isMe || isHost) &&
       iconButton("more", `Manage ${person.label}`, () => manage(app, person)),

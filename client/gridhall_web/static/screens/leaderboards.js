@@ -2,6 +2,7 @@
 
 import { describe, GAMES } from "../games/index.js";
 import { last } from "../lists.js";
+import { moderateButton } from "../owner/player.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { button, choices } from "../ui/widgets.js";
@@ -91,6 +92,7 @@ export class LeaderboardsPage {
         "li.whole",
         { key: player },
         button(content, () => app.go(`#record/${player}`), { class: mine && "mine" }),
+        moderateButton(app, { player, label }),
       );
     });
     return [

@@ -2,6 +2,7 @@
 
 import { facts, publicLink } from "../facts.js";
 import { describe, GAMES, isKnown } from "../games/index.js";
+import { moderateButton } from "../owner/player.js";
 import { ROOT, save, saved } from "../storage.js";
 import { showTournamentSetup } from "../tournament/setup.js";
 import { bar } from "../ui/bar.js";
@@ -185,6 +186,9 @@ function links(app) {
   return h(
     "nav.buttons",
     button("New tournament", () => showTournamentSetup(app), { icon: "people", class: "whole-row" }),
+    app.model.isOwner &&
+      button("Run the lobby", () => app.go("#manage"), { icon: "shield", class: "whole-row" }),
+    button("Your tournaments", () => app.go("#tournaments"), { icon: "flag", class: "quiet whole-row" }),
     button("Leaderboards", () => app.go("#leaderboards"), { icon: "cup", class: "quiet" }),
     button("Your record", () => app.go("#record"), { icon: "play", class: "quiet" }),
   );
@@ -194,7 +198,7 @@ function links(app) {
  * @param {App} app
  * @param {Received<"rooms">["rooms"][number]} room
  */
-function roomRow(app, { code, game, host, phase, players, seats, locked, open_seats }) {
+function roomRow(app, { code, game, host, host_player, phase, players, seats, locked, open_seats }) {
   const title = `${describe(game).title}${open_seats ? " free-for-all" : ""}`;
   const hasSeat = players < seats && (open_seats || phase in PHASES) && !locked;
   return h(
@@ -213,6 +217,7 @@ function roomRow(app, { code, game, host, phase, players, seats, locked, open_se
           key: "join",
         }),
       button("Watch", locked ? null : () => app.enter({ type: "watch", code })),
+      host_player && moderateButton(app, { player: host_player, label: host }),
     ),
   );
 }

@@ -2,13 +2,13 @@
 
 import { describe, isKnown } from "../games/index.js";
 import { last } from "../lists.js";
+import { moderateButton } from "../owner/player.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { button, iconButton } from "../ui/widgets.js";
-import { counted, listed } from "../ui/words.js";
+import { counted, dateAndTime, listed } from "../ui/words.js";
 
 const MOST_NAMED = 3;
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @implements {Page} */
 export class RecordPage {
@@ -58,6 +58,7 @@ export class RecordPage {
       bar(this.#app, {
         title: this.#player ? (stats?.name ?? "Record") : "Your record",
         note: stats ? `#${stats.tag}` : "",
+        tools: stats && moderateButton(this.#app, stats),
       }),
       h(
         "main.stack",
@@ -138,9 +139,10 @@ function roundRow(app, { id, game, ended, rated, friendly, outcome, players }, p
         h("span", { class: outcome.winner === own?.seat && "good" }, result),
         rated && " · rated",
         friendly && " · friendly, no points",
-        ` · ${WHEN.format(ended)}`,
+        ` · ${dateAndTime(ended)}`,
       ),
     ),
+    others.length === 1 && players.filter((each) => each !== own).map((each) => moderateButton(app, each)),
     iconButton("play", "Replay", () => app.go(`replay/${id}`), { class: "square" }),
   );
 }

@@ -1,6 +1,8 @@
 // The organiser's controls.
 
 import { facts } from "../facts.js";
+import { mayModerate, moderate } from "../owner/player.js";
+import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
 import { button, choices, field, form } from "../ui/widgets.js";
 
@@ -94,7 +96,18 @@ function askToEnd(app, { ending: break_off, format }) {
  * @param {App} app
  * @param {Standing} entrant
  */
-export function manageEntrant(app, { player, tag }) {
+export function manageEntrant(app, { player, tag, bot }) {
+  const code = app.model.tournament?.code;
+  const handOver = () =>
+    askBefore(
+      app,
+      {
+        title: `Hand over to player #${tag}?`,
+        words: "They become the organiser, and you no longer are. Only they or an owner can give it back.",
+        verb: "Hand over",
+      },
+      { type: "hand_over", player, code },
+    );
   /** @param {ClientMessage} request */
   function act(request) {
     app.send(request);
@@ -103,14 +116,18 @@ export function manageEntrant(app, { player, tag }) {
   const view = () =>
     form(
       "form.stack",
-      (field) => act({ type: "rename", player, name: field("name").value }),
+      (field) => act({ type: "rename", player, name: field("name").value, code }),
       field("New name", { name: "name", required: true, maxlength: facts.name_length }),
       h("p.note", "The new name holds in your tournaments, later ones too. Elsewhere they keep their own."),
       h("button.primary", "Rename"),
-      player !== app.model.me?.player && [
-        h("p.note", "Somebody who is removed can't come back, and their games count for nobody."),
-        button("Remove for good", () => act({ type: "kick", player })),
-      ],
+      player !== app.model.me?.player && !bot && button("Make them the organiser", handOver),
+      mayModerate(app, player) &&
+        button("Moderate in the whole lobby", () => moderate(app, player), { icon: "shield" }),
+      player !== app.model.me?.player &&
+        app.model.tournament?.phase !== "over" && [
+          h("p.note", "Somebody who is removed can't come back, and their games count for nobody."),
+          button("Remove for good", () => act({ type: "kick", player })),
+        ],
     );
   app.show({ title: `Player #${tag}`, view });
 }

@@ -8,7 +8,7 @@ import { podium } from "../ui/podium.js";
 import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
-import { Download } from "./download.js";
+import { Download, MOST_GAMES_IN_WORKBOOK } from "./download.js";
 import { entrants } from "./standings.js";
 import { forfeits, SCORING } from "./words.js";
 
@@ -97,14 +97,30 @@ export class Results {
         button("Cancel", () => download.stop(), { key: "cancel" }),
       ];
     }
-    const start = (/** @type {Download["table"]} */ table) => () => {
-      this.#download = new Download(this.#app, this.#code, table);
+    /**
+     * @param {"csv" | "xlsx"} format
+     * @param {Download["table"][]} tables
+     */
+    const start = (format, tables) => () => {
+      this.#download = new Download(this.#app, this.#code, format, tables);
     };
-    return h(
-      "div.buttons",
-      button("Standings CSV", start("standings"), { icon: "save" }),
-      button("Games CSV", start("games"), { icon: "save" }),
-    );
+    const fits = games_played <= MOST_GAMES_IN_WORKBOOK;
+    return [
+      button("Excel workbook", start("xlsx", fits ? ["standings", "games"] : ["standings"]), {
+        icon: "save",
+        class: "primary",
+      }),
+      !fits &&
+        h(
+          "p.note",
+          `The workbook has only the standings, since there are over ${counted(MOST_GAMES_IN_WORKBOOK, "game")}.`,
+        ),
+      h(
+        "div.buttons",
+        button("Standings CSV", start("csv", ["standings"]), { icon: "save" }),
+        button("Games CSV", start("csv", ["games"]), { icon: "save" }),
+      ),
+    ];
   }
 
   /**

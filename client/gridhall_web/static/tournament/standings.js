@@ -1,5 +1,6 @@
 // The entrants: as names before a tournament, and as a table once it has begun.
 
+import { mayModerate, moderate } from "../owner/player.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button } from "../ui/widgets.js";
@@ -30,12 +31,12 @@ export function entrants(app, tournament) {
 function list(app, { standings, you, phase, entrants: count }) {
   const lines =
     !you || standings.some((line) => line.player === you.player) ? standings : [...standings, you];
-  const canManage = app.model.isOrganiser && phase !== "over";
   /** @param {Standing} line */
   function name(line) {
     const content = [h("bdi.clip", line.label), line.bot && icon("robot", "bot")];
-    return canManage
-      ? button(content, () => manageEntrant(app, line), { class: "name" })
+    if (app.model.isOrganiser) return button(content, () => manageEntrant(app, line), { class: "name" });
+    return mayModerate(app, line.player)
+      ? button(content, () => moderate(app, line.player), { class: "name" })
       : h("span.name", content);
   }
   const more = count > lines.length && h("p.note", `and ${count - lines.length} more`);

@@ -31,6 +31,7 @@ const PATHS = {
   bolt: "M13 3L5 14h6l-1 7 9-11h-6z",
   flag: "M6 21V4h13l-3 4.5 3 4.5H6",
   more: "M5 12h.1M12 12h.1M19 12h.1",
+  shield: "M12 3l7 3v5c0 5-3 8-7 10-4-2-7-5-7-10V6z",
   sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
 };
 

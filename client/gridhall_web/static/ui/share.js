@@ -54,6 +54,23 @@ export function qrCode(link) {
 }
 
 /**
+ * Return the QR code of a link that holds a secret. It is drawn here, since a proxy may log what is asked for.
+ * @param {string} link
+ */
+export function secretQrCode(link) {
+  /** @param {SVGElement} svg */
+  async function mounted(svg) {
+    /** @type {typeof import("../lazy/qr.js")} */
+    const { qrPath } = await import(`${ROOT}static/qr.js`);
+    const { path, side } = qrPath(link);
+    svg.setAttribute("viewBox", `0 0 ${side} ${side}`);
+    svg.firstElementChild?.setAttribute("d", path);
+  }
+  const look = { role: "img", "aria-label": "A QR code of the link", "shape-rendering": "crispEdges" };
+  return !isLoopback(link) && h("svg.qr.secret", { key: link, mounted, ...look }, h("path"));
+}
+
+/**
  * Return a warning if the link can't work from everywhere.
  * @param {string} link
  */

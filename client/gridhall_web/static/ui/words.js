@@ -2,6 +2,9 @@
 
 import { isolated } from "./names.js";
 
+export const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" })
+  .format;
+
 /**
  * Fill in each `{name}` of one of the server's sentences.
  * @param {string} words
