@@ -84,9 +84,9 @@ async def watch(registry: Registry, client: Client, runner: TournamentRunner) ->
 
 
 async def _find_given_name(registry: Registry, client: Client, runner: TournamentRunner) -> None:
-    player, organiser = client.person.id, runner.tournament.organiser.id
+    player, organisers = client.person.id, runner.tournament.organisers
     given = await registry.context.store.read(
-        lambda db: given_names.find(db, organiser, [player]), urgent=True
+        lambda db: given_names.find(db, organisers, [player]), urgent=True
     )
     client.given_name = given.get(player)
 

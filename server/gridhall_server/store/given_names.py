@@ -11,12 +11,13 @@ MAX_GIVEN_NAMES = 10_000
 _GIVEN = given_names.c
 
 
-def find(db: sa.Connection, organiser: str, entrants: list[str]) -> dict[str, str]:
-    """Return the names that an organiser has given to any of these entrants, by id."""
-    query = sa.select(_GIVEN.player, _GIVEN.name).where(
-        _GIVEN.organiser == organiser, _GIVEN.player.in_(entrants)
+def find(db: sa.Connection, organisers: list[str], entrants: list[str]) -> dict[str, str]:
+    """Return the names that organisers have given to these entrants, by id. A later organiser's wins."""
+    query = sa.select(_GIVEN.organiser, _GIVEN.player, _GIVEN.name).where(
+        _GIVEN.organiser.in_(organisers), _GIVEN.player.in_(entrants)
     )
-    return dict(db.execute(query).all())
+    rows = sorted(db.execute(query), key=lambda row: organisers.index(row.organiser))
+    return {player: name for _, player, name in rows}
 
 
 def check(db: sa.Connection, organiser: str, player: str) -> None:

@@ -134,7 +134,7 @@ def apply_edits(db: sa.Connection, tournament: Tournament) -> None:
     handed_to = players.SELECT_PLAYERS.join(organisers, organisers.c.player == identities.c.id)
     if row := db.execute(handed_to.where(organisers.c.code == tournament.code)).first():
         tournament.hand_over(Person(row.id, row.name, row.bot))
-    for player, name in given_names.find(db, tournament.organiser.id, list(tournament.entries)).items():
+    for player, name in given_names.find(db, tournament.organisers, list(tournament.entries)).items():
         tournament.rename(player, name, alias_too=False)
     for each in players.edited_among(db, [tournament.organiser.id, *tournament.entries]):
         tournament.apply_edit(each)

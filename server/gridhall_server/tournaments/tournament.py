@@ -19,6 +19,7 @@ from gridhall_shared.text import REMOVED_NAME, clean, counted
 
 MAX_ENTRANTS = 500
 MAX_BARRED = 500
+MAX_FORMER_ORGANISERS = 10
 NAME_LENGTH = 60
 MAX_GAMES = 1_000_000
 MINUTE_MS = 60_000
@@ -69,6 +70,8 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
     # Those who left before the start, and whom a lock doesn't keep out.
     former: list[str] = []
     organiser_left: bool = False
+    # Those who have handed it over, the latest last. The names that they gave still hold.
+    former_organisers: list[str] = []
     public: bool = False
     locked: bool = False
     paused: bool = False
@@ -104,6 +107,11 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
     def entered(self) -> list[str]:
         """The ids of those who have entered and not left."""
         return [player for player, entry in self.entries.items() if not entry.withdrawn]
+
+    @property
+    def organisers(self) -> list[str]:
+        """The ids of those who have run it, with the present organiser last."""
+        return [*self.former_organisers, self.organiser.id]
 
     @property
     def counted(self) -> dict[str, Entry]:
@@ -200,6 +208,9 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
     def hand_over(self, organiser: Person) -> None:
         """Make somebody else the organiser. They get a place here when they next enter or watch."""
         if organiser.id != self.organiser.id:
+            self.former_organisers = [each for each in self.organisers if each != organiser.id][
+                -MAX_FORMER_ORGANISERS:
+            ]
             self.organiser = self.shown(organiser.id) if organiser.id in self.counted else organiser
             self.organiser_left = True
             self.barred = [player for player in self.barred if player != organiser.id]

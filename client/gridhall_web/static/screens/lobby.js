@@ -203,7 +203,7 @@ function roomRow(app, { code, game, host, host_player, phase, players, seats, lo
   const hasSeat = players < seats && (open_seats || phase in PHASES) && !locked;
   return h(
     "li",
-    { key: code },
+    { key: code, class: app.model.isOwner && "wraps" },
     h(
       "div.grow",
       h("strong", host ? `${title} with ${isolated(host)}` : title),
