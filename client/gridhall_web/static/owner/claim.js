@@ -39,22 +39,19 @@ export class Claim {
     this.#secret = null;
     const failure = await app.session.send({ type: "claim", secret });
     if (failure?.code === "disconnected") this.#secret = secret;
-    else if (failure && !app.model.isOwner) this.#explain(failure);
+    else if (failure) this.#explain(failure);
     else {
       if (location.pathname === ROOT.pathname) app.go("#manage");
       app.say("You are an owner of this lobby.");
     }
   }
 
-  /** @param {Failure} failure */
-  #explain({ code, message }) {
-    const isTemporary = ["rate_limited", "unavailable"].includes(code);
-    const view = () => [
-      h("p", isTemporary ? message : "It has been used, is over ten minutes old, or was not copied whole."),
-      h("p.note", "For a new link, run this where the server runs:"),
-      h("pre", "gridhall-server owner"),
-      button("OK", () => this.#app.show(null), { class: "primary" }),
-    ];
-    this.#app.show({ title: "That link didn't work", view });
+  /**
+   * A link that is used or old has a dialog of its own, like a device's link.
+   * @param {Failure} failure
+   */
+  #explain({ message }) {
+    const view = () => [h("p", message), button("OK", () => this.#app.show(null), { class: "primary" })];
+    this.#app.show({ title: "This link didn't work", view });
   }
 }
