@@ -10,6 +10,8 @@ from gridhall_shared.labels import AI_PREFIX, add_labels
 from gridhall_shared.text import REMOVED_NAME, counted, listed
 
 MAX_NEWS = 12
+# More players than an ordinary room seats are counted instead.
+MOST_NAMED = 8
 Person = events.Player | events.Watcher
 
 
@@ -72,12 +74,16 @@ def _next_round(room: events.Room, player: str | None) -> str:
     ready = [each.label for each in others if each.again and (each.connected or not room.ready)]
     awaited = [each.label for each in others if each.label not in ready]
     if awaited and (room.ready or (own.again if own else ready)):
-        return f"Waiting for {listed(awaited)}."
+        return f"Waiting for {_some(awaited)}."
     if ready and own and not own.again:
-        return f"{listed(ready)} {'are' if len(ready) > 1 else 'is'} ready."
+        return f"{_some(ready)} {'are' if len(ready) > 1 else 'is'} ready."
     if sum(not _is_away(each) for each in room.players) < room.seats:
         return "Waiting for more players." if room.phase == "waiting" else "A seat is free."
     return ""
+
+
+def _some(labels: list[str]) -> str:
+    return listed(labels) if len(labels) <= MOST_NAMED else f"{len(labels)} players"
 
 
 def _is_away(player: events.Player) -> bool:

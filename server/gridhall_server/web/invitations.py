@@ -75,12 +75,13 @@ def _to_room(room: Room) -> Invitation:
     if room.locked:
         summary = f"If you have been in it, you can come back. Otherwise ask {name} to unlock it."
         return Invitation("This room is locked", summary, {"join": "Come back"}, asks_name=False)
-    if not room.has_host:
+    if not (room.has_host or room.play_now):
         return Invitation(
             f"Watch {name} play {game}", "This match has no seat for guests.", {"watch": "Watch"}
         )
-    title = f"{name} invites you to play {game}"
-    away = f" {name} is away just now, and will see that you came." if host and not host.is_connected else ""
+    title = f"Play {game} now" if room.play_now else f"{name} invites you to play {game}"
+    is_away = room.has_host and host and not host.is_connected
+    away = f" {name} is away just now, and will see that you came." if is_away else ""
     if not room.has_free_seat:
         summary = (
             f"Room {room.code} has no free seat now. Get in line, and watch until it is your turn.{away}"

@@ -148,6 +148,15 @@ async def test_a_preview_names_the_host_as_text_and_takes_no_seat(server):
     assert len((await host.expect("room"))["players"]) == 1
 
 
+async def test_the_link_of_a_play_now_room_offers_a_seat(server):
+    player = await server.client("Heron")
+    await player.send("play_now")
+    page = (await fetch(server.url, f"/r/{(await player.expect('room'))['code']}")).body
+    await player.send("leave")
+    await player.expect("left")
+    assert 'value="join"' in page
+
+
 async def test_pages_count_against_the_limit_on_guessing_codes():
     async with serve("--max-address-guesses", "2") as server:
         host = await server.client("Secret")
