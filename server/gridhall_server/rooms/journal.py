@@ -89,6 +89,11 @@ class FinishedRound(Struct):
     public: bool = False
 
     @property
+    def has_open_seats(self) -> bool:
+        """Whether it could be joined at any time."""
+        return self.journal.starters is not None
+
+    @property
     def clients(self) -> list[Entrant]:
         """The players who are not the server's own AI."""
         return [entrant for entrant in self.players if not entrant.player.startswith(AI_PREFIX)]

@@ -1,6 +1,6 @@
 """Seats in a round that people may join at any time, and the computers of a `play_now` room."""
 
-from gridhall_server.rooms.people import Member
+from gridhall_server.rooms.people import Member, Person
 from gridhall_server.rooms.rounds import Round
 from gridhall_server.rooms.seats import Seating
 
@@ -8,10 +8,12 @@ from gridhall_server.rooms.seats import Seating
 FILL_TO = 6
 
 
-def seat_for(seating: Seating, round: Round, player: str) -> int:
+def seat_for(seating: Seating, round: Round, person: Person) -> int:
     """Return the seat that the player had in this round, or else one that nobody had, or the least missed."""
     free = [seat for seat, member in enumerate(seating.seats) if not member]
-    own = [seat for seat in free if seat < len(round.players) and round.players[seat].id == player]
+    had = {seat: round.players[seat] for seat in free if seat < len(round.players)}
+    # Computers share their seats, or each person who came and went would leave one more in the standings.
+    own = [seat for seat, last in had.items() if last.id == person.id or (last.ai and person.ai)]
     if own or len(round.players) < len(seating.seats):
         return own[0] if own else len(round.players)
     ranks = round.game.view().ranks()

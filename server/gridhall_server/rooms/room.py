@@ -231,7 +231,7 @@ class Room(Struct, omit_defaults=True):
         """Give a member a seat, which `has_free_seat` has promised. They come into any round in play."""
         seating, self.changed = self.seating, True
         if self.round and self.in_play:
-            seat = open_seats.seat_for(seating, self.round, member.person.id)
+            seat = open_seats.seat_for(seating, self.round, member.person)
             seating.sit(member, ready=bool(member.person.ai), seat=seat)
             self.round.arrive(
                 seat, replace(member.person, colour=seating.seat_colours()[seat]), self.options.seed
@@ -246,6 +246,9 @@ class Room(Struct, omit_defaults=True):
         """Seat a player."""
         self.check_free_seat()
         self.seat(self.admit(person), ready=bool(self.round) and not self.asks_ready)
+        if self.play_now and self.round:
+            # After a restart, a newcomer is not kept waiting for strangers who may never be back.
+            self.round.restart_clocks(now)
         self.after_seating(now)
 
     def get_in_line(self, person: Person, now: int) -> None:

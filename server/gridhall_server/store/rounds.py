@@ -46,7 +46,7 @@ def record(db: sa.Connection, finished: list[FinishedRound]) -> None:
         summary = events.Round(
             each.id, each.game, ended, each.rated, each.outcome, each.frames, each.players, each.tournament
         )
-        summary.friendly = each.friendly
+        summary.friendly, summary.open_seats = each.friendly, each.has_open_seats
         rows.append(
             {"id": each.id, "ended": ended, "summary": encode(summary), "recipe": encode(each.journal)}
         )
@@ -55,8 +55,10 @@ def record(db: sa.Connection, finished: list[FinishedRound]) -> None:
             for entrant in each.clients
         ]
     db.execute(_ADD_ROUND, rows)
-    db.execute(_ADD_APPEARANCE, appeared)
-    standings.count(db, finished, ended)
+    # In a free-for-all, computers may have taken over every seat.
+    if appeared:
+        db.execute(_ADD_APPEARANCE, appeared)
+        standings.count(db, finished, ended)
     tournaments.record(db, finished)
 
 

@@ -32,8 +32,9 @@ def count(db: sa.Connection, finished: list[FinishedRound], ended: int) -> None:
             "game": each.game,
             "bot": entrant.bot,
             "wins": int(each.outcome.winner == entrant.seat),
-            "score": entrant.score,
-            "length": entrant.length,
+            # A free-for-all's points and lengths can't be compared with those of one life.
+            "score": 0 if each.has_open_seats else entrant.score,
+            "length": 0 if each.has_open_seats else entrant.length,
             "solo": entrant.length if each.ranked else 0,
         }
         for each in finished

@@ -80,7 +80,7 @@ class Round(Struct):
     """A finished round. `ended` is in milliseconds since 1970; `frames` is the length of its replay.
 
     `tournament` is a code. A private tournament's is only in its own list of games, and in the history of
-    those who played. A `friendly` game of an arena gave no points.
+    those who played. A `friendly` game of an arena gave no points. `open_seats` marks a free-for-all.
     """
 
     id: str
@@ -92,6 +92,7 @@ class Round(Struct):
     players: list[Entrant]
     tournament: str | None = None
     friendly: bool = False
+    open_seats: bool = False
 
 
 class History(BaseEvent):

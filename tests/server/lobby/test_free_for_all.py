@@ -146,3 +146,45 @@ async def test_play_now_seats_people_among_computers_that_give_way(world, databa
         await each.do("leave")
     assert not world.registry.rooms
     assert await first.refused("play_now", game="tictactoe") == "bad_options"
+
+
+async def test_its_record_is_marked_however_it_ends_and_sets_no_best(world):
+    (host,) = await begin(world, 1)
+    world.registry.rooms[host.code].room.round.game.entries[0].points = 7
+    await host.do("leave")
+    (played,) = (await host.do("history"))["rounds"]
+    assert (played["open_seats"], played["outcome"]["reason"]) == (True, "left")
+    assert played["players"][0]["score"] == 7
+    (stats,) = (await host.do("stats"))["games"]
+    assert (stats["rounds"], stats["best_score"], stats["best_length"]) == (1, 0, 0)
+    assert not (await host.do("leaderboard", game="snake", board="solo"))["ranks"]
+
+
+async def test_a_round_in_which_computers_took_over_every_seat_is_recorded(world, database):
+    (host,) = await begin(world, 1, seats=2, max_ticks=8)
+    await host.do("add_ai", strategy="normal")
+    await host.do("step_out")
+    await host.do("add_ai", strategy="normal")
+    await world.wait(2000)
+    played = (await host.do("replay", id=host.snapshot["replay"]))["round"]
+    assert [each["bot"] for each in played["players"]] == [True, True]
+
+
+async def test_coming_and_going_does_not_fill_the_standings_with_computers(world):
+    stays, fidgets = await world.player(), await world.player()
+    await stays.do("play_now")
+    for _ in range(10):
+        await fidgets.do("play_now")
+        await fidgets.do("leave")
+        await world.wait(500)
+    assert (len(stays.state["snakes"]), computers(stays)) == (7, 5)
+
+
+async def test_after_a_crash_play_now_does_not_make_a_newcomer_wait_for_those_who_were_there(world):
+    for _ in range(2):
+        await (earlier := await world.player()).do("play_now")
+    await world.start()
+    newcomer = await world.player()
+    await newcomer.do("play_now")
+    await world.wait(4000)
+    assert (newcomer.code, newcomer.snapshot["phase"]) == (earlier.code, "playing")

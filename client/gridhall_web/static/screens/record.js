@@ -121,13 +121,12 @@ function resultOf({ seat, rank }, { winner, reason }) {
  * @param {FinishedRound} round
  * @param {string} player
  */
-function roundRow(app, { id, game, ended, rated, friendly, outcome, players }, player) {
+function roundRow(app, { id, game, ended, rated, friendly, open_seats, outcome, players }, player) {
   const own = players.find((each) => each.player === player);
   const others = players.filter((each) => each !== own).map((each) => each.label);
   const rivals = others.length > MOST_NAMED ? counted(others.length, "other") : listed(others);
   let result = own && (others.length ? resultOf(own, outcome) : `Length ${own.length}`);
-  if (own && outcome.reason === "points")
-    result = `Place ${own.rank} of ${players.length} · ${counted(own.score, "point")}`;
+  if (own && open_seats) result = `Place ${own.rank} of ${players.length} · ${counted(own.score, "point")}`;
   return h(
     "li",
     { key: id },

@@ -70,6 +70,6 @@ class SnakeAdapter(GameAdapter):
         return {"Longest": stats.best_length, "Best score": stats.best_score}
 
     def performance(self, entrant: events.Entrant, played: events.Round) -> list[str]:
-        if played.outcome.reason == "points":
+        if played.open_seats:
             return [f"place {entrant.rank} of {len(played.players)}", counted(entrant.score, "point")]
         return [f"length {entrant.length}", counted(entrant.score, "move")]
