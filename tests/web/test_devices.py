@@ -69,6 +69,7 @@ async def test_a_player_outlasts_cleared_storage_until_they_delete_their_data(se
     player = tab.latest("welcome")["player"]
     _, code = await open_room(server)
     await tab.page.evaluate("localStorage.clear()")
+    await tab.page.route("**/token-copy", lambda route: route.abort(), times=1)
     await tab.page.goto(link(server.url, f"r/{code}"))
     await expect(tab.page.get_by_label("Your name")).to_have_value("Åsa; 蛇*")
     tab.received.clear()
@@ -85,3 +86,22 @@ async def test_a_player_outlasts_cleared_storage_until_they_delete_their_data(se
     await tab.press("Go to the lobby")
     await tab.until(lambda: tab.latest("welcome")["player"] != player)
     assert tab.latest("welcome")["name"] == "Player"
+
+
+async def test_deleting_the_player_of_an_older_tab_keeps_the_one_that_a_link_has_brought(server, visitors):
+    phone, older = await named(server, visitors, "Wren"), await named(server, visitors, "Stoat")
+    _, code = await open_room(server, "snake", seats=4)
+    await older.page.goto(link(server.url, f"r/{code}"))
+    await older.page.get_by_label("Your name").press("Enter")
+    await older.until(lambda: older.latest("room"))
+    newer = await older.page.context.new_page()
+    await newer.goto(await device_link(phone, "Wren"))
+    await newer.get_by_role("button", name="Use the link").click()
+    await expect(newer.get_by_text("You are Wren here now").first).to_be_visible()
+    await older.press("Leave the room")
+    await older.press("Stoat")
+    await older.press("Delete my data")
+    await older.press("Delete for good")
+    await older.sees("Your data has been deleted")
+    await newer.reload()
+    await expect(newer.get_by_role("button", name="Wren")).to_be_visible()

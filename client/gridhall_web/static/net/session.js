@@ -233,7 +233,9 @@ export class Session {
   async #signedOut(message) {
     this.#disconnect();
     this.#blocked = true;
-    save({ token: undefined, name: undefined, colour: undefined, room: undefined, last: undefined });
+    // A link in another tab may have made this browser another player, who is to be kept.
+    if (!this.#isTokenStale)
+      save({ token: undefined, name: undefined, colour: undefined, room: undefined, last: undefined });
     await keepCopy();
     this.#block("bad_token", message);
   }
