@@ -76,7 +76,7 @@ def run_window(url, token, path):
     identity = claim_identity(parse_address(url))
     identity.update(token, seated=True)
     identity.release()
-    draw, flip, drawn = SnakeBoard.draw, pygame.display.flip, [-1, -1]
+    draw, flip, drawn = SnakeBoard.draw, pygame.display.update, [-1, -1]
 
     def noting_draw(board, canvas, box, glide, skins):
         draw(board, canvas, box, glide, skins)
@@ -85,14 +85,14 @@ def run_window(url, token, path):
             (math.ceil if d > 0 else math.floor)(at) for at, d in zip(glide.head(0), ahead, strict=True)
         ]
 
-    def noting_flip():
-        flip()
+    def noting_flip(part):
+        flip(part)
         CELL.pack_into(on_screen, 0, *drawn)
 
     with Path(path).open("r+b") as file, mmap.mmap(file.fileno(), 0) as on_screen:  # noqa: SIM117
         with (
             mock.patch.object(SnakeBoard, "draw", noting_draw),
-            mock.patch("pygame.display.flip", noting_flip),
+            mock.patch("pygame.display.update", noting_flip),
         ):
             launch(url, password=None)
 

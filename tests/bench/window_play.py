@@ -12,6 +12,7 @@ with the snake's new heading.
 
 import argparse
 import asyncio
+import contextlib
 import itertools
 import multiprocessing
 import os
@@ -25,6 +26,7 @@ from gridhall_client.window.loop import Loop, clock  # isort: skip
 
 import pygame
 from websockets.asyncio.server import serve as listen
+from websockets.exceptions import ConnectionClosed
 
 from gridhall_client import testing
 from gridhall_client.session.address import Address
@@ -85,11 +87,12 @@ async def stream(pipe, room, snapshot_at, tick_ms):
         for event in (events.Welcome(1, "p0", "Otter", "t", None, release="bench"), room):
             await socket.send(encode(event), text=True)
         showing = asyncio.create_task(show(socket))
-        async for message in socket:
-            if '"turn"' in message:
-                pipe.send(clock())
-            elif '"leave"' in message:
-                await socket.send(encode(events.Left()), text=True)
+        with contextlib.suppress(ConnectionClosed):
+            async for message in socket:
+                if '"turn"' in message:
+                    pipe.send(clock())
+                elif '"leave"' in message:
+                    await socket.send(encode(events.Left()), text=True)
         showing.cancel()
 
     async with listen(talk, "127.0.0.1", 0, compression=None) as server:
@@ -114,9 +117,9 @@ class Watched(App):
     drawn = 0
     cpu_began = 0.0
 
-    def draw(self, surface):
-        super().draw(surface)
+    def draw(self, surface, **how):
         self.drawn += 1
+        return super().draw(surface, **how)
 
 
 def play(server, request, seconds, keys, on_frame):

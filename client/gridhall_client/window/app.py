@@ -5,6 +5,7 @@ import webbrowser
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -54,6 +55,7 @@ class App:
         self._offline = self._view.model
         self._target = intents.Connect("private")
         self._seen: object = None
+        self._drawn: Scene | None = None
         self._sharing_state = "off"
         self._speaker = Speaker()
         self._attention = Attention(now)
@@ -145,15 +147,20 @@ class App:
             self.perform(self._shortcut(event) or self.scene.handle(event, self.view))
             self._update_scenes()
 
-    def draw(self, surface: pygame.Surface) -> None:
-        """Draw a frame, and work out when the next is due."""
+    def draw(self, surface: pygame.Surface, *, may_be_partial: bool = False) -> pygame.Rect | None:
+        """Draw a frame, and work out when the next is due. Returns the part drawn, unless that is all."""
         canvas, view = Canvas(surface), self.view
-        self.scene.draw(canvas, view)
+        is_same, self._drawn = self.scene is self._drawn, self.scene
+        has_toast = self.toast and view.now < self.toast.until
+        part = self.scene.moving_part(view) if may_be_partial and is_same and not has_toast else None
+        with canvas.within(part) if part else nullcontext():
+            self.scene.draw(canvas, view)
         wait = self.scene.redraw_ms(view)
         self.redraw_at = NEVER if wait is None else view.now + wait
-        if self.toast and view.now < self.toast.until:
+        if self.toast and has_toast:
             self.toast.draw(canvas)
             self.redraw_at = min(self.redraw_at, self.toast.until)
+        return canvas.units.rect(part) if part else None
 
     def shown(self) -> None:
         """Take note that the frame just drawn has reached the screen."""

@@ -16,6 +16,8 @@ from gridhall_client.window.ui.scene import FRAME_MS
 # `pygame.event.wait` looks for events every millisecond, which costs an idle menu far more than this.
 BUSY_POLL_MS, IDLE_POLL_MS, IDLE_AFTER_MS = 3, 50, 1500
 LEAST_GAP_MS = 5
+# What lies beside a moving board is drawn this often, and after any input.
+WHOLE_FRAME_MS = 125
 PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 # A new size is saved once it has stayed this long, and not at every step of a drag.
 RESIZE_MS = 500
@@ -38,6 +40,7 @@ class Loop:
         self._save_size_at: float | None = None
         self._typing: tuple[bool, pygame.Rect | None] | None = None
         self._next_frame = self._shown_at = self._active_at = 0.0
+        self._whole_at, self._has_news = 0.0, False
         # A full collection that walks every imported module would drop a frame or two.
         gc.freeze()
 
@@ -65,12 +68,13 @@ class Loop:
         """Handle all that has happened, and draw a frame if one is due."""
         app, events = self._app, pygame.event.get()
         self._follow_size(now := clock())
-        if app.update(now) or any(event.type == pygame.KEYDOWN for event in events):
+        self._has_news |= (has_news := app.update(now))
+        if has_news or any(event.type == pygame.KEYDOWN for event in events):
             # Show a move or a key press at once, and time the following frames from it.
             self._next_frame = min(self._next_frame, max(now, self._shown_at + LEAST_GAP_MS))
         for event in events:
             app.handle(self._gamepads.translate(event))
-            self._active_at = now
+            self._active_at, self._whole_at = now, 0
         if app.scene.plays and any(event.type in PRESSES for event in events):
             # The network thread needs the GIL to send the move, and drawing would hold it for milliseconds.
             time.sleep(0.001)
@@ -89,12 +93,16 @@ class Loop:
         """Draw and show a frame. A key pressed meanwhile is treated as a reaction to the previous frame."""
         app = self._app
         self._follow_typing()
-        app.draw(screen())
+        # A frame that takes in a tick has enough to do, so the next one is the whole one.
+        may_be_partial = now - self._whole_at < WHOLE_FRAME_MS * (2 if self._has_news else 1)
+        part, self._has_news = app.draw(screen(), may_be_partial=may_be_partial), False
         if may_skip and app.scene.plays and pygame.event.peek(pygame.KEYDOWN):
             # Skip this frame: it may show the snake past the cell where the player meant to turn.
             app.redraw_at = self._next_frame = 0
             return
-        pygame.display.flip()
+        pygame.display.update(part or screen().get_rect())
+        if not part:
+            self._whole_at = now
         self._shown_at = now
         if not pygame.event.peek(pygame.KEYDOWN):
             app.shown()

@@ -246,3 +246,12 @@ def test_the_countdown_of_a_solo_round_says_whether_it_counts(stage, ranked):
     stage.tell(room("snake", players(1), ranked=ranked), alone(0, phase="countdown", clock_ms=3000))
     assert ("This round counts for" if ranked else "This round does not count for") in stage.read()
     assert ("not ranked" in stage.read()) != ranked
+
+
+def test_a_frame_of_the_board_alone_shows_what_a_whole_one_would(stage):
+    screens.SCREENS["free_for_all"](stage)
+    assert stage.app.draw(stage.surface, may_be_partial=True) is None
+    stage.wait(40)
+    part = stage.app.draw(stage.surface, may_be_partial=True)
+    partly = pygame.image.tobytes(stage.surface.subsurface(part), "RGB")
+    assert partly == pygame.image.tobytes(stage.draw().subsurface(part), "RGB")

@@ -16,6 +16,7 @@ from gridhall_client.window.ui.widgets import Attention, Control, Overlay, Widge
 from gridhall_client.window.view import View
 from gridhall_shared.events import Error
 
+OVERHANG = 8
 FRAME_MS = 1000 / 60
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 ARROWS = {pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1), pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0)}
@@ -68,16 +69,23 @@ class Scene:
         # These two come only from clicking a button again before the server has answered.
         return None if error.code in ("already_in_room", "not_seated") else error.message
 
+    def moving_part(self, view: View) -> Box | None:
+        """Return the part that changes in every frame, if the rest can be drawn less often."""
+        return None
+
     def draw(self, canvas: Canvas, view: View) -> None:
-        """Draw the whole screen."""
+        """Draw the screen, or as much of it as the canvas is clipped to."""
         widgets = self.widgets(view)
         controls = _usable(widgets)
         hovered, focused = _under(controls, view.pointer), self._focused(controls)
         if not (view.keyboard or isinstance(focused, Field)):
             focused = None
         canvas.clear()
+        clip = canvas.surface.get_clip()
         for widget in widgets:
-            widget.draw(canvas, Attention(widget is hovered, widget is focused))
+            # An outline or a shadow lies a little outside its widget's box.
+            if clip.colliderect(canvas.units.rect(widget.box.inset(-OVERHANG))):
+                widget.draw(canvas, Attention(widget is hovered, widget is focused))
 
     def controls(self, view: View) -> list[Control]:
         """Return the controls that can be used now."""

@@ -56,6 +56,7 @@ class SnakeScene(RoundScene):
         self._echoes: dict[int, tuple[Direction, float]] = {}
         self._heard: events.Snapshot | None = None
         self._count = 0
+        self._board_box: Box | None = None
 
     def still_in(self, view: View) -> list[int]:
         snakes = state_of(view).snakes
@@ -70,7 +71,7 @@ class SnakeScene(RoundScene):
     def board(self, box: Box, view: View) -> Iterator[Widget]:
         line, box = box.cut_bottom(24, 4)
         snapshot, grid = snapshot_of(view), Grid.fit(view.units, box, state_of(view))
-        glide = self._motion.glide(view.now)
+        glide, self._board_box = self._motion.glide(view.now), grid.box
         yield Picture(box, partial(self._paint, glide, view))
         yield from self._labels(grid, glide, view)
         words, urgent = self._status(view)
@@ -136,6 +137,9 @@ class SnakeScene(RoundScene):
             intents += _sounds(before, snapshot, died, grew, view.seats)
         self._heard, self._count = snapshot, count
         return intents
+
+    def moving_part(self, view: View) -> Box | None:
+        return self._board_box if snapshot_of(view).phase == "playing" and not self.is_stale(view) else None
 
     def redraw_ms(self, view: View) -> float | None:
         moving = snapshot_of(view).phase in ("countdown", "playing") and not self.is_stale(view)
