@@ -33,6 +33,7 @@ async def test_a_link_is_used_once_asks_first_and_can_be_signed_out(server, visi
     first, second = await named(server, visitors, "Heron"), await named(server, visitors, "Otter")
     heron, otter = first.latest("welcome")["player"], second.latest("welcome")["player"]
     url = await device_link(first, "Heron")
+    await expect(first.page.get_by_label("A QR code of the link").locator("path[d]")).to_be_visible()
     await second.page.goto(url)
     await second.sees("This browser is already a player: Otter")
     await second.press("Keep this player")
@@ -55,7 +56,8 @@ async def test_a_link_is_used_once_asks_first_and_can_be_signed_out(server, visi
     await second.press("Done")
     await second.until(lambda: second.latest("profile"))
     await first.press("Take over here")
-    await first.page.keyboard.press("Escape")
+    await first.sees("Whoever opens it is you")
+    await first.press("Close")
     await first.press("Egret")
     await first.press("Sign out other devices")
     await first.press("Sign them out")

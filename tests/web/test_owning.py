@@ -62,7 +62,7 @@ async def test_an_owner_runs_the_lobby_until_revoked(visitors):
         await late.page.get_by_label("Your name", exact=True).fill("Late")
         await late.press("Continue")
         await late.sees("has been used, or is over ten minutes old")
-        await late.press("Go to the lobby")
+        await late.press("OK")
         await late.sees("with Rude Word")
         await late.misses("Run the lobby")
         await expect(late.page.get_by_label("Moderate")).to_have_count(0)

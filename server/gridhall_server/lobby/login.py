@@ -115,7 +115,11 @@ class Login:
 
     async def _identify(self, client: Client, hello: requests.Hello) -> tuple[Player, str]:
         if hello.secret:
-            return await self._player_of_link(client, hello.secret, hello.password or ""), ""
+            linked = await self._player_of_link(client, hello.secret, hello.password or "")
+            if hello.bot and not linked.bot:
+                # Its next `hello` would make them a bot for good.
+                raise Refusal("not_allowed", "That link is a person's, so a bot can't use it.")
+            return linked, ""
         token, name = hello.token, clean_name(hello.name or "")
         player = (
             await self._store.read(lambda db: players.identify(db, token), urgent=True) if token else None

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from gridhall_client.session.updates import LinkStatus
 from gridhall_client.window.tournament.words import ordinal
 from gridhall_shared import events, requests
-from gridhall_shared.sharing import CAUTION, Order
+from gridhall_shared.sharing import CAUTION, MakeOwner, Order
 from tests.client.window import screens
 from tests.client.window.messages import league, played, standing, tournament
 
@@ -209,4 +209,4 @@ def test_a_host_reads_the_whole_caution_before_inviting_over_the_internet(size, 
     note = next(w for w in stage.app.scene.widgets(stage.app.view) if CAUTION in getattr(w, "text", ""))
     assert len(stage.app.view.units.wrap(note.text, note.style, note.box.w)) <= 2
     stage.click("Invite over the internet")
-    assert (stage.scene, stage.app.network._local.orders) == ("Internet", [Order("tunnel")])
+    assert (stage.scene, stage.app.network._local.orders) == ("Internet", [MakeOwner("p0"), Order("tunnel")])

@@ -83,6 +83,11 @@ async def test_guesses_at_secrets_are_limited_and_a_devices_secret_makes_no_owne
     assert (codes[0], codes[-1]) == ("bad_secret", "rate_limited")
 
 
+async def test_a_bot_cannot_use_a_persons_link(world):
+    secret = (await (await world.player()).do("link_device"))["secret"]
+    assert await world.connect().refused("hello", protocol=1, secret=secret, bot=True) == "not_allowed"
+
+
 async def test_a_link_does_not_stand_in_for_the_servers_password(world):
     secret = (await (await world.player()).do("link_device"))["secret"]
     await world.start(password="sesame")

@@ -9,7 +9,7 @@ import { Tabs } from "./tabs.js";
 import { keepCopy } from "./token-copy.js";
 
 const HOME = ROOT.href.replace(/^http/, "ws");
-const FINAL = ["replaced", "banned", "bad_password", "bad_secret", "unsupported_protocol"];
+const FINAL = ["replaced", "banned", "bad_password", "unsupported_protocol"];
 const MAX_HOPS = 3;
 const MAX_ALTERNATES = 8;
 /** A connection that ends sooner than this counts as a failure, so that nothing loops fast. */
@@ -274,6 +274,8 @@ export class Session {
     if (error.code === "bad_token" && url === HOME && !this.#tokenRefused) {
       this.#tokenRefused = true;
       this.#hello();
+    } else if (error.code === "bad_secret") {
+      this.#block(error.code, error.message);
     } else {
       this.#reconnect(error.message);
     }

@@ -46,10 +46,7 @@ export class Claim {
     }
   }
 
-  /**
-   * A link that is used or old has a dialog of its own, like a device's link.
-   * @param {Failure} failure
-   */
+  /** @param {Failure} failure */
   #explain({ message }) {
     const view = () => [h("p", message), button("OK", () => this.#app.show(null), { class: "primary" })];
     this.#app.show({ title: "This link didn't work", view });

@@ -2,8 +2,9 @@
 
 import { publicLink } from "../facts.js";
 import { saved } from "../storage.js";
+import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
-import { linkBox, reachOf } from "../ui/share.js";
+import { linkBox, reachOf, secretQrCode } from "../ui/share.js";
 import { button } from "../ui/widgets.js";
 
 /** @param {App} app */
@@ -25,6 +26,7 @@ async function linkDevice(app) {
   const link = publicLink(`#device=${app.model.deviceSecret}`);
   const view = () => [
     h("p.note", "Open this on the other device, or paste it into the Gridhall window or terminal."),
+    secretQrCode(link),
     linkBox(app, link, "Play as me"),
     h(
       "p.note",
@@ -51,19 +53,9 @@ function askToSignOut(app) {
 
 /** @param {App} app */
 function askToForget(app) {
-  function forget() {
-    app.show(null);
-    app.send({ type: "forget" });
-  }
-  const view = () => [
-    h(
-      "p.note",
-      "Your name, ratings and record are deleted for good, on all your devices. Your opponents keep their rounds, against a deleted player.",
-    ),
-    button("Keep my data", () => app.show(null), { class: "primary" }),
-    button("Delete for good", forget),
-  ];
-  app.show({ title: "Delete your data?", view });
+  const words =
+    "Your name, ratings and record are deleted for good, on all your devices. Your opponents keep their rounds, against a deleted player.";
+  askBefore(app, { title: "Delete your data?", words, verb: "Delete for good" }, { type: "forget" });
 }
 
 /**
