@@ -249,7 +249,7 @@ def test_the_countdown_of_a_solo_round_says_whether_it_counts(stage, ranked):
 
 
 def test_a_frame_of_the_board_alone_shows_what_a_whole_one_would(stage):
-    screens.SCREENS["free_for_all"](stage)
+    screens.snake_crowd(stage)
     assert stage.app.draw(stage.surface, may_be_partial=True) is None
     stage.wait(40)
     part = stage.app.draw(stage.surface, may_be_partial=True)
