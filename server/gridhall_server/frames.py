@@ -5,8 +5,6 @@ import zlib
 
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
-from gridhall_shared.requests import MAX_REQUEST_BYTES
-
 # The first byte of a frame that is not a fragment.
 WHOLE_TEXT, WHOLE_DEFLATED_TEXT, WHOLE_PONG = 0x81, 0xC1, 0x8A
 # Smaller frames are sent as they are.
@@ -14,6 +12,7 @@ LARGE_FRAME_BYTES = 1024
 WINDOW_BITS = 12
 _FLUSH_MARK, _LAST_BLOCK = b"\x00\x00\xff\xff", b"\x03\x00"
 _MASKED = 0x80
+_SMALL = 256
 # The longest payloads whose length takes no extra bytes, and two.
 _SHORT, _MEDIUM = 125, 65_535
 
@@ -37,13 +36,15 @@ def deflated(frame: bytes) -> bytes:
     return text_frame(packed.removesuffix(_FLUSH_MARK), WHOLE_DEFLATED_TEXT)
 
 
+# Moves repeat, across rooms too, and setting zlib up for each is slow.
+@functools.lru_cache(maxsize=8192)
 def inflated(payload: bytes) -> bytes | None:
     """Return a client's short, compressed message, unless it needs the general code to judge it."""
     try:
-        message = zlib.decompress(payload + _FLUSH_MARK + _LAST_BLOCK, wbits=-zlib.MAX_WBITS, bufsize=256)
+        message = zlib.decompress(payload + _FLUSH_MARK + _LAST_BLOCK, wbits=-zlib.MAX_WBITS, bufsize=_SMALL)
     except zlib.error:
         return None
-    return message if len(message) <= MAX_REQUEST_BYTES else None
+    return message if len(message) <= _SMALL else None
 
 
 def ping_frame(payload: bytes) -> bytes:
