@@ -17,7 +17,7 @@ from gridhall_client.window.ui.scene import FRAME_MS
 BUSY_POLL_MS, IDLE_POLL_MS, IDLE_AFTER_MS = 3, 50, 1500
 LEAST_GAP_MS = 5
 # What lies beside a moving board is drawn this often, and after any input.
-WHOLE_FRAME_MS = 125
+WHOLE_FRAME_MS = 200
 PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 # A new size is saved once it has stayed this long, and not at every step of a drag.
 RESIZE_MS = 500

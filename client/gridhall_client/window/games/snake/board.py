@@ -6,7 +6,6 @@ just the cells that changed, so a frame costs about the same whatever the snakes
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import pygame
@@ -224,18 +223,20 @@ def _between(start: Point, end: Point, share: float) -> Point:
 
 def _stroke(surface: Surface, grid: Grid, line: Sequence[Point], skin: Skin) -> None:
     """Draw a body along `line`, round at every point but the first."""
-    corners, cell = [grid.pixel(place) for place in line], grid.cell
+    cell, left, top = grid.cell, grid.rect.x, grid.rect.y
+    corners = [(left + round(x * cell), top + round(y * cell)) for x, y in line]
+    # One pixel more, since an odd cell has no exact middle.
+    start, extra, clip = cell // 2 - cell % 2, cell % 2 * 3, surface.get_clip().clip
     for margin, colour in bands(skin, cell):
         wide = cell - 2 * margin
-        for (x1, y1), (x2, y2) in pairwise(corners):
-            # One pixel more, since an odd cell has no exact middle.
-            if y1 == y2:
-                bar = Rect(min(x1, x2) + cell // 2 - cell % 2, y1 + margin, abs(x2 - x1) + cell % 2 * 3, wide)
-            else:
-                bar = Rect(x1 + margin, min(y1, y2) + cell // 2 - cell % 2, wide, abs(y2 - y1) + cell % 2 * 3)
-            if (x1, y1) != (x2, y2):
-                shapes.fill(surface, colour, bar)
-            surface.blit(shapes.disc(wide, colour), (x2 + margin, y2 + margin))
+        disc, (x1, y1) = shapes.disc(wide, colour), corners[0]
+        for x2, y2 in corners[1:]:
+            if y1 != y2:
+                surface.fill(colour, clip(x1 + margin, min(y1, y2) + start, wide, abs(y2 - y1) + extra))
+            elif x1 != x2:
+                surface.fill(colour, clip(min(x1, x2) + start, y1 + margin, abs(x2 - x1) + extra, wide))
+            surface.blit(disc, (x2 + margin, y2 + margin))
+            x1, y1 = x2, y2
 
 
 def _put_head(surface: Surface, grid: Grid, place: Point, sprite: Surface) -> None:
