@@ -12,7 +12,8 @@ LARGE_FRAME_BYTES = 1024
 WINDOW_BITS = 12
 _FLUSH_MARK, _LAST_BLOCK = b"\x00\x00\xff\xff", b"\x03\x00"
 _MASKED = 0x80
-_SMALL = 256
+# Longer messages are left to the general code, so that the cache stays small.
+_MAX_CACHED_BYTES = 256
 # The longest payloads whose length takes no extra bytes, and two.
 _SHORT, _MEDIUM = 125, 65_535
 
@@ -41,10 +42,12 @@ def deflated(frame: bytes) -> bytes:
 def inflated(payload: bytes) -> bytes | None:
     """Return a client's short, compressed message, unless it needs the general code to judge it."""
     try:
-        message = zlib.decompress(payload + _FLUSH_MARK + _LAST_BLOCK, wbits=-zlib.MAX_WBITS, bufsize=_SMALL)
+        message = zlib.decompress(
+            payload + _FLUSH_MARK + _LAST_BLOCK, wbits=-zlib.MAX_WBITS, bufsize=_MAX_CACHED_BYTES
+        )
     except zlib.error:
         return None
-    return message if len(message) <= _SMALL else None
+    return message if len(message) <= _MAX_CACHED_BYTES else None
 
 
 def ping_frame(payload: bytes) -> bytes:

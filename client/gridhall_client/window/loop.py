@@ -16,7 +16,7 @@ from gridhall_client.window.ui.scene import FRAME_MS
 # `pygame.event.wait` looks for events every millisecond, which costs an idle menu far more than this.
 BUSY_POLL_MS, IDLE_POLL_MS, IDLE_AFTER_MS = 3, 50, 1500
 LEAST_GAP_MS = 5
-# What lies beside a moving board is drawn this often, and after any input.
+# While a board moves, the rest of the screen is drawn only this often, and after any input.
 WHOLE_FRAME_MS = 200
 PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 # A new size is saved once it has stayed this long, and not at every step of a drag.
@@ -93,7 +93,7 @@ class Loop:
         """Draw and show a frame. A key pressed meanwhile is treated as a reaction to the previous frame."""
         app = self._app
         self._follow_typing()
-        # A frame that takes in a tick has enough to do, so the next one is the whole one.
+        # A frame that shows a new tick is slow already, so drawing the whole screen may wait for a later one.
         may_be_partial = now - self._whole_at < WHOLE_FRAME_MS * (2 if self._has_news else 1)
         part, self._has_news = app.draw(screen(), may_be_partial=may_be_partial), False
         if may_skip and app.scene.plays and pygame.event.peek(pygame.KEYDOWN):
