@@ -68,8 +68,8 @@ interface Page {
 interface Place extends Page {
   code: string;
   askToLeave(always?: boolean): void;
-  /** Whether we are in a round with other people. */
-  isPlayingOthers(): boolean;
+  /** Whether we would lose a round by leaving. */
+  isPlaying(): boolean;
   visibilityChanged(): void;
 }
 
@@ -79,6 +79,10 @@ interface Dialog {
   hear?(update: Update): void;
   /** Whether it must be answered. */
   required?: boolean;
+  /** Whether what it is about has gone, which closes it. */
+  isOver?(): boolean;
+  /** Whether it closes when a round of ours begins, unless something is being typed in it. Others stay. */
+  givesWay?: boolean;
 }
 
 /** A choice among values of some options. `Row` in menus.py explains each field. */

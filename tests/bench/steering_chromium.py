@@ -4,7 +4,7 @@ import json
 import sys
 from contextlib import asynccontextmanager
 
-from tests.support.browser import DESKTOP, chromium, link
+from tests.support.browser import DESKTOP, LOOK_FIRST, chromium, link
 
 # A key takes some milliseconds to get from here to the page. So the page says where the head was when the
 # key arrived, and whether that was after the end of the tick in which it was pressed.
@@ -42,6 +42,7 @@ class Player:
 async def playing(url, token):
     async with chromium() as browser:
         page = await browser.new_page(**DESKTOP)
+        await page.add_init_script(LOOK_FIRST)
         saved = json.dumps({"token": token, "name": "Player"})
         await page.add_init_script(f"localStorage['gridhall:/'] ??= {json.dumps(saved)};\n{NOTE_KEYS}")
         await page.goto(link(url))

@@ -32,6 +32,16 @@ WATCH_FOR = """text => ({
     new MutationObserver(look).observe(document.body, changes);
   }),
 })"""
+# A control ignores presses for half a second after it has changed, going by the event's time. So that no
+# test waits for that, a press is dated a second later, as if the person had looked first.
+# `Tab.without_looking` dates it otherwise.
+LOOK_FIRST = """for (const type of ["pointerdown", "click"]) {
+  const date = event => Object.defineProperty(event, "timeStamp", {
+    value: window.pressesAt ?? performance.now() + 1000,
+  });
+  addEventListener(type, date, { capture: true });
+}"""
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 expect.set_options(timeout=WAIT_SECONDS * 1000)
 
@@ -90,6 +100,19 @@ class Tab:
         scope = scope.get_by_role("region", name=within, exact=True) if within else scope
         button = scope.get_by_role("button", name=name, exact=True)
         await (button.tap() if await self.page.evaluate("navigator.maxTouchPoints") else button.click())
+
+    async def confirm(self, name, verb=None):
+        """Press a button that asks first, and agree."""
+        await self.press(name)
+        await expect(self.page.get_by_role("dialog").get_by_role("button", name="Cancel")).to_be_visible()
+        await self.press(verb or name)
+
+    @contextlib.asynccontextmanager
+    async def without_looking(self):
+        """In this block, presses come from somebody who has seen the screen only as it was before it."""
+        await self.page.evaluate(f"{NEXT_FRAME}.then(() => window.pressesAt = performance.now() + 500)")
+        yield
+        await self.page.evaluate("delete window.pressesAt")
 
     async def choose(self, row, label):
         group = self.page.get_by_role("radiogroup", name=row, exact=True)
@@ -159,6 +182,7 @@ class Visitors:
     async def open(self, device=PHONE, *, beside=None, **options):
         context = beside.page.context if beside else await self._browser.new_context(**device | options)
         self.tabs.append(tab := Tab(await context.new_page()))
+        await tab.page.add_init_script(LOOK_FIRST)
         return tab
 
     async def __aenter__(self):

@@ -15,6 +15,10 @@ WAIT_FOR_THE_OTHER_TAB = """if (performance.getEntriesByType("navigation")[0]?.t
 }"""
 
 
+def port_of(server):
+    return int(server.url.rpartition(":")[2])
+
+
 async def open_room(server, game="tictactoe", name="Heron", password=None, public=False, **options):
     """Return a Python client who hosts a new room, and the room's code."""
     host = await server.client(name, password=password)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from gridhall_client.testing import serve
-from tests.support.browser import DESKTOP, PHONE, Visitors, chromium, link
+from tests.support.browser import DESKTOP, NEXT_FRAME, PHONE, Visitors, chromium, link
 from tests.web.helpers import open_room
 from tests.web.lesson import NAMES, Pupils
 
@@ -165,7 +165,7 @@ async def every_screen(server, tab):
 async def resize(tab, size):
     width, height = SIZES[size]
     await tab.page.set_viewport_size({"width": width, "height": height})
-    await tab.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    await tab.page.evaluate(NEXT_FRAME)
 
 
 async def main(folder):

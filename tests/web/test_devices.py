@@ -96,7 +96,7 @@ async def test_deleting_the_player_of_an_older_tab_keeps_the_one_that_a_link_has
     await older.page.goto(link(server.url, f"r/{code}"))
     await older.page.get_by_label("Your name").press("Enter")
     await older.until(lambda: older.latest("room"))
-    newer = await older.page.context.new_page()
+    newer = (await visitors.open(beside=older)).page
     await newer.goto(await device_link(phone, "Wren"))
     await newer.get_by_role("button", name="Use the link").click()
     await expect(newer.get_by_text("You are Wren here now").first).to_be_visible()

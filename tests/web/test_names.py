@@ -35,7 +35,7 @@ async def test_an_organisers_rename_and_removal_reach_the_wall_and_the_chat(serv
     await pupil.press("Chat: new messages")
     await pupil.sees("Boo")
     await teacher.press("Troll")
-    await teacher.press("Remove for good")
+    await teacher.confirm("Remove for good", "Remove")
     for tab, gone in (teacher, "Troll"), (pupil, "Troll"), (pupil, "Boo"):
         await tab.misses(gone)
     await teacher.press("End")

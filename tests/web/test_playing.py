@@ -32,7 +32,7 @@ async def test_two_taps_seat_a_guest_who_wins_and_has_a_rematch(server, visitors
     await tab.press("Play it again")
     await host.expect("snapshot", round=2)
     await tab.marks("." * 9)
-    await tab.press("Resign")
+    await tab.confirm("Resign")
     await tab.sees("Heron wins")
 
 
@@ -149,7 +149,7 @@ async def test_the_host_copies_the_link_sets_options_locks_and_kicks(server, vis
     await tab.press("Lock")
     await guest.expect("room", locked=True)
     await tab.press("Manage Guest")
-    await tab.press("Kick them out for good")
+    await tab.confirm("Kick them out for good", "Kick them out")
     await guest.expect("left", reason="kicked")
     await tab.press("Add a computer: Easy")
     await tab.press("Start now")

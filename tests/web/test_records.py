@@ -78,7 +78,7 @@ async def test_a_quick_match_without_a_move_is_not_rated_and_its_winner_keeps_th
         await player.expect("room")
     tab = await take_over(visitors, server, otter)
     await tab.sees("Round 1 · rated")
-    await tab.press("Resign")
+    await tab.confirm("Resign")
     await heron.expect("snapshot", phase="over")
     await heron.send("leave")
     await tab.until(lambda: len(tab.latest("room")["players"]) == 1)

@@ -8,7 +8,14 @@ from playwright.async_api import expect
 from gridhall_client.testing import serve
 from tests.support.browser import DESKTOP, WAIT_SECONDS, link
 from tests.support.proxy import Proxy
-from tests.web.helpers import WAIT_FOR_THE_OTHER_TAB, in_a_game, open_room, plays_on, with_false_server
+from tests.web.helpers import (
+    WAIT_FOR_THE_OTHER_TAB,
+    in_a_game,
+    open_room,
+    plays_on,
+    port_of,
+    with_false_server,
+)
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -18,10 +25,6 @@ SET_HIDDEN = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
-
-
-def port_of(server):
-    return int(server.url.rpartition(":")[2])
 
 
 @pytest.mark.parametrize("script", ["", BLOCK_STORAGE], ids=["storage", "blocked storage"])

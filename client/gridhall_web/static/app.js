@@ -14,6 +14,7 @@ import { becomeGuest, save, saved } from "./storage.js";
 import { TournamentPage } from "./tournament/tournament.js";
 import { Attention } from "./ui/attention.js";
 import { retryStayingAwake, stayAwake } from "./ui/awake.js";
+import { activeBox, guarded, guardInput } from "./ui/guard.js";
 import { play, unlockSound } from "./ui/sound.js";
 
 /** @type {Record<string, string>} */
@@ -44,6 +45,10 @@ export class App {
   #timer = 0;
   #timerAt = Infinity;
 
+  constructor() {
+    guardInput();
+  }
+
   /**
    * @param {EntryRequest} [request]
    * @param {string} [newName]
@@ -63,10 +68,41 @@ export class App {
    * @param {ClientMessage} request
    */
   async send(request) {
-    const failure = await this.session.send(request);
+    const answer = this.session.send(request);
+    this.#leaveWithoutLink();
+    const failure = await answer;
     if (failure) this.#hear(failure);
     this.redraw();
     return !failure;
+  }
+
+  /**
+   * Send what a dialog was filled in for. Unless that works, the dialog stays, with what was typed.
+   * @param {ClientMessage} request
+   */
+  async submit(request) {
+    const { dialog } = this;
+    if ((await this.send(request)) && this.dialog === dialog) this.show(null);
+  }
+
+  /** Stop waiting to be let in. If the server may have heard us, it is told that we leave. */
+  stopEntering() {
+    if (this.session.pending.dropEntry()) this.send({ type: "leave" });
+    this.#left();
+  }
+
+  /** Nobody is kept in a room for want of a link. The server hears of it when the link is back. */
+  #leaveWithoutLink() {
+    const isDown = this.model.link.state !== "online";
+    if (isDown && this.place && this.session.pending.isLeaving) this.#hear({ type: "left" });
+  }
+
+  /** Give the screen and the keys to a round of ours that begins, unless a line is being typed. */
+  makeWayForRound() {
+    const box = activeBox();
+    if (box?.value) return;
+    if (this.dialog?.givesWay) this.show(null);
+    if (!this.dialog) box?.blur();
   }
 
   /**
@@ -78,7 +114,7 @@ export class App {
     // A fresh game against the computer goes on looking for a quick match, if this one does.
     const seeking = alone && this.model.room?.seeking;
     const go = () => {
-      if (this.#place) this.send({ type: "leave" });
+      if (this.place) this.send({ type: "leave" });
       this.send(seeking ? { ...request, seeking } : request);
       this.show(null);
     };
@@ -118,7 +154,7 @@ export class App {
 
   /** Go on in this tab as a new player. */
   becomeSomebodyElse() {
-    const code = this.#place?.code ?? document.body.dataset.code;
+    const code = this.place?.code ?? document.body.dataset.code;
     becomeGuest(this.session.newName);
     setPath(code ? `r/${code}` : "", "replace");
     location.reload();
@@ -144,7 +180,8 @@ export class App {
     this.#timerAt = Infinity;
     clearTimeout(this.#timer);
     if (this.model.link.state === "online") this.#ask();
-    draw(this, blockedDialog(this) ?? this.dialog);
+    if (this.dialog?.isOver?.()) this.dialog = null;
+    guarded(() => draw(this, blockedDialog(this) ?? this.dialog));
   }
 
   /** Send those of the page's questions that are new. */
@@ -168,7 +205,7 @@ export class App {
     this.page = page;
     this.dialog = this.toast = null;
     this.#askAgain();
-    stayAwake(!!this.#place);
+    stayAwake(!!this.place);
     scrollTo(0, 0);
   }
 
@@ -183,7 +220,10 @@ export class App {
     if (["renamed", "removed"].includes(update.type) && this.toast?.kind === "news") this.toast = null;
     const handled = this.page.hear?.(update);
     this.dialog?.hear?.(update);
-    if (update.type === "link") this.#claim.use();
+    if (update.type === "link") {
+      this.#claim.use();
+      this.#leaveWithoutLink();
+    }
     if (update.type === "welcome" || update.type === "owner") this.#askAgain();
     else if (update.type === "left") this.#left(DEPARTURES[update.reason ?? ""]);
     else if (update.type === "notice" && update.kind === "new_identity") this.say(update.message);
@@ -197,6 +237,8 @@ export class App {
 
   /** @param {Room | Tournament} place */
   #entered(place) {
+    // A new connection is told of the place that we left while there was none.
+    if (this.session.pending.isLeaving) return;
     const { code } = place;
     const isRoom = place.type === "room";
     const takesPart = isRoom
@@ -207,14 +249,14 @@ export class App {
     if (saved.room?.code !== code || saved.room.type !== way.type) {
       save({ room: way, last: isRoom && place.quick ? undefined : way });
     }
-    if (this.#place?.code === code) return;
-    const dialog = this.dialog?.required ? this.dialog : null;
+    if (this.place?.code === code) return;
+    const { dialog } = this;
     setPath(`r/${code}`, pathNow().startsWith("r/") ? "replace" : "push");
     this.#open(isRoom ? new RoomPage(this, code) : new TournamentPage(this, code));
     this.dialog = dialog;
   }
 
-  get #place() {
+  get place() {
     return "code" in this.page ? /** @type {Place} */ (this.page) : null;
   }
 
@@ -237,9 +279,9 @@ export class App {
     if (request && this.#asked.has(JSON.stringify(request)) && ["rate_limited", "unavailable"].includes(code))
       this.#askAgain();
     if (request && isEntry(request) && code === "already_in_room") {
-      const isThere = "code" in request && request.code === this.#place?.code;
+      const isThere = "code" in request && request.code === this.place?.code;
       if (!isThere) this.show(conflictDialog(this, request));
-    } else if (request && isEntry(request) && !this.#place) {
+    } else if (request && isEntry(request) && !this.place) {
       this.#left();
       this.show(refusalDialog(this, request, error));
     } else if (!handled) {
@@ -260,32 +302,38 @@ export class App {
     }
     for (const type of ["online", "pageshow"]) addEventListener(type, () => this.session.wake());
     addEventListener("beforeunload", (event) => {
-      if (this.#place?.isPlayingOthers() && this.model.live) event.preventDefault();
+      const people = this.model.room?.players.filter((player) => !player.ai) ?? [];
+      if (this.place?.isPlaying() && people.length > 1 && this.model.live) event.preventDefault();
     });
     addEventListener("pagehide", () => this.session.suspend());
     document.addEventListener("visibilitychange", () => {
       if (!document.hidden) this.session.wake();
-      stayAwake(!!this.#place && !document.hidden);
-      this.#place?.visibilityChanged();
+      stayAwake(!!this.place && !document.hidden);
+      this.place?.visibilityChanged();
     });
     addEventListener("keydown", (event) => {
-      const typing = event.target instanceof HTMLInputElement && event.target.type !== "range";
-      if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog"))
-        return;
-      if (this.page.press?.(event)) event.preventDefault();
+      if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+      const { target, key } = event;
+      const box = target instanceof HTMLInputElement && target.type !== "range" ? target : null;
+      // In an empty box the arrows have nothing to do, so they are the game's.
+      if (box && (box.value || !key?.startsWith("Arrow"))) return;
+      if (this.page.press?.(event)) {
+        event.preventDefault();
+        box?.blur();
+      }
       this.redraw();
     });
     addEventListener("popstate", () => {
       save({});
       if (this.#claim.take()) {
-        if (!this.#place) this.#open(pageAt(this, pathNow()));
+        if (!this.place) this.#open(pageAt(this, pathNow()));
         return this.#claim.use();
       }
-      if (!this.#place) return this.#open(pageAt(this, pathNow()));
+      if (!this.place) return this.#open(pageAt(this, pathNow()));
       // Back is easily pressed by accident, with a thumb at the screen's edge.
-      setPath(`r/${this.#place.code}`, "push");
+      setPath(`r/${this.place.code}`, "push");
       if (this.dialog) this.show(null);
-      else this.#place.askToLeave(true);
+      else this.place.askToLeave(true);
     });
   }
 }

@@ -73,6 +73,13 @@ export class Pending {
     });
   }
 
+  /** Give up a request to enter, and return whether it may have reached the server. */
+  dropEntry() {
+    const found = [...this.#open].find(([, { request }]) => isEntry(request));
+    if (found) this.#close(found[0]);
+    return !!found?.[1].tries;
+  }
+
   /**
    * Close the request that a message answers, or repeat it later if it may work then.
    * @param {Received<"done" | "error">} answer

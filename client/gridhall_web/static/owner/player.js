@@ -91,7 +91,7 @@ class PlayerDialog {
   #choices({ player, label, owner, banned }) {
     const app = this.#app;
     if (owner) return h("p.note", "Only the server's operator can rename or ban an owner.");
-    if (banned) return button("Unban", () => this.#act({ type: "unban", player }), { class: "primary" });
+    if (banned) return button("Unban", () => app.submit({ type: "unban", player }), { class: "primary" });
     if (this.#link) return this.#deviceLink();
     const words = [h("bdi", label), " is disconnected and can't come back, and their name is hidden."];
     const ban = () =>
@@ -99,7 +99,7 @@ class PlayerDialog {
     return [
       form(
         "form.stack",
-        (field) => this.#act({ type: "rename", player, name: field("name").value, everywhere: true }),
+        (field) => app.submit({ type: "rename", player, name: field("name").value, everywhere: true }),
         field("New name", { name: "name", required: true, maxlength: facts.name_length }),
         h("p.note", "It holds everywhere in this lobby, and they can't change it."),
         h("button.primary", "Rename"),
@@ -119,13 +119,5 @@ class PlayerDialog {
       linkBox(this.#app, this.#link, "Your player on a new device"),
       reachOf(this.#link) && h("p.warning", reachOf(this.#link)),
     ];
-  }
-
-  /**
-   * The dialog stays after a refusal, with what was typed.
-   * @param {ClientMessage} request
-   */
-  async #act(request) {
-    if ((await this.#app.send(request)) && this.#app.dialog === this) this.#app.show(null);
   }
 }

@@ -20,17 +20,27 @@ export class Chat {
     this.#app = app;
   }
 
+  get hasDraft() {
+    return !!this.#draft;
+  }
+
   open() {
     const box = document.querySelector(".chat input");
     if (box instanceof HTMLElement) box.focus();
-    else if (this.#app.model.hasChat) this.#app.show({ title: "Chat", view: () => this.panel() });
+    else if (this.#app.model.hasChat)
+      this.#app.show({
+        title: "Chat",
+        view: () => this.panel(),
+        isOver: () => !this.#app.model.hasChat,
+        givesWay: true,
+      });
   }
 
   /** The button that opens the dialog. */
   button() {
     const { chat, hasChat } = this.#app.model;
     const unread = chat.some((line) => line.player && line.id > this.#seen);
-    const look = { class: `quiet square ${unread ? "unread" : ""}` };
+    const look = { title: "Chat", class: `quiet square ${unread ? "unread" : ""}` };
     return hasChat && iconButton("chat", unread ? "Chat: new messages" : "Chat", () => this.open(), look);
   }
 
@@ -56,9 +66,10 @@ export class Chat {
       autocomplete: "off",
       enterkeyhint: "send",
       autofocus: !!this.#app.dialog,
-      mounted: (/** @type {HTMLInputElement} */ input) => {
-        input.value = this.#draft;
-      },
+      value: this.#draft,
+      // A line that is being typed goes on in the dialog, if the next screen has no chat of its own.
+      mounted: (/** @type {HTMLElement} */ input) =>
+        !this.#app.dialog && input.addEventListener("lost", () => this.#app.dialog || this.open()),
       oninput: (/** @type {{target: HTMLInputElement}} */ event) => {
         this.#draft = event.target.value;
       },
@@ -90,9 +101,11 @@ export class Chat {
     const text = box.value.trim();
     this.#draft = box.value = "";
     // The keys belong to the game again.
-    if (!this.#app.dialog && this.#app.model.snapshot) box.blur();
+    const { snapshot, seat } = this.#app.model;
+    if (!this.#app.dialog && snapshot && !snapshot.outcome && seat !== null) box.blur();
     // Give a line back if it was not sent, unless the next one has been begun.
     if (text && !(await this.#app.send({ type: "chat", text }))) this.#draft = box.value ||= text;
+    this.#app.redraw();
   }
 
   /** @param {Model["chat"][number]} line */

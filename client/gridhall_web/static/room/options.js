@@ -53,5 +53,5 @@ export function showOptions(app) {
       button("Done", () => app.show(null), { class: "primary pinned" }),
     ];
   }
-  app.show({ title: "Game and options", view });
+  app.show({ title: "Game and options", view, givesWay: true });
 }

@@ -1,12 +1,12 @@
 // The page of a room: waiting for a round, or playing one.
 
 import { describe, gameNamed, isKnown } from "../games/index.js";
-import { costOfLeaving } from "../tournament/words.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { play } from "../ui/sound.js";
 import { button } from "../ui/widgets.js";
 import { Chat } from "./chat.js";
+import { askToLeave } from "./leaving.js";
 import { Swipes } from "./swipes.js";
 import { ROOMY, tableView } from "./table.js";
 import { waitingView } from "./waiting.js";
@@ -54,7 +54,7 @@ export class RoomPage {
       this.#round = round;
       this.#aside = null;
       this.table = round && room && snapshot ? gameNamed(room.game).table(this.#app, room, snapshot) : null;
-      if (this.table?.isPlaying() && !this.#app.dialog?.required) this.#app.show(null);
+      if (this.table?.isPlaying()) this.#app.makeWayForRound();
     }
     this.table?.hear(update);
     if (update.type === "chat" && update.player !== me?.player) {
@@ -102,9 +102,8 @@ export class RoomPage {
     });
   }
 
-  isPlayingOthers() {
-    const people = this.#app.model.room?.players.filter((player) => !player.ai) ?? [];
-    return !!this.table?.isPlaying() && people.length > 1;
+  isPlaying() {
+    return !!this.table?.isPlaying();
   }
 
   /**
@@ -118,45 +117,12 @@ export class RoomPage {
 
   leave() {
     this.#app.send({ type: "leave" });
-    this.#app.show(null);
   }
 
   /** Leave, after asking if that would lose a round. With `always`, ask in any case. */
   askToLeave(always = false) {
-    const app = this.#app;
-    if (!always && !app.model.tournament && !this.table?.isPlaying()) return this.leave();
+    if (!always && !this.#app.model.tournament && !this.isPlaying()) return this.leave();
     this.table?.hide?.();
-    const giveUp = (/** @type {"resign" | "leave"} */ type) => () => {
-      // Asking paused the game, and the others are to play on.
-      const { snapshot, seat } = app.model;
-      if (snapshot?.phase === "paused" && snapshot.paused_by === seat) app.send({ type: "resume" });
-      app.send({ type });
-      app.show(null);
-    };
-    const view = () => [
-      this.table?.isPlaying() &&
-        h(
-          "p.note",
-          app.model.room?.open_seats
-            ? "Come back before the round ends, and you have your points."
-            : "If you leave or resign, the round counts as lost.",
-        ),
-      app.model.tournament &&
-        h("p.note", `Leaving takes you out of the tournament. ${costOfLeaving(app.model.tournament)}`),
-      h(
-        "div.buttons",
-        button("Stay", () => app.show(null), { class: "primary" }),
-        this.table?.isPlaying() &&
-          !app.model.room?.open_seats &&
-          button("Resign", giveUp("resign"), { key: "resign" }),
-        button("Leave", giveUp("leave")),
-      ),
-    ];
-    app.show({
-      title: this.table?.isPlaying()
-        ? "Stop this game?"
-        : `Leave this ${app.model.tournament ? "tournament" : "room"}?`,
-      view,
-    });
+    askToLeave(this.#app);
   }
 }

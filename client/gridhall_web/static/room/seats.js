@@ -4,6 +4,7 @@ import { describe, gameNamed } from "../games/index.js";
 import { moderateButton } from "../owner/player.js";
 import { editProfile } from "../screens/profile.js";
 import { range } from "../screens/setup.js";
+import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button, iconButton } from "../ui/widgets.js";
@@ -124,28 +125,54 @@ function row(app, room, person, badge, notes, isReady = false) {
  * @param {App} app
  * @param {{player: string, ai?: string | null}} person
  */
-function manage(app, person) {
-  const act = (/** @type {"kick" | "hand_over"} */ type) => () => {
-    app.send({ type, player: person.player });
-    app.show(null);
+function manage(app, { player, ai }) {
+  const { model } = app;
+  const label = () => {
+    const { players = [], watchers = [] } = model.room ?? {};
+    return [...players, ...watchers].find((each) => each.player === player)?.label;
   };
-  const areBothPlaying = () => {
-    const { room } = app.model;
+  /**
+   * @param {"kick" | "hand_over"} type
+   * @param {string} title
+   * @param {string} effect
+   * @param {string} verb
+   */
+  const ask = (type, title, effect, verb) => () =>
+    askBefore(
+      app,
+      () =>
+        !!label() && {
+          title,
+          words: [h("strong", h("bdi", label())), effect, type === "kick" && warning()],
+          verb,
+        },
+      { type, player },
+    );
+  function warning() {
+    const { room } = model;
     const isInPlay = room && !["waiting", "over"].includes(room.phase) && room.seat !== null;
-    return isInPlay && room.players.some((each) => each.player === person.player);
-  };
-  const view = () => [
-    areBothPlaying() && h("p.warning", "If you take them out of this round, you are out of it too."),
-    !person.ai && app.model.room?.can.includes("hand_over") && button("Make them the host", act("hand_over")),
-    button(person.ai ? "Remove" : "Kick them out for good", act("kick")),
-  ];
+    const areBothPlaying = isInPlay && room.players.some((each) => each.player === player);
+    return areBothPlaying && h("span.warning", " If you take them out of this round, you are out of it too.");
+  }
+  const handOver = ask(
+    "hand_over",
+    "Hand over the room?",
+    " becomes the host, and you no longer are.",
+    "Hand over",
+  );
+  const kick = ask("kick", "Kick them out?", " has to leave, and can't come back.", "Kick them out");
   app.show({
     get title() {
-      const { players = [], watchers = [] } = app.model.room ?? {};
-      const here = [...players, ...watchers].find((each) => each.player === person.player);
-      return here?.label ?? "Somebody who has gone";
+      return label() ?? "";
     },
-    view,
+    isOver: () => !label(),
+    view: () =>
+      ai
+        ? [warning(), button("Remove", () => app.submit({ type: "kick", player }))]
+        : [
+            model.room?.can.includes("hand_over") && button("Make them the host", handOver),
+            button("Kick them out for good", kick),
+          ],
   });
 }
 

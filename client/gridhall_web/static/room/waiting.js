@@ -22,7 +22,13 @@ export function waitingView(app, page, room) {
     title: describe(room.game).title,
     note: room.seat === null ? "watching" : "",
   });
-  if (room.phase !== "waiting" || room.tournament) return h("main.splash", h("h1", "Starting the game…"));
+  if (room.phase !== "waiting" || room.tournament)
+    return h(
+      "main.splash",
+      h("h1", "Starting the game…"),
+      page.chat.hasDraft && page.chat.panel(),
+      button("Leave", () => page.askToLeave(true)),
+    );
   if (room.quick) return h("div.page.narrow", { key: "queue" }, top, queue(app, page, room));
   const panels = [invitation(app, room), seatsPanel(app, room)];
   // The invitation comes first only while it is what the host is waiting on.
@@ -37,7 +43,7 @@ export function showRoom(app) {
     const { room } = app.model;
     return room && [seatsPanel(app, room), invitation(app, room)];
   };
-  app.show({ title: `Room ${app.model.room?.code}`, view });
+  app.show({ title: `Room ${app.model.room?.code}`, view, givesWay: true });
 }
 
 /**

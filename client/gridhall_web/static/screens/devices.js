@@ -39,16 +39,13 @@ async function linkDevice(app) {
 
 /** @param {App} app */
 function askToSignOut(app) {
-  async function signOut() {
-    app.show(null);
-    if (await app.send({ type: "sign_out_others" })) app.say("Only this device is you now.");
-  }
-  const view = () => [
-    h("p.note", "They will need a new link to be you again."),
-    button("Cancel", () => app.show(null)),
-    button("Sign them out", signOut, { class: "primary" }),
-  ];
-  app.show({ title: "Sign out your other devices?", view });
+  const question = {
+    title: "Sign out your other devices?",
+    words: "They will need a new link to be you again.",
+    verb: "Sign them out",
+    done: "Only this device is you now.",
+  };
+  askBefore(app, question, { type: "sign_out_others" });
 }
 
 /** @param {App} app */

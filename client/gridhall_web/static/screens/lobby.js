@@ -23,6 +23,8 @@ export class LobbyPage {
   title = facts.name;
   #app;
   #offset = 0;
+  /** What is in the box for a code, which is made again after an attempt to enter. */
+  #typed = "";
   /** @type {Sent<"join" | "watch"> | null} */
   #last = null;
   /** @type {Received<"rooms"> | null} */
@@ -59,7 +61,11 @@ export class LobbyPage {
   view() {
     const app = this.#app;
     if (app.session.pending.isEntering)
-      return h("main.splash", h("h1", { role: "status" }, "Entering the room…"));
+      return h(
+        "main.splash",
+        h("h1", { role: "status" }, "Entering the room…"),
+        button("Cancel", () => app.stopEntering()),
+      );
     const name = h("bdi.clip", (saved.name && app.model.me?.name) || saved.name || "Name");
     const profile = button(name, () => editProfile(app), {
       icon: "people",
@@ -78,10 +84,37 @@ export class LobbyPage {
         last &&
           button(`Back to ${last.code}`, () => app.enter(last), { class: "chosen across", icon: "people" }),
         GAMES.map((game) => gameCard(app, game, this.#rooms?.waiting[game.name] ?? 0)),
-        h("div.stack", codeBox(app), links(app)),
+        h("div.stack", this.#codeBox(), links(app)),
         this.#roomList(),
       ),
       footer(),
+    );
+  }
+
+  #codeBox() {
+    const box = {
+      name: "code",
+      "aria-label": "Room code",
+      placeholder: "Code",
+      required: true,
+      maxlength: 200,
+      autocapitalize: "characters",
+      autocomplete: "off",
+      spellcheck: "false",
+      value: this.#typed,
+      oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => {
+        this.#typed = target.value;
+      },
+    };
+    return form(
+      "form.panel.stack",
+      (_, choice) => {
+        const code = codeIn(this.#typed);
+        this.#app.enter(choice === "watch" ? { type: "watch", code } : { type: "join", code, wait: true });
+      },
+      h("h2.caption", "Got a code?"),
+      h("input.code-box", box),
+      h("div.buttons", h("button", "Join"), h("button", { value: "watch" }, icon("eye"), "Watch")),
     );
   }
 
@@ -159,26 +192,6 @@ function playNowButton(app) {
     icon: "play",
     "aria-label": "Play now",
   });
-}
-
-/** @param {App} app */
-function codeBox(app) {
-  const look = {
-    placeholder: "Code",
-    autocapitalize: "characters",
-    autocomplete: "off",
-    spellcheck: "false",
-  };
-  return form(
-    "form.panel.stack",
-    (field, choice) => {
-      const code = codeIn(field("code").value);
-      app.enter(choice === "watch" ? { type: "watch", code } : { type: "join", code, wait: true });
-    },
-    h("h2.caption", "Got a code?"),
-    h("input.code-box", { name: "code", "aria-label": "Room code", required: true, maxlength: 200, ...look }),
-    h("div.buttons", h("button", "Join"), h("button", { value: "watch" }, icon("eye"), "Watch")),
-  );
 }
 
 /** @param {App} app */

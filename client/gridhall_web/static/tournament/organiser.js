@@ -72,51 +72,62 @@ function showSettings(app) {
  * @param {Tournament} tournament
  */
 function askToEnd(app, { ending: break_off, format }) {
-  function end() {
-    app.send({ type: "end_tournament", break_off });
-    app.show(null);
-  }
   const words = break_off
     ? "The games in play are broken off, and don't count."
     : "No more games begin. Those in play are finished, and count.";
-  const view = () => [
-    h("p.note", words),
-    format === "league" && app.model.tournament?.phase === "running" && h("p.note", forfeits_if_ended),
-    h(
-      "div.buttons",
-      button("Go on", () => app.show(null)),
-      button(break_off ? "Break them off" : "End it", end, { class: "primary" }),
-    ),
-  ];
-  app.show({ title: break_off ? "Break off the last games?" : "End the tournament?", view });
+  function question() {
+    const phase = app.model.tournament?.phase;
+    return (
+      phase !== "over" && {
+        title: break_off ? "Break off the last games?" : "End the tournament?",
+        words: [words, format === "league" && phase === "running" && ` ${forfeits_if_ended}`],
+        verb: break_off ? "Break them off" : "End it",
+      }
+    );
+  }
+  askBefore(app, question, { type: "end_tournament", break_off });
 }
 
 /**
- * The name is not the dialog's title, since the dialog may be on the projector and the name rude.
+ * The name is not the dialog's title, since the dialog may be on the projector and the name rude. Only the questions
+ * before what can't be taken back show it.
  * @param {App} app
  * @param {Standing} entrant
  */
-export function manageEntrant(app, { player, tag, bot }) {
+export function manageEntrant(app, { player, label, tag, bot }) {
   const code = app.model.tournament?.code;
+  const name = () =>
+    h(
+      "strong",
+      h("bdi", app.model.tournament?.standings.find((line) => line.player === player)?.label ?? label),
+    );
   const handOver = () =>
     askBefore(
       app,
-      {
+      () => ({
         title: `Hand over to player #${tag}?`,
-        words: "They become the organiser, and you no longer are. Only they or an owner can give it back.",
+        words: [
+          name(),
+          " becomes the organiser, and you no longer are. Only they or an owner can give it back.",
+        ],
         verb: "Hand over",
-      },
+      }),
       { type: "hand_over", player, code },
     );
-  /** @param {ClientMessage} request */
-  function act(request) {
-    app.send(request);
-    app.show(null);
-  }
+  const remove = () =>
+    askBefore(
+      app,
+      () => ({
+        title: `Remove player #${tag}?`,
+        words: [name(), " can't come back, and their games count for nobody."],
+        verb: "Remove",
+      }),
+      { type: "kick", player },
+    );
   const view = () =>
     form(
       "form.stack",
-      (field) => act({ type: "rename", player, name: field("name").value, code }),
+      (field) => app.submit({ type: "rename", player, name: field("name").value, code }),
       field("New name", { name: "name", required: true, maxlength: facts.name_length }),
       h("p.note", "The new name holds in your tournaments, later ones too. Elsewhere they keep their own."),
       h("button.primary", "Rename"),
@@ -124,10 +135,8 @@ export function manageEntrant(app, { player, tag, bot }) {
       mayModerate(app, player) &&
         button("Moderate in the whole lobby", () => moderate(app, player), { icon: "shield" }),
       player !== app.model.me?.player &&
-        app.model.tournament?.phase !== "over" && [
-          h("p.note", "Somebody who is removed can't come back, and their games count for nobody."),
-          button("Remove for good", () => act({ type: "kick", player })),
-        ],
+        app.model.tournament?.phase !== "over" &&
+        button("Remove for good", remove),
     );
   app.show({ title: `Player #${tag}`, view });
 }

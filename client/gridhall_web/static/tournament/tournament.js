@@ -2,9 +2,11 @@
 
 import { isKnown } from "../games/index.js";
 import { Chat } from "../room/chat.js";
+import { askToLeave } from "../room/leaving.js";
 import { RoomPage } from "../room/room.js";
 import { ReplayPage } from "../screens/replay.js";
 import { bar } from "../ui/bar.js";
+import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { breakButton, entrantView } from "./entrant.js";
@@ -12,7 +14,6 @@ import { organiserButtons } from "./organiser.js";
 import { beforeStart, inPlay } from "./projector.js";
 import { Results } from "./results.js";
 import { Wall } from "./wall.js";
-import { costOfLeaving } from "./words.js";
 
 /** How long a game's result stays on screen, unless the next game begins sooner. */
 const RESULT_MS = 3000;
@@ -88,8 +89,8 @@ export class TournamentPage {
     return this.#inner?.press?.(event) ?? false;
   }
 
-  isPlayingOthers() {
-    return this.#room?.isPlayingOthers() ?? false;
+  isPlaying() {
+    return this.#you?.status === "playing" && !!this.#room?.isPlaying();
   }
 
   visibilityChanged() {
@@ -98,23 +99,11 @@ export class TournamentPage {
 
   askToLeave() {
     const app = this.#app;
-    const leave = () => app.send({ type: "leave" });
     if (this.#replay) this.#replay = null;
-    else if (this.isPlayingOthers()) this.#room?.askToLeave();
-    else if (app.model.tournament?.phase === "over" || !(this.#you || app.model.isOrganiser)) leave();
-    else {
-      const view = () => [
-        app.model.isOrganiser &&
-          h("p.note", "It goes on without you. Watch it again, and you are its organiser again."),
-        this.#you && app.model.tournament && h("p.note", costOfLeaving(app.model.tournament)),
-        h(
-          "div.buttons",
-          button("Stay", () => app.show(null), { class: "primary" }),
-          button("Leave", leave),
-        ),
-      ];
-      app.show({ title: "Leave this tournament?", view });
-    }
+    else if (this.isPlaying()) this.#room?.askToLeave();
+    else if (app.model.tournament?.phase === "over" || !(this.#you || app.model.isOrganiser))
+      app.send({ type: "leave" });
+    else askToLeave(app);
     app.redraw();
   }
 
@@ -156,14 +145,17 @@ export class TournamentPage {
   }
 
   /** @param {Tournament} tournament */
-  #ownButton({ code, locked, ending, phase, you }) {
+  #ownButton({ code, name, locked, ending, phase, you }) {
     const app = this.#app;
     if (this.#you) return phase === "running" && breakButton(app, this.#you);
-    return (
-      (!locked || !!you) &&
-      !ending &&
-      button("Play too", () => app.withName(() => app.send({ type: "join", code })), { class: "quiet" })
-    );
+    const words = [
+      "You enter ",
+      h("bdi", name),
+      " as a player. Your games will cover this screen, and count in the standings.",
+    ];
+    const ask = () =>
+      askBefore(app, { title: "Play in this tournament?", words, verb: "Play too" }, { type: "join", code });
+    return (!locked || !!you) && !ending && button("Play too", () => app.withName(ask), { class: "quiet" });
   }
 
   /** @param {string} id */

@@ -20,7 +20,7 @@ export function tvButton(app, code) {
       "Open it in a new tab",
     ),
   ];
-  return button("Show on a TV", () => app.show({ title: "Show on a TV", view }), {
+  return button("Show on a TV", () => app.show({ title: "Show on a TV", view, givesWay: true }), {
     icon: "screen",
     class: "quiet across",
   });

@@ -70,7 +70,7 @@ export class TvPage {
 
   askToLeave() {}
 
-  isPlayingOthers() {
+  isPlaying() {
     return false;
   }
 

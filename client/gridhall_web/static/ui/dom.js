@@ -137,7 +137,8 @@ function setProp(element, name, value) {
   if (name === "style") {
     for (const [variable, text] of Object.entries(value ?? {})) element.style.setProperty(variable, text);
   } else if (/^(on.*|value|checked)$/.test(name) || (value && typeof value === "object")) {
-    Object.assign(element, { [name]: value });
+    // Setting a box to the text that it has could move the cursor, or end the word that a phone is composing.
+    if (Reflect.get(element, name) !== value) Object.assign(element, { [name]: value });
   } else if (value === undefined || value === null || (value === false && !name.startsWith("aria-"))) {
     element.removeAttribute(name);
   } else {

@@ -78,7 +78,7 @@ export function podiumCard(app, state, outcome) {
   const places = ranking(state);
   const mine = places.find(({ seat }) => seat === model.seat);
   return h(
-    "section.panel.card.guarded.finish",
+    "section.panel.card.finish",
     { key: "podium" },
     h(
       "h2",

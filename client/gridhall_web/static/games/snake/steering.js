@@ -87,7 +87,7 @@ export class Steering {
   }
 
   /**
-   * The buttons steer as the finger comes down, since waiting for it to lift would cost a move.
+   * A finger on a button may be the start of a swipe, so room/swipes.js decides what it means.
    * @param {boolean} enabled
    */
   pad(enabled) {
@@ -101,7 +101,7 @@ export class Steering {
           class: `${direction} ${lit === direction ? "primary" : ""}`,
           "aria-label": direction[0].toUpperCase() + direction.slice(1),
           disabled: !enabled,
-          onpointerdown: () => void (enabled && this.turn(direction)),
+          "data-instant": direction,
           // A click with no pointer comes from a keyboard or a screen reader.
           onclick: (/** @type {MouseEvent} */ event) => void (event.detail || this.turn(direction)),
         }),

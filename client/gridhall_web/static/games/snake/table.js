@@ -232,7 +232,7 @@ export class SnakeTable {
     const restart = () =>
       app.enter({ type: "create", game: "snake", options: { ...options, seats: ai.length + 1 }, ai });
     return h(
-      "section.panel.card.slim.guarded",
+      "section.panel.card.slim",
       { key: "out" },
       h("p", { role: "status" }, `You ${fate(app.model, this.#own, true)}, and are watching.`),
       ai.length + 1 === room.players.length &&
@@ -256,7 +256,7 @@ export class SnakeTable {
       state.snakes.length > 1 && `place ${place} of ${state.snakes.length}`,
     ];
     return h(
-      "section.panel.card.guarded",
+      "section.panel.card",
       { key: "result" },
       h(
         "h2",

@@ -1,6 +1,7 @@
 // A round of Tic Tac Toe.
 
 import { describe } from "../../facts.js";
+import { askToResign } from "../../room/leaving.js";
 import { dropped, nameTag, nextRoundButtons } from "../../room/news.js";
 import { nextLevelButton } from "../../screens/setup.js";
 import { h } from "../../ui/dom.js";
@@ -89,7 +90,7 @@ export class TicTacToeTable {
     this.#notice(state.board, outcome);
     if (model.room && (outcome || model.room.phase !== "over")) this.#tally = model.room;
     const step = () => app.send({ type: "step" });
-    const resign = () => app.send({ type: "resign" });
+    const resign = () => askToResign(app);
     const draws = h("p.note.draws", `Draws: ${this.#tally.draws}`);
     return {
       stage: [this.#headline(state, outcome), paper(state, this.#places(state.board))],
