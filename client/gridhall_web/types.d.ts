@@ -64,7 +64,7 @@ interface Page {
   press?(event: KeyboardEvent): boolean;
 }
 
-/** The page of a room or a tournament. It is shown for as long as the server says that we are there. */
+/** The page of a room or a tournament. It lasts for as long as the server says that we are there. */
 interface Place extends Page {
   code: string;
   askToLeave(always?: boolean): void;
@@ -145,7 +145,7 @@ interface Game {
   blurb: string;
   picture(): Content;
   /** A page that says what could have been played better in a finished round. */
-  review?(app: App, scene: Scene, back: () => void): Page;
+  review?(app: App, id: string): Page;
   /** What stands for a seat in a list of players. */
   badge(seat: number, colours: string[], options: Options): Content;
   board(scene: Scene): Content;

@@ -93,7 +93,6 @@ async def test_an_owner_runs_the_lobby_until_revoked(visitors):
         await tab.press("Close")
         await tab.press("Leave the room")
 
-        await tab.press("Run the lobby")
         await tab.press(f"Manage {code}")
         await tab.press("Close the room")
         await tab.press("Close it")

@@ -37,12 +37,11 @@ async def test_a_reload_keeps_the_seat_and_the_token_is_in_no_url_or_log(server,
     assert tab.latest("welcome")["token"] not in " ".join([*tab.urls, tab.page.url, server.log])
 
 
-async def test_going_back_to_another_site_and_returning_keeps_the_seat(server, visitors):
+async def test_going_to_another_site_and_returning_keeps_the_seat(server, visitors):
     tab = await visitors.open()
-    await tab.page.goto(link(server.url, "healthz"))
     host, _ = await in_a_game(server, tab)
+    await tab.page.goto(link(server.url, "healthz"))
     await tab.page.go_back()
-    await tab.page.go_forward()
     await plays_on(host, tab)
 
 

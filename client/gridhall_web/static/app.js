@@ -1,16 +1,17 @@
 // Holds the session, the model and what is on screen, and draws at most once for each animation frame.
 
+import { replacePath } from "./address-bar.js";
 import { setPublicAddress } from "./facts.js";
 import { Model } from "./net/model.js";
 import { isEntry } from "./net/pending.js";
 import { Session } from "./net/session.js";
 import { Claim } from "./owner/claim.js";
 import { RoomPage } from "./room/room.js";
-import { pageAt, pathNow, setPath } from "./routes.js";
+import { Router } from "./router.js";
 import { askName } from "./screens/profile.js";
 import { blockedDialog, conflictDialog, refusalDialog } from "./screens/trouble.js";
 import { draw } from "./shell.js";
-import { becomeGuest, save, saved } from "./storage.js";
+import { becomeGuest, IS_TV, save, saved } from "./storage.js";
 import { TournamentPage } from "./tournament/tournament.js";
 import { Attention } from "./ui/attention.js";
 import { retryStayingAwake, stayAwake } from "./ui/awake.js";
@@ -28,8 +29,7 @@ export class App {
   model = new Model();
   attention = new Attention();
   session = new Session((update) => this.#hear(update));
-  /** @type {Page} */
-  page = pageAt(this, pathNow());
+  router = new Router(this, () => this.#opened());
   /** @type {Dialog | null} */
   dialog = null;
   /** @type {import("./ui/toast.js").Toast | null} */
@@ -40,6 +40,10 @@ export class App {
    */
   #asked = new Set();
   #claim = new Claim(this);
+  /** Whether this page has asked to enter anywhere. Until then, a place is one that the server has held for us. */
+  #hasAskedToEnter = false;
+  /** Whether the next board is of a round that began before this page was opened. */
+  #isRoundOld = false;
   #refreshTimer = 0;
   #frame = 0;
   #timer = 0;
@@ -47,6 +51,14 @@ export class App {
 
   constructor() {
     guardInput();
+  }
+
+  get page() {
+    return this.router.page;
+  }
+
+  get place() {
+    return this.router.place;
   }
 
   /**
@@ -68,6 +80,7 @@ export class App {
    * @param {ClientMessage} request
    */
   async send(request) {
+    this.#hasAskedToEnter ||= isEntry(request);
     const answer = this.session.send(request);
     this.#leaveWithoutLink();
     const failure = await answer;
@@ -100,7 +113,8 @@ export class App {
   /** Give the screen and the keys to a round of ours that begins, unless a line is being typed. */
   makeWayForRound() {
     const box = activeBox();
-    if (box?.value) return;
+    if (box?.value || this.#isRoundOld) return;
+    if (this.page !== this.place) this.router.showPlace();
     if (this.dialog?.givesWay) this.show(null);
     if (!this.dialog) box?.blur();
   }
@@ -133,8 +147,13 @@ export class App {
 
   /** @param {string} path */
   go(path) {
-    setPath(path, "push");
-    this.#open(pageAt(this, path));
+    this.dismiss();
+    this.router.go(path);
+  }
+
+  /** Close the dialog, unless it must be answered. */
+  dismiss() {
+    if (!this.dialog?.required) this.show(null);
   }
 
   /** @param {Dialog | null} dialog */
@@ -156,7 +175,7 @@ export class App {
   becomeSomebodyElse() {
     const code = this.place?.code ?? document.body.dataset.code;
     becomeGuest(this.session.newName);
-    setPath(code ? `r/${code}` : "", "replace");
+    replacePath(code ? `r/${code}` : "");
     location.reload();
   }
 
@@ -200,10 +219,8 @@ export class App {
     this.redraw();
   }
 
-  /** @param {Page} page */
-  #open(page) {
-    this.page = page;
-    this.dialog = this.toast = null;
+  #opened() {
+    this.toast = null;
     this.#askAgain();
     stayAwake(!!this.place);
     scrollTo(0, 0);
@@ -218,7 +235,8 @@ export class App {
     if (update.type === "renamed" && !update.tournament && update.player === this.model.me?.player)
       save({ name: update.name });
     if (["renamed", "removed"].includes(update.type) && this.toast?.kind === "news") this.toast = null;
-    const handled = this.page.hear?.(update);
+    const handled = [...new Set([this.place, this.page])].map((each) => each?.hear?.(update)).includes(true);
+    if (update.type === "snapshot" || update.type === "left") this.#isRoundOld = false;
     this.dialog?.hear?.(update);
     if (update.type === "link") {
       this.#claim.use();
@@ -249,24 +267,18 @@ export class App {
     if (saved.room?.code !== code || saved.room.type !== way.type) {
       save({ room: way, last: isRoom && place.quick ? undefined : way });
     }
-    if (this.place?.code === code) return;
-    const { dialog } = this;
-    setPath(`r/${code}`, pathNow().startsWith("r/") ? "replace" : "push");
-    this.#open(isRoom ? new RoomPage(this, code) : new TournamentPage(this, code));
-    this.dialog = dialog;
-  }
-
-  get place() {
-    return "code" in this.page ? /** @type {Place} */ (this.page) : null;
+    if (IS_TV || this.place?.code === code) return;
+    this.router.enter(isRoom ? new RoomPage(this, code) : new TournamentPage(this, code));
+    if (this.#hasAskedToEnter || !this.router.isAside) return this.router.showPlace();
+    this.#isRoundOld = isRoom ? place.phase !== "waiting" : place.you?.status === "playing";
+    this.say(`You are still in ${code}. The arrow at the top leads back.`);
   }
 
   /** @param {string} [news] */
   #left(news) {
     save({ room: undefined, ...(news === DEPARTURES.kicked && { last: undefined }) });
-    if (pathNow().startsWith("r/")) {
-      setPath("", "replace");
-      this.#open(pageAt(this, ""));
-    }
+    if (this.page === this.place) this.dismiss();
+    this.router.leave();
     if (news) this.say(news, "bad");
   }
 
@@ -324,16 +336,11 @@ export class App {
       this.redraw();
     });
     addEventListener("popstate", () => {
+      // Where storage is blocked, this entry of the history may hold an older copy.
       save({});
-      if (this.#claim.take()) {
-        if (!this.place) this.#open(pageAt(this, pathNow()));
-        return this.#claim.use();
-      }
-      if (!this.place) return this.#open(pageAt(this, pathNow()));
-      // Back is easily pressed by accident, with a thumb at the screen's edge.
-      setPath(`r/${this.place.code}`, "push");
-      if (this.dialog) this.show(null);
-      else this.place.askToLeave(true);
+      const isClaim = this.#claim.take();
+      this.router.follow();
+      if (isClaim) this.#claim.use();
     });
   }
 }

@@ -3,7 +3,7 @@
 import { facts } from "./facts.js";
 import { h, render } from "./ui/dom.js";
 import { toasts } from "./ui/toast.js";
-import { iconButton } from "./ui/widgets.js";
+import { button, iconButton } from "./ui/widgets.js";
 
 /**
  * @param {App} app
@@ -18,7 +18,14 @@ export function draw(app, dialog) {
     open.onclose = null;
     open.close?.();
   }
-  render(document.body, [app.page.view(), dialog ? modal(app, dialog) : toasts(app)]);
+  render(document.body, [view(app), dialog ? modal(app, dialog) : toasts(app)]);
+}
+
+/** @param {App} app */
+function view(app) {
+  if (app.place || !app.session.pending.isEntering) return app.page.view();
+  const cancel = button("Cancel", () => app.stopEntering());
+  return h("main.splash", h("h1", { role: "status" }, "Entering the room…"), cancel);
 }
 
 /**

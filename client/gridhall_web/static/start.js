@@ -1,8 +1,8 @@
 // Where the client begins: it starts the app, or waits for an invitation's form.
 
+import { replacePath } from "./address-bar.js";
 import { App } from "./app.js";
 import { restoreCopy } from "./net/token-copy.js";
-import { setPath } from "./routes.js";
 import { startFromLink } from "./screens/devices.js";
 import { borrowPassword, IS_TV, saved } from "./storage.js";
 import { noteChoice } from "./ui/widgets.js";
@@ -33,7 +33,7 @@ function invite(form, code) {
 function showTv() {
   borrowPassword();
   const app = new App();
-  app.start({ type: "watch", code: /** @type {Place} */ (app.page).code });
+  app.start({ type: "watch", code: /** @type {Place} */ (app.place).code });
 }
 
 function deviceSecret() {
@@ -54,7 +54,7 @@ function begin(secret) {
 // check.js has run by now.
 if (document.querySelector("#too-old[hidden]")) {
   const secret = deviceSecret();
-  if (secret) setPath("", "replace");
+  if (secret) replacePath("");
   // A link that is pasted into an open tab changes only the fragment.
   addEventListener("popstate", (event) => {
     if (!deviceSecret()) return;

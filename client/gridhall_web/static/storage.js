@@ -50,7 +50,7 @@ function write(all) {
   } catch {
     isBlocked = true;
   }
-  if (isBlocked) history.replaceState({ saved: all }, "");
+  if (isBlocked) history.replaceState({ ...history.state, saved: all }, "");
 }
 
 /**

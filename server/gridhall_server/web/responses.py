@@ -50,6 +50,13 @@ def uncached(status: HTTPStatus, body: bytes, content_type: str) -> Response:
     return _response(status, body, {"Content-Type": content_type, "Cache-Control": "no-store"})
 
 
+def redirect(location: str) -> Response:
+    """Send the browser on. A relative address works behind any proxy's prefix."""
+    response = plain(HTTPStatus.FOUND, f"See {location}")
+    response.headers["Location"] = location
+    return response
+
+
 def wrong_method() -> Response:
     """Return the answer to anything but GET and HEAD."""
     response = plain(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are answered here.")

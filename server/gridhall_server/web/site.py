@@ -11,11 +11,11 @@ from websockets.http11 import Request, Response
 from gridhall_server.limits import AddressUsage
 from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.release import RELEASE
-from gridhall_server.web import addresses, cookie, proof, qr
+from gridhall_server.web import addresses, cookie, links, proof, qr
 from gridhall_server.web.assets import Assets
 from gridhall_server.web.facts import FACTS
 from gridhall_server.web.invitations import NO_SUCH_ROOM, invitation
-from gridhall_server.web.responses import ASK_AGAIN, KEEP, POLICY, header, plain, send, uncached
+from gridhall_server.web.responses import ASK_AGAIN, KEEP, POLICY, header, plain, redirect, send, uncached
 from gridhall_shared.errors import Refusal
 from gridhall_shared.events import Listing
 from gridhall_shared.games import GAMES
@@ -23,7 +23,7 @@ from gridhall_shared.text import CODE_ALPHABET, clean_code
 
 SUMMARY = "Snake and Tic Tac Toe in your browser, with friends near and far or against the computer."
 ROOMS_SHOWN = 20
-_PAGE = re.compile(r"(?P<prefix>.*)/(?P<kind>r|replay|tv|TV)/(?P<name>[^/]+)(?P<slash>/?)")
+_PAGE = re.compile(r"(?P<prefix>.*)/(?P<kind>r|replay|tv)/(?P<name>[^/]+)(?P<slash>/?)", re.IGNORECASE)
 _CODE = re.compile(f"[{CODE_ALPHABET}]{{1,12}}")
 
 
@@ -58,8 +58,8 @@ class Site:
         return response
 
     async def _route(self, request: Request, caller: Caller) -> Response:
-        path, _, query = request.path.partition("?")
-        path = unquote(path)
+        raw_path, _, query = request.path.partition("?")
+        path = unquote(raw_path)
         last = path.rstrip("/").rpartition("/")[2]
         if last == "healthz":
             if self._lobby.registry.can_serve:
@@ -78,7 +78,10 @@ class Site:
             return send(request, file, KEEP if query == f"v={file.digest}" else ASK_AGAIN)
         if found := _PAGE.fullmatch(path):
             return await self._named_page(request, caller, found)
-        if path.endswith("/") or path == urlsplit(self._settings.public_url).path.rstrip("/"):
+        is_prefix = path == urlsplit(self._settings.public_url).path.rstrip("/")
+        if not is_prefix and (meant := links.meant_by(raw_path)):
+            return redirect(meant)
+        if is_prefix or path.endswith("/"):
             root = "./" if path.endswith("/") else f"./{last}/"
             values = {"root": root, "title": self._name, "summary": SUMMARY, "rooms": await self._rooms()}
             return await self._page(request, caller, path, values)
@@ -107,7 +110,7 @@ class Site:
     async def _named_page(self, request: Request, caller: Caller, found: re.Match[str]) -> Response:
         values: dict[str, Any] = {"root": "../../" if found["slash"] else "../"}
         status = HTTPStatus.OK
-        if found["kind"] == "replay":
+        if found["kind"].lower() == "replay":
             values |= {"title": "A Gridhall replay", "summary": "Watch the round again, in your browser."}
         elif found["kind"].lower() == "tv":
             values |= {"title": "Gridhall on a TV", "summary": "A room's board, its leaders and its code."}

@@ -1,6 +1,7 @@
 import gzip
 import re
 from unittest.mock import Mock
+from urllib.parse import urljoin
 
 import pytest
 
@@ -51,6 +52,36 @@ async def test_health_and_metrics_answer_under_any_prefix(server):
 )
 async def test_routes(server, method, path, status):
     assert (await fetch(server.url, path, method)).status == status
+
+
+@pytest.mark.parametrize(
+    ("path", "meant"),
+    [
+        ("/cfg347", "/r/CFG347"),
+        ("/games/CFG347).", "/games/r/CFG347"),
+        ("/r/CFG347/x", "/r/CFG347"),
+        ("/games/R/CFG347/x%2Fy/z/", "/games/R/CFG347"),
+        ("/tv/CFG347/x", "/tv/CFG347"),
+        ("/replay/1c97/x", "/replay/1c97"),
+        ("/games/,", "/games/"),
+    ],
+)
+async def test_a_damaged_link_is_sent_on(server, path, meant):
+    answer = await fetch(server.url, path)
+    assert (answer.status, urljoin(path, re.search(r"Location: (\S+)", answer.head)[1])) == (302, meant)
+
+
+async def test_no_form_of_a_link_gives_more_guesses_at_a_code():
+    async with serve("--max-address-guesses", "2") as server:
+        host = await server.client("Secret")
+        await host.send("create", game="snake")
+        code = (await host.expect("room"))["code"]
+        for form in "/{}", "/r/{}/x":
+            right, wrong = [await fetch(server.url, form.format(each)) for each in (code, "CFG347")]
+            assert (right.status, right.body.replace(code, "CFG347")) == (wrong.status, wrong.body)
+        paths = f"/R/{code}.", "/R/CFG347", "/r/CFG349!", f"/R/{code}."
+        pages = [(await fetch(server.url, path)).body for path in paths]
+    assert ["Secret" in page for page in pages] == [True, False, False, False]
 
 
 async def test_head_has_no_body(server):

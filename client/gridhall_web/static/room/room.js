@@ -19,11 +19,6 @@ export class RoomPage {
   #app;
   /** Which round the table is for. */
   #round = "";
-  /**
-   * A replay or a review, shown in place of the room until the next round begins.
-   * @type {Page | null}
-   */
-  #aside = null;
 
   /**
    * @param {App} app
@@ -42,17 +37,12 @@ export class RoomPage {
     );
   }
 
-  questions() {
-    return this.#aside?.questions?.() ?? [];
-  }
-
   /** @param {Update} update */
   hear(update) {
     const { room, snapshot, me, news } = this.#app.model;
     const round = room && snapshot && isKnown(room.game) ? `${room.game} ${snapshot.round}` : "";
     if (round !== this.#round) {
       this.#round = round;
-      this.#aside = null;
       this.table = round && room && snapshot ? gameNamed(room.game).table(this.#app, room, snapshot) : null;
       if (this.table?.isPlaying()) this.#app.makeWayForRound();
     }
@@ -62,12 +52,11 @@ export class RoomPage {
       this.#preview([h("strong.clip", h("bdi", update.label)), h("bdi.clip", update.text)]);
     }
     if (update.type === "room" && news.length) this.#preview(h("span.clip", news.join(" ")));
-    return this.#aside?.hear?.(update);
+    return undefined;
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    if (this.#aside) return this.#aside.press?.(event) ?? false;
     if (event.key === "Escape") this.askToLeave(true);
     else if (event.key.toLowerCase() === "t") this.chat.open();
     else return this.table?.press(event) ?? false;
@@ -91,15 +80,7 @@ export class RoomPage {
       );
     }
     if (room.starts_ms !== null) app.redrawIn(250);
-    if (this.#aside) return this.#aside.view();
     return this.table && snapshot ? tableView(app, this, room, snapshot) : waitingView(app, this, room);
-  }
-
-  /** @param {(back: () => void) => Page} make */
-  showAside(make) {
-    this.#aside = make(() => {
-      this.#aside = null;
-    });
   }
 
   isPlaying() {
@@ -112,7 +93,7 @@ export class RoomPage {
    */
   #preview(text) {
     const isBeside = ROOMY.matches && this.#app.model.hasChat;
-    if (this.#aside || !isBeside) this.#app.say(text, "news");
+    if (this.#app.page !== this.#app.place || !isBeside) this.#app.say(text, "news");
   }
 
   leave() {

@@ -1,8 +1,7 @@
 // The screen of a round: what every game has around its board.
 
-import { describe, gameNamed } from "../games/index.js";
-import { ReplayPage } from "../screens/replay.js";
-import { range } from "../screens/setup.js";
+import { describe } from "../games/index.js";
+import { reviewButton } from "../screens/replay.js";
 import { progress } from "../tournament/words.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
@@ -32,14 +31,6 @@ export function tableView(app, page, room, snapshot) {
     room.seat === null && "watching",
   ];
   const replay = !room.tournament && snapshot.replay;
-  const { review } = gameNamed(room.game);
-  // Somebody may be renamed while a review is open.
-  const players = range(0, room.seats - 1).map((seat) => ({
-    get name() {
-      return app.model.nameOf(seat);
-    },
-  }));
-  const scene = { snapshot, players, seat: app.model.seat };
   const tools = room.seeking
     ? seekingButtons(app, room)
     : [
@@ -82,8 +73,8 @@ export function tableView(app, page, room, snapshot) {
           replay &&
             h(
               "div.buttons.afterwards",
-              button("Replay", () => page.showAside((back) => new ReplayPage(app, replay, back))),
-              review && button("Review", () => page.showAside((back) => review(app, scene, back))),
+              button("Replay", () => app.go(`replay/${replay}`)),
+              reviewButton(app, room.game, replay, true),
               room.can.includes("change_game") && button("Next game", () => showOptions(app)),
             ),
         ),

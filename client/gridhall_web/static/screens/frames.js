@@ -3,6 +3,19 @@
 
 const PAGE = 200;
 const MOST_FRAMES = 1_000_000;
+export const NO_SUCH_ROUND = "There is no such round. Check the link; old rounds may also have been deleted.";
+
+/**
+ * Say whether the server can't find the round of a replay or a review.
+ * @param {Update} update
+ */
+export function isMissingRound(update) {
+  return (
+    update.type === "error" &&
+    ["replay", "review"].includes(update.request?.type ?? "") &&
+    ["no_such_round", "bad_message"].includes(update.code)
+  );
+}
 
 export class Frames {
   /** @type {FinishedRound | null} */

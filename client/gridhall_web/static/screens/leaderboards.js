@@ -24,22 +24,33 @@ export class LeaderboardsPage {
   title = "Leaderboards";
   refreshMs = 5000;
   #app;
-  #chosen = { game: GAMES[0].name, solo: false, bots: false };
-  /** The offsets of the pages up to the one that is shown. */
-  #offsets = [0];
+  #chosen;
+  /** The offsets of the pages after the first, up to the one that is shown. */
+  #offsets;
   /** @type {Received<"leaderboard"> | null} */
   #answer = null;
 
-  /** @param {App} app */
-  constructor(app) {
+  /**
+   * @param {App} app
+   * @param {string[]} parts Of the path: the game, the board and the offsets.
+   */
+  constructor(app, [named, board = "", ...offsets]) {
     this.#app = app;
+    const game = (GAMES.find(({ name }) => name === named) ?? GAMES[0]).name;
+    const solo = board.startsWith("solo") && describe(game).boards.includes("solo");
+    this.#chosen = { game, solo, bots: board.endsWith("bots") };
+    this.#offsets = offsets.map(Number).filter((offset) => offset > 0);
   }
 
   /** @returns {Sent<"leaderboard">[]} */
   questions() {
-    const { game, solo, bots } = this.#chosen;
-    const board = solo ? (bots ? "solo_bots" : "solo") : bots ? "bots" : "people";
-    return [{ type: "leaderboard", game, board, offset: last(this.#offsets) }];
+    const { game } = this.#chosen;
+    return [{ type: "leaderboard", game, board: boardOf(this.#chosen), offset: last(this.#offsets) ?? 0 }];
+  }
+
+  /** @param {number[]} offsets */
+  #turnTo(offsets, chosen = this.#chosen) {
+    this.#app.router.turnTo([chosen.game, boardOf(chosen), ...offsets]);
   }
 
   /** @param {Update} update */
@@ -53,10 +64,7 @@ export class LeaderboardsPage {
     const answer = this.#answer;
     const isCurrent =
       answer?.game === asked.game && answer.board === asked.board && answer.offset === asked.offset;
-    const change = (/** @type {Options} */ values) => {
-      Object.assign(this.#chosen, values);
-      this.#offsets = [0];
-    };
+    const change = (/** @type {Options} */ values) => this.#turnTo([], { ...this.#chosen, ...values });
     return h(
       "div.page.narrow",
       { key: "leaderboards" },
@@ -101,11 +109,16 @@ export class LeaderboardsPage {
       (more || offset > 0) &&
         h(
           "div.buttons",
-          button("Previous", offset ? () => this.#offsets.pop() : null),
-          button("Next", more ? () => this.#offsets.push(offset + ranks.length) : null),
+          button("Previous", offset ? () => this.#turnTo(this.#offsets.slice(0, -1)) : null),
+          button("Next", more ? () => this.#turnTo([...this.#offsets, offset + ranks.length]) : null),
         ),
     ];
   }
+}
+
+/** @param {{solo: boolean, bots: boolean}} chosen */
+function boardOf({ solo, bots }) {
+  return solo ? (bots ? "solo_bots" : "solo") : bots ? "bots" : "people";
 }
 
 /** @returns {OptionRow} */

@@ -60,12 +60,6 @@ export class LobbyPage {
 
   view() {
     const app = this.#app;
-    if (app.session.pending.isEntering)
-      return h(
-        "main.splash",
-        h("h1", { role: "status" }, "Entering the room…"),
-        button("Cancel", () => app.stopEntering()),
-      );
     const name = h("bdi.clip", (saved.name && app.model.me?.name) || saved.name || "Name");
     const profile = button(name, () => editProfile(app), {
       icon: "people",

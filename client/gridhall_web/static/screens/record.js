@@ -7,8 +7,11 @@ import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted, dateAndTime, listed } from "../ui/words.js";
+import { reviewButton } from "./replay.js";
 
 const MOST_NAMED = 3;
+/** Stands for ourselves in a path. */
+const OWN = "own";
 
 /** @implements {Page} */
 export class RecordPage {
@@ -19,19 +22,17 @@ export class RecordPage {
   #stats = null;
   /** @type {Received<"history"> | null} */
   #history = null;
-  /**
-   * The `before` of each page up to the one that is shown.
-   * @type {(string | null)[]}
-   */
-  #pages = [null];
+  /** The `before` of each page after the first, up to the one that is shown. */
+  #pages;
 
   /**
    * @param {App} app
-   * @param {string} [player] By default, ourselves.
+   * @param {string[]} parts Of the path: the player and the pages.
    */
-  constructor(app, player) {
+  constructor(app, [player = OWN, ...pages]) {
     this.#app = app;
-    this.#player = player;
+    this.#player = player === OWN ? undefined : player;
+    this.#pages = pages;
   }
 
   /** @returns {ClientMessage[]} */
@@ -70,7 +71,9 @@ export class RecordPage {
 
   /** @param {Received<"history">} history */
   #rounds({ rounds, next, player }) {
-    const isFirst = this.#pages.length === 1;
+    const isFirst = !this.#pages.length;
+    const turnTo = (/** @type {string[]} */ pages) =>
+      this.#app.router.turnTo([this.#player ?? OWN, ...pages]);
     const none = this.#player
       ? "No round to show here. Private ones are listed only to their players."
       : "No round has been finished yet.";
@@ -83,8 +86,8 @@ export class RecordPage {
       (next || !isFirst) &&
         h(
           "div.buttons",
-          button("Newer", isFirst ? null : () => this.#pages.pop()),
-          button("Older", next && next !== last(this.#pages) ? () => this.#pages.push(next) : null),
+          button("Newer", isFirst ? null : () => turnTo(this.#pages.slice(0, -1))),
+          button("Older", next && next !== last(this.#pages) ? () => turnTo([...this.#pages, next]) : null),
         ),
     ];
   }
@@ -142,6 +145,7 @@ function roundRow(app, { id, game, ended, rated, friendly, open_seats, outcome, 
       ),
     ),
     others.length === 1 && players.filter((each) => each !== own).map((each) => moderateButton(app, each)),
+    reviewButton(app, game, id),
     iconButton("play", "Replay", () => app.go(`replay/${id}`), { class: "square" }),
   );
 }

@@ -8,7 +8,7 @@ import { isolated } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, headline, iconButton } from "../ui/widgets.js";
 import { counted, listed, minutes, verdict } from "../ui/words.js";
-import { Frames } from "./frames.js";
+import { Frames, isMissingRound, NO_SUCH_ROUND } from "./frames.js";
 
 const MOST_NAMED = 8;
 const LEADERS = 3;
@@ -27,18 +27,15 @@ export class ReplayPage {
   /** @type {Snapshot | undefined} */
   #shown;
   #trouble = "";
-  #back;
 
   /**
    * @param {App} app
    * @param {string} id
-   * @param {() => void} [back] By default, to the lobby.
    */
-  constructor(app, id, back) {
+  constructor(app, id) {
     this.#app = app;
     this.#id = id;
     this.#frames = new Frames(id);
-    this.#back = back;
   }
 
   questions() {
@@ -52,9 +49,8 @@ export class ReplayPage {
       this.#index = Math.max(0, Math.min(this.#index, this.#frames.count - 1));
       if (!isKnown(update.round.game)) this.#trouble = "This page can't show that game.";
     }
-    if (update.type !== "error" || update.request?.type !== "replay") return false;
-    if (!["no_such_round", "bad_message"].includes(update.code)) return false;
-    this.#trouble = "There is no such round. Check the link; old rounds may also have been deleted.";
+    if (!isMissingRound(update)) return false;
+    this.#trouble = NO_SUCH_ROUND;
     return true;
   }
 
@@ -65,20 +61,18 @@ export class ReplayPage {
     ];
     if (step) this.#seek(this.#index + step);
     else if (key === " " && !(target instanceof HTMLButtonElement)) this.#toggle();
-    else if (key === "Escape" && this.#back) this.#back();
+    else if (key === "Escape") this.#app.router.back();
     else return false;
     return true;
   }
 
   view() {
     const round = this.#trouble ? null : this.#frames.round;
-    const start = this.#back && iconButton("left", "Back", this.#back);
     const share = iconButton("share", "Share this replay", () => this.#share());
     return h(
       "div.viewer",
       { key: this.#id },
       bar(this.#app, {
-        start,
         title: round ? describe(round.game).title : "Replay",
         note: round ? `Replay${round.friendly ? " · friendly, no points" : ""}` : "",
         tools: share,
@@ -122,6 +116,7 @@ export class ReplayPage {
         }),
         iconButton("right", "One move on", () => this.#seek(this.#index + 1)),
         button(`${this.#speed}×`, faster, { class: "quiet square", title: "Speed" }),
+        reviewButton(this.#app, round.game, this.#id),
         h("span.note", `${this.#index} of ${last}`),
       ),
     ];
@@ -159,6 +154,18 @@ export class ReplayPage {
     const view = () => linkBox(this.#app, publicLink(`replay/${this.#id}`), "A Gridhall replay");
     this.#app.show({ title: "Share this replay", view });
   }
+}
+
+/**
+ * The way to a round's review, if its game has those.
+ * @param {App} app
+ * @param {GameName} game
+ * @param {string} id
+ */
+export function reviewButton(app, game, id, inWords = false) {
+  const open = () => app.go(`#review/${game}/${id}`);
+  if (!gameNamed(game).review) return null;
+  return inWords ? button("Review", open) : iconButton("bulb", "Review", open, { class: "square" });
 }
 
 /**

@@ -12,19 +12,27 @@ export class OwnTournamentsPage {
   title = "Your tournaments";
   refreshMs = 5000;
   #app;
-  /** The offsets of the pages up to the one that is shown. */
-  #offsets = [0];
+  /** The offsets of the pages after the first, up to the one that is shown. */
+  #offsets;
   /** @type {Received<"tournaments"> | null} */
   #answer = null;
 
-  /** @param {App} app */
-  constructor(app) {
+  /**
+   * @param {App} app
+   * @param {string[]} offsets From the path.
+   */
+  constructor(app, offsets) {
     this.#app = app;
+    this.#offsets = offsets.map(Number).filter((offset) => offset > 0);
+  }
+
+  get #offset() {
+    return last(this.#offsets) ?? 0;
   }
 
   /** @returns {ClientMessage[]} */
   questions() {
-    return [{ type: "tournaments", offset: last(this.#offsets) }];
+    return [{ type: "tournaments", offset: this.#offset }];
   }
 
   /** @param {Update} update */
@@ -34,7 +42,7 @@ export class OwnTournamentsPage {
   }
 
   view() {
-    const answer = this.#answer?.offset === last(this.#offsets) && this.#answer;
+    const answer = this.#answer?.offset === this.#offset && this.#answer;
     return h(
       "div.page.narrow",
       { key: "tournaments" },
@@ -53,8 +61,8 @@ export class OwnTournamentsPage {
       (offset > 0 || next !== null) &&
         h(
           "div.buttons",
-          button("Newer", offset ? () => this.#offsets.pop() : null),
-          button("Older", next === null ? null : () => this.#offsets.push(next)),
+          button("Newer", offset ? () => this.#app.router.turnTo(this.#offsets.slice(0, -1)) : null),
+          button("Older", next === null ? null : () => this.#app.router.turnTo([...this.#offsets, next])),
         ),
     ];
   }

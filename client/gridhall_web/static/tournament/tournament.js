@@ -4,7 +4,6 @@ import { isKnown } from "../games/index.js";
 import { Chat } from "../room/chat.js";
 import { askToLeave } from "../room/leaving.js";
 import { RoomPage } from "../room/room.js";
-import { ReplayPage } from "../screens/replay.js";
 import { bar } from "../ui/bar.js";
 import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
@@ -26,8 +25,6 @@ export class TournamentPage {
   #wall = new Wall();
   /** @type {RoomPage | null} */
   #room = null;
-  /** @type {Page | null} */
-  #replay = null;
 
   /**
    * @param {App} app
@@ -54,10 +51,10 @@ export class TournamentPage {
     return !this.#you || this.#app.model.isOrganiser;
   }
 
-  /** The page that covers this one, if any does. No `left` says when a game is gone. */
+  /** Our game, while it covers this page. No `left` says when a game is gone. */
   get #inner() {
     const { room, roomAt, snapshot, snapshotAt } = this.#app.model;
-    if (this.#replay || !room) return this.#replay;
+    if (!room) return null;
     if (!snapshot?.outcome && this.#you?.status === "playing") return this.#room;
     const left = Math.max(roomAt, snapshotAt) + RESULT_MS - performance.now();
     if (left > 0) this.#app.redrawIn(left);
@@ -67,7 +64,6 @@ export class TournamentPage {
   /** @returns {ClientMessage[]} */
   questions() {
     const { tournament } = this.#app.model;
-    if (this.#replay) return this.#replay.questions?.() ?? [];
     if (tournament?.phase === "over") return tournament.games_played ? this.#results.questions() : [];
     // A player's link is better spent on their own game than on the wall.
     return tournament?.phase === "running" ? [{ type: "wall", on: this.#isProjector && !this.#inner }] : [];
@@ -81,7 +77,7 @@ export class TournamentPage {
     this.#results.hear(update);
     // A request for the wall may cross with the end of the tournament.
     if (update.type === "error" && update.request?.type === "wall") return true;
-    return (this.#replay ?? this.#room)?.hear?.(update);
+    return this.#room?.hear(update);
   }
 
   /** @param {KeyboardEvent} event */
@@ -99,12 +95,10 @@ export class TournamentPage {
 
   askToLeave() {
     const app = this.#app;
-    if (this.#replay) this.#replay = null;
-    else if (this.isPlaying()) this.#room?.askToLeave();
+    if (this.isPlaying()) this.#room?.askToLeave();
     else if (app.model.tournament?.phase === "over" || !(this.#you || app.model.isOrganiser))
       app.send({ type: "leave" });
     else askToLeave(app);
-    app.redraw();
   }
 
   view() {
@@ -124,7 +118,7 @@ export class TournamentPage {
         "div.page",
         { key: "results", mounted: () => scrollTo(0, 0) },
         top,
-        this.#results.view(tournament, (id) => this.#showReplay(id)),
+        this.#results.view(tournament, (id) => app.go(`replay/${id}`)),
       );
     }
     if (this.#you && !this.#isProjector)
@@ -156,12 +150,5 @@ export class TournamentPage {
     const ask = () =>
       askBefore(app, { title: "Play in this tournament?", words, verb: "Play too" }, { type: "join", code });
     return (!locked || !!you) && !ending && button("Play too", () => app.withName(ask), { class: "quiet" });
-  }
-
-  /** @param {string} id */
-  #showReplay(id) {
-    this.#replay = new ReplayPage(this.#app, id, () => {
-      this.#replay = null;
-    });
   }
 }

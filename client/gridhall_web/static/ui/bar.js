@@ -18,7 +18,8 @@ export function bar(app, { start, title, note, tools }) {
   const sound = { key: "sound", "aria-pressed": !!saved.silent };
   return h(
     "header.bar",
-    start ?? iconButton("left", "Back to the lobby", () => app.go("")),
+    start ??
+      iconButton("left", app.router.isBesideLobby ? "Back to the lobby" : "Back", () => app.router.back()),
     h("div.titles", h("h1", { tabindex: -1, mounted: offerFocus }, title), note && h("span.note", note)),
     signal(app.model),
     tools,

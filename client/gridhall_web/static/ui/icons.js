@@ -29,6 +29,7 @@ const PATHS = {
   save: "M12 4v11M7 10l5 5 5-5M4 17v3h16v-3",
   chat: "M4 5h16v11h-9l-5 4v-4H4z",
   bolt: "M13 3L5 14h6l-1 7 9-11h-6z",
+  bulb: "M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8zM10 21h4",
   flag: "M6 21V4h13l-3 4.5 3 4.5H6",
   more: "M5 12h.1M12 12h.1M19 12h.1",
   shield: "M12 3l7 3v5c0 5-3 8-7 10-4-2-7-5-7-10V6z",

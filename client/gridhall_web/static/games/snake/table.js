@@ -106,6 +106,8 @@ export class SnakeTable {
   }
 
   hide() {
+    // The player didn't ask for this pause, so is not to be told that it wasn't sent.
+    if (this.#app.model.link.state === "reconnecting") return;
     if (this.isPlaying() && this.#canPause && this.#snapshot.phase !== "paused") this.#togglePause();
   }
 

@@ -10,7 +10,7 @@ export const ticTacToe = {
   name: "tictactoe",
   blurb: "Three of your marks in a row win.",
   picture: () => paper({ board: "XO.OX.O.X", line: [0, 4, 8] }),
-  review: (app, scene, back) => new ReviewPage(app, scene, back),
+  review: (app, id) => new ReviewPage(app, id),
   badge: (seat, _, options) => icon((options.mark === "X") === (seat === 0) ? "X" : "O"),
   board: ({ snapshot }) => paper(stateOf(snapshot)),
   frameMs: () => 900,

@@ -1,10 +1,11 @@
 // A finished round, move by move, with the server's verdict on each.
 
 import { describe } from "../../facts.js";
+import { isMissingRound, NO_SUCH_ROUND } from "../../screens/frames.js";
 import { bar } from "../../ui/bar.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
-import { button, iconButton } from "../../ui/widgets.js";
+import { button } from "../../ui/widgets.js";
 import { FREE, paper, placeName, stateOf } from "./paper.js";
 
 /** @typedef {Received<"review">["moves"][number]} Move */
@@ -13,57 +14,73 @@ import { FREE, paper, placeName, stateOf } from "./paper.js";
 export class ReviewPage {
   title = "Review";
   #app;
-  #scene;
-  #back;
-  /** @type {Move[]} */
-  #moves = [];
+  #id;
+  /**
+   * The round's first frame, which tells who played with which mark.
+   * @type {Received<"replay"> | null}
+   */
+  #start = null;
+  /** @type {Move[] | null} */
+  #verdicts = null;
   #chosen = 0;
-  #hasAnswer = false;
+  #trouble = "";
 
   /**
    * @param {App} app
-   * @param {Scene} scene
-   * @param {() => void} back
+   * @param {string} id
    */
-  constructor(app, scene, back) {
+  constructor(app, id) {
     this.#app = app;
-    this.#scene = scene;
-    this.#back = back;
+    this.#id = id;
+  }
+
+  get #moves() {
+    return this.#verdicts ?? [];
   }
 
   /** @returns {ClientMessage[]} */
   questions() {
-    return [{ type: "review", id: this.#scene.snapshot.replay ?? "" }];
+    const id = this.#id;
+    return [this.#start ? { type: "review", id } : { type: "replay", id, start: 0, count: 1 }];
   }
 
   /** @param {Update} update */
   hear(update) {
-    if (update.type !== "review") return undefined;
-    this.#moves = update.moves;
-    this.#hasAnswer = true;
-    // Begin at the player's own first mistake, or else at anybody's.
-    const mistakes = update.moves.filter(isMistake);
-    const first = mistakes.find((move) => move.seat === this.#scene.seat) ?? mistakes[0];
-    this.#chosen = Math.max(0, update.moves.indexOf(first));
+    if (update.type === "replay" && update.round.id === this.#id) this.#start ??= update;
+    if (update.type === "review" && update.id === this.#id && this.#start && !this.#verdicts) {
+      this.#verdicts = update.moves;
+      // Begin at the player's own first mistake, or else at anybody's.
+      const own = this.#start.round.players.find(({ player }) => player === this.#app.model.me?.player);
+      const mistakes = update.moves.filter(isMistake);
+      const first = mistakes.find((move) => move.seat === own?.seat) ?? mistakes[0];
+      this.#chosen = Math.max(0, update.moves.indexOf(first));
+    }
+    if (!isMissingRound(update)) return false;
+    this.#trouble = NO_SUCH_ROUND;
+    return true;
+  }
+
+  /** @param {number} seat */
+  #markOf(seat) {
+    return stateOf(/** @type {Received<"replay">} */ (this.#start).snapshots[0]).marks[seat];
   }
 
   /** @param {KeyboardEvent} event */
   press({ key }) {
     const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[key];
     if (step) this.#chosen = Math.max(0, Math.min(this.#moves.length - 1, this.#chosen + step));
-    else if (key === "Escape") this.#back();
+    else if (key === "Escape") this.#app.router.back();
     return !!step;
   }
 
   view() {
     const move = this.#moves[this.#chosen];
-    const start = iconButton("left", "Back", this.#back);
-    const withoutMoves = this.#hasAnswer ? "No move to review." : "Loading…";
+    const withoutMoves = this.#trouble || (this.#verdicts ? "No move to review." : "Loading…");
     const isFlawless = this.#moves.length > 0 && !this.#moves.some(isMistake);
     return h(
       "div.page",
       { key: "review" },
-      bar(this.#app, { start, title: this.title, note: isFlawless ? "Nobody made a mistake" : "" }),
+      bar(this.#app, { title: this.title, note: isFlawless ? "Nobody made a mistake" : "" }),
       h(
         "main.review",
         this.#board(move),
@@ -78,10 +95,9 @@ export class ReviewPage {
 
   /** @param {Move} [move] */
   #board(move) {
-    const { marks } = stateOf(this.#scene.snapshot);
     const board = Array(9).fill(FREE);
     for (const { seat, row, col } of this.#moves.slice(0, this.#chosen + 1))
-      board[row * 3 + col] = marks[seat];
+      board[row * 3 + col] = this.#markOf(seat);
     const better = move && isMistake(move) ? move.best.map(([row, col]) => row * 3 + col) : [];
     const played = move && move.row * 3 + move.col;
     const tints = board.map((_, index) => {
@@ -98,16 +114,12 @@ export class ReviewPage {
    * @param {number} index
    */
   #row(move, index) {
-    const { snapshot, players } = this.#scene;
-    const mark = stateOf(snapshot).marks[move.seat];
+    const mark = this.#markOf(move.seat);
+    const player = this.#start?.round.players.find(({ seat }) => seat === move.seat);
     const content = [
       h("span.rank", index + 1),
       icon(mark, mark),
-      h(
-        "span.grow",
-        h("bdi.clip", players[move.seat].name),
-        h("span.note", placeName(move.row * 3 + move.col)),
-      ),
+      h("span.grow", h("bdi.clip", player?.label), h("span.note", placeName(move.row * 3 + move.col))),
       isMistake(move) && h("span.bad", `${move.before} to ${move.after}`),
     ];
     const choose = () => {
