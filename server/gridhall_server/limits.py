@@ -2,135 +2,109 @@
 
 import asyncio
 import logging
-from typing import NamedTuple
+from collections import Counter
+from functools import partial
+from typing import Protocol
 
+from gridhall_server.allowances import BURST_SECONDS, Allowance, Guesses, OverLimit, Rate, is_within_share
+from gridhall_server.limit_log import LimitLog
 from gridhall_server.scheduler import Scheduler
 from gridhall_server.settings import Limits
 from gridhall_server.work_budget import WorkBudget
-from gridhall_shared.errors import Refusal
 
 log = logging.getLogger(__name__)
 
-BURST_SECONDS = 5
 # Sockets beyond a limit on connections that are still let in: to return to a seat, or to be told why not.
 OVERFLOW = 100
 # Open files that are kept for the database, the log and the event loop.
 RESERVED_FILES = 40
 DAY_SECONDS = 86_400
+CONNECTIONS = "--max-address-connections"
 
 
-class TokenBucket:
-    """Allows `count` events at once, and that many again every `seconds`."""
+class Socket(Protocol):
+    """A connection, as far as its address is concerned."""
 
-    __slots__ = ("_cost_ms", "_full_at", "_span_ms")
-
-    def __init__(self, count: int, seconds: float) -> None:
-        self._span_ms = seconds * 1000
-        self._cost_ms = self._span_ms / count
-        self._full_at = 0.0
-
-    @classmethod
-    def per_second(cls, rate: int) -> "TokenBucket":
-        """Make a bucket for a steady rate."""
-        return cls(rate * BURST_SECONDS, BURST_SECONDS)
-
-    def is_empty(self, now: int) -> bool:
-        """Say whether one more event would be too many."""
-        return self._full_at - now > self._span_ms - self._cost_ms / 2
-
-    def is_full(self, now: int) -> bool:
-        """Say whether every event so far has been forgotten."""
-        return self._full_at <= now
-
-    def take(self, now: int) -> bool:
-        """Count an event, unless it is one too many. Returns whether it was allowed."""
-        if self.is_empty(now):
-            return False
-        self._full_at = max(self._full_at, now) + self._cost_ms
-        return True
-
-    def add(self, count: int, now: int) -> None:
-        """Count events that have happened already, however many they are."""
-        self._full_at = max(self._full_at, now) + count * self._cost_ms
-
-    def give_back(self) -> None:
-        """Count one event less."""
-        self._full_at -= self._cost_ms
+    def cut(self, why: str) -> None:
+        """End the connection at once."""
 
 
-class PooledBucket(TokenBucket):
-    """A bucket whose events also count against `pool`, which it shares with others."""
-
-    __slots__ = ("_pool",)
-
-    def __init__(self, count: int, seconds: float, pool: TokenBucket) -> None:
-        super().__init__(count, seconds)
-        self._pool = pool
-
-    def is_empty(self, now: int) -> bool:
-        return super().is_empty(now) or self._pool.is_empty(now)
-
-    def take(self, now: int) -> bool:
-        return super().take(now) and self._pool.take(now)
-
-    def add(self, count: int, now: int) -> None:
-        super().add(count, now)
-        self._pool.add(count, now)
-
-    def give_back(self) -> None:
-        super().give_back()
-        self._pool.give_back()
-
-
-class Allowance(NamedTuple):
-    """What is limited for an address, and has no limit for the server as a whole."""
-
-    stored_bytes: TokenBucket
-    identities: TokenBucket
-    code_guesses: TokenBucket
-    password_guesses: TokenBucket
-
-    @classmethod
-    def of(cls, limits: Limits, addresses: int = 1, pool: "Allowance | None" = None) -> "Allowance":
-        """Make the allowance of so many addresses. What is taken from it is also taken from `pool`."""
-
-        def bucket(count: int, seconds: int, shared: TokenBucket | None) -> TokenBucket:
-            count *= addresses
-            return PooledBucket(count, seconds, shared) if shared else TokenBucket(count, seconds)
-
-        return cls(
-            bucket(limits.max_address_megabytes * 10**6, DAY_SECONDS, pool.stored_bytes if pool else None),
-            bucket(limits.max_address_identities, 600, pool.identities if pool else None),
-            bucket(limits.max_address_guesses, 60, pool.code_guesses if pool else None),
-            bucket(limits.max_address_guesses, 60, pool.password_guesses if pool else None),
-        )
+def _rates(limits: Limits) -> list[Rate]:
+    """Return what is limited for an address, and has no limit for the server as a whole."""
+    guesses, wait = partial(Rate, "--max-address-guesses", limits.max_address_guesses, 60), "Wait a little."
+    stored = "Too many of your rounds, or of your address's, have been stored."
+    new = "Too many new players from your address. Keep your token, or try again in a while."
+    return [
+        Rate(
+            "--max-address-megabytes", limits.max_address_megabytes * 10**6, DAY_SECONDS, f"{stored} {wait}"
+        ),
+        Rate("--max-address-identities", limits.max_address_identities, 600, new),
+        guesses(f"Too many wrong codes or links. {wait}"),
+        guesses(f"Too many wrong passwords. {wait}"),
+    ]
 
 
 class AddressUsage:
-    """What everybody behind one address has used."""
+    """What everybody behind one address has used. `report` logs a limit, and who has reached it."""
 
-    def __init__(self, limits: Limits, scheduler: Scheduler, pool: Allowance | None = None) -> None:
+    def __init__(
+        self, address: str, limits: Limits, scheduler: Scheduler, limit_log: LimitLog, pools: list[Allowance]
+    ) -> None:
+        self.report = partial(limit_log.report, address)
         self.connections = 0
-        self.work = WorkBudget(scheduler, limits.max_address_percent)
-        self.rooms: set[str] = set()
-        self.tournaments: set[str] = set()
-        self._allowance = Allowance.of(limits, pool=pool)
-        self.stored_bytes, self.identities, self.code_guesses, self.password_guesses = self._allowance
+        # The sockets that have not said hello, oldest first, and the name that each of the others gave.
+        self.silent: dict[Socket, None] = {}
+        self._names: dict[Socket, str] = {}
+        self._name_counts: Counter[str] = Counter()
+        self.work = WorkBudget(
+            scheduler, limits.max_address_percent, partial(self.report, "--max-address-percent")
+        )
+        # Under which name each was opened, by code.
+        self.rooms: dict[str, str] = {}
+        self.tournaments: dict[str, str] = {}
+        stored, identities, codes, passwords = (
+            (rate, scheduler, (pools[index], address) if pools else None)
+            for index, rate in enumerate(_rates(limits))
+        )
+        self.stored_bytes, self.identities = Allowance(*stored), Allowance(*identities)
+        self.code_guesses, self.password_guesses = Guesses(*codes), Guesses(*passwords)
+        most, busy = limits.max_address_queries * BURST_SECONDS, "Too many requests at once. Wait a moment."
+        self.queries = Allowance(Rate("--max-address-queries", most, BURST_SECONDS, busy), scheduler)
         self.reading, self.replaying = asyncio.Lock(), asyncio.Lock()
-        self.queries = TokenBucket.per_second(limits.max_address_queries)
+        self._most = limits.max_address_connections
 
-    def check_storage(self, now: int) -> None:
-        """Refuse what would lead to another round, once the address has stored its share."""
-        if self.stored_bytes.is_empty(now):
-            raise Refusal(
-                "rate_limited", "Too many rounds from your address have been stored. Wait a little."
-            )
+    def refusal_of_name(self, name: str) -> OverLimit | None:
+        """Return why there may be no more connections under a name, if that is so."""
+        if is_within_share(self._name_counts[name], self._most - len(self._names)):
+            return None
+        return OverLimit(CONNECTIONS, "There are too many connections under your name.", "server_full")
+
+    def count_name(self, socket: Socket, name: str) -> None:
+        """Take note that a connection has said hello."""
+        self.silent.pop(socket, None)
+        self._names[socket] = name
+        self._name_counts[name] += 1
+
+    def forget_name(self, socket: Socket) -> None:
+        """Count a connection under its name no longer, if it was."""
+        if (name := self._names.pop(socket, None)) is not None:
+            self._name_counts[name] -= 1
+            if not self._name_counts[name]:
+                del self._name_counts[name]
+
+    def cut_a_silent_socket(self) -> None:
+        """Near the limit on connections, make room if many of them have not said hello."""
+        if self.connections > 0.9 * self._most and len(self.silent) > OVERFLOW:
+            oldest = next(iter(self.silent))
+            del self.silent[oldest]
+            self.report(CONNECTIONS, "sockets that say no hello")
+            oldest.cut("crowd")
 
     def is_forgettable(self, now: int) -> bool:
         """Say whether the address has no connection, no room and no recent use."""
-        buckets = (self.queries, *self._allowance)
+        counts = self.stored_bytes, self.identities, self.code_guesses, self.password_guesses, self.queries
         is_in_use = self.connections or self.rooms or self.tournaments
-        return not is_in_use and self.work.is_full(now) and all(bucket.is_full(now) for bucket in buckets)
+        return not is_in_use and self.work.is_full(now) and not any(each.used() for each in counts)
 
 
 class Addresses:
@@ -142,10 +116,16 @@ class Addresses:
         self._scheduler = scheduler
         self._most = limits.max_connections
         self._why_full = "--max-connections"
-        self._warnings = TokenBucket(1, 60)
+        self._log = LimitLog(scheduler.clock)
         self._by_address: dict[tuple[str, bool], AddressUsage] = {}
         # A proxy may pass a forged header on, so the addresses that proxies name are limited together too.
-        self._forwarded = Allowance.of(limits, limits.max_forwarded_addresses)
+        self._forwarded = [
+            Allowance(
+                Rate("--max-forwarded-addresses", most * limits.max_forwarded_addresses, seconds, message),
+                scheduler,
+            )
+            for _, most, seconds, message in _rates(limits)
+        ]
 
     def fit_into(self, open_files: int | None) -> int:
         """Keep within the system's limit on open files, and return how many sockets may be open at all."""
@@ -160,22 +140,19 @@ class Addresses:
     def arrive(self, address: str, is_forwarded: bool = False) -> AddressUsage:
         """Count a socket. An address is counted apart when it is forwarded, since it may then be forged."""
         if not (usage := self._by_address.get((address, is_forwarded))):
-            usage = AddressUsage(self._limits, self._scheduler, self._forwarded if is_forwarded else None)
+            pools = self._forwarded if is_forwarded else []
+            usage = AddressUsage(address, self._limits, self._scheduler, self._log, pools)
             self._by_address[address, is_forwarded] = usage
         usage.connections += 1
         self.connections += 1
         return usage
 
-    def refusal(self, usage: AddressUsage) -> Refusal | None:
+    def refusal(self, usage: AddressUsage) -> OverLimit | None:
         """Return why there are too many sockets, if there are: in all, or from an address."""
         if self.connections > self._most:
-            if self._warnings.take(self._scheduler.clock()):
-                log.warning(
-                    "Players are turned away at %d connections, because of %s", self._most, self._why_full
-                )
-            return Refusal("server_full", "This server is full. Try again in a while.")
+            return OverLimit(self._why_full, "This server is full. Try again in a while.", "server_full")
         if usage.connections > self._limits.max_address_connections:
-            return Refusal("server_full", "There are too many connections from your address.")
+            return OverLimit(CONNECTIONS, "There are too many connections from your address.", "server_full")
         return None
 
     def overflows(self, usage: AddressUsage, is_proxy: bool = False) -> bool:
@@ -193,8 +170,6 @@ class Addresses:
 
     def sweep(self, now: int) -> None:
         """Forget the addresses that have nothing left to count."""
-        if any(bucket.is_empty(now) for bucket in self._forwarded):
-            log.warning("Players behind the proxy are being refused, because of --max-forwarded-addresses")
         self._by_address = {
             key: each for key, each in self._by_address.items() if not each.is_forgettable(now)
         }

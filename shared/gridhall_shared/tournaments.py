@@ -29,5 +29,4 @@ SCORING = {
 BREAKS = {
     "asked": "You are on a break.",
     "idle": "You were put on a break because you made no move in your last game.",
-    "storage": "You were put on a break because the server can store no more of your games for now.",
 }

@@ -1,12 +1,13 @@
 """An address's share of the server's time, and the clock that leaves out downtime."""
 
 import time
+from unittest.mock import Mock
 
 import pytest
 
 from gridhall_server.clock import DOWNTIME_MS, GameClock
 from gridhall_server.scheduler import Scheduler
-from gridhall_server.work_budget import AT_ONCE_MS, BURST_MS, WorkBudget
+from gridhall_server.work_budget import AT_ONCE_MS, BURST_MS, HEAD_START_MS, WorkBudget
 
 
 class Machine:
@@ -50,6 +51,31 @@ async def test_an_address_gets_a_burst_and_then_its_share(monkeypatch):
     answer = budget.call(lambda: "a neighbour's turn")
     machine.run_until(10_020)
     assert answer.result() == "a neighbour's turn"
+
+
+async def test_a_player_goes_before_busy_neighbours_who_share_the_rest_equally(monkeypatch):
+    machine, reported, waits = Machine(monkeypatch), [], []
+    budget = WorkBudget(machine.scheduler, 25, reported.append)
+
+    def keep_busy(account, cost_ms):
+        def work():
+            machine.ms += cost_ms
+            budget.defer(work, account)
+
+        budget.defer(work, account)
+
+    player, *busy = (budget.open_account() for _ in range(51))
+    player.holder = Mock(who="player", is_person_in_room=True)
+    for number, account in enumerate(busy):
+        # Some don't say that they are bots.
+        account.holder = Mock(who="busy", is_person_in_room=number < 10)
+        keep_busy(account, 1 + number % 2)
+    machine.run_until(5000)
+    for _ in range(20):
+        budget.defer(lambda asked=machine.ms: waits.append(machine.ms - asked), player)
+        machine.run_until(machine.ms + 125)
+    assert (len(waits), max(waits), reported) == (20, 0, ["busy"])
+    assert max(each.used_ms for each in busy) - min(each.used_ms for each in busy) <= HEAD_START_MS + 2
 
 
 async def test_a_burst_of_requests_is_answered_in_order_when_its_address_has_no_time_left(world):

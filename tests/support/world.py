@@ -71,6 +71,9 @@ class FakeClient:
     def throttle(self, on):
         pass
 
+    def cut(self, why):
+        self.close()
+
     def close(self):
         if not self.closed:
             self.closed = True
@@ -103,6 +106,14 @@ class FakeClient:
         (error,) = await self.ask(type, **fields)
         assert error["type"] == "error", error
         return error["code"]
+
+    async def waits_for(self, type, /, **fields):
+        """Send a request that may be slowed, and return its error's code or else its answer's type."""
+        before = len(self.heard)
+        await self.ask(type, **fields)
+        while len(self.heard) == before:
+            await self.world.wait(100)
+        return self.heard[before].get("code" if self.heard[before]["type"] == "error" else "type")
 
     async def drop(self):
         self.close()

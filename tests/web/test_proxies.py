@@ -40,7 +40,7 @@ def plain_nginx(port, server, lines):
 
 async def guess(url, forged):
     async with connect(url, proxy=None, additional_headers={"X-Forwarded-For": forged}) as socket:
-        await socket.send(json.dumps({"type": "hello", "protocol": 1, "name": "A", "password": "wrong"}))
+        await socket.send(json.dumps({"type": "hello", "protocol": 1, "name": "A", "password": forged}))
         return json.loads(await socket.recv())["code"]
 
 

@@ -21,6 +21,8 @@ def tournament_news(before: events.Tournament | None, now: events.Tournament) ->
         )
     if now.paused != bool(before and before.paused):
         lines.append("The organiser has paused the pairing." if now.paused else "Pairing goes on.")
+    if now.notice != (before.notice if before else None) and (now.notice or not (now.paused or now.ending)):
+        lines.append(now.notice or "Pairing goes on.")
     if you and was:
         if you.name != was.name:
             lines.append(f"You are now called {you.name}.")
@@ -29,7 +31,7 @@ def tournament_news(before: events.Tournament | None, now: events.Tournament) ->
     if you and you.status != (was.status if was else None):
         if you.status == "break":
             lines.append(f"{BREAKS[you.break_reason or 'asked']} Type /back to play on.")
-        elif you.status == "waiting" and now.phase == "running" and not now.ending:
+        elif you.status == "waiting" and now.phase == "running" and not (now.ending or now.notice):
             lines.append("Waiting for your next opponent.")
     if now.waiting_for_count and _has_wait_changed(before, now):
         lines.append(f"{awaited(now)} {end_of_wait(now, now.wait_ms)} {FORFEITS}")

@@ -5,25 +5,23 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from gridhall_server.allowances import OverLimit, Pause, TokenBucket
 from gridhall_server.hosting.context import Context
 from gridhall_server.hosting.listener import Channel, Listener
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.hosting.tournament.runner import TournamentRunner
-from gridhall_server.limits import AddressUsage, TokenBucket
+from gridhall_server.limits import AddressUsage
 from gridhall_server.rooms.people import Person
 from gridhall_shared import events
 from gridhall_shared.errors import Refusal
-
-# One connection may use this part of its address's guesses, so it can't lock the others out.
-GUESS_SHARE = 5
 
 
 class Client(Listener):
     """A listener who also makes requests."""
 
     __slots__ = (
-        "_last_ping_ms", "chat", "given_name", "guesses", "inbox", "is_owner", "name_fixed", "sign_outs",
-        "task", "token", "turned_away", "was_returned", "welcomed",
+        "_last_ping_ms", "chat", "given_name", "hello_name", "inbox", "is_owner", "name_fixed",
+        "sign_outs", "task", "token", "turned_away", "was_returned", "welcomed",
     )  # fmt: skip
 
     room: RoomRunner | None
@@ -44,7 +42,8 @@ class Client(Listener):
         self.inbox: list[Any] = []
         self.task: asyncio.Future[None] | None = None
         self.chat = TokenBucket.per_second(context.limits.max_chat_rate)
-        self.guesses = TokenBucket(max(1, context.limits.max_address_guesses // GUESS_SHARE), 60)
+        # The name that it came with. Limits go by it, since a program that loses its token keeps its name.
+        self.hello_name = ""
         self._last_ping_ms = 0
 
     @property
@@ -55,6 +54,33 @@ class Client(Listener):
             if self.given_name and not self.name_fixed
             else self.person
         )
+
+    @property
+    def who(self) -> str:
+        """The client as the log names it."""
+        return repr(self.hello_name) if self.hello_name else "a client with no name"
+
+    @property
+    def is_person_in_room(self) -> bool:
+        """Whether their moves and pongs go before their neighbours' work."""
+        return self.room is not None and not self.person.bot
+
+    def count_chat(self, message: str = "That is too many changes at once. Wait a moment.") -> None:
+        """Count a chat line, or a change that others are told of. Raises a Refusal."""
+        if not self.chat.take(self._context.now()):
+            raise OverLimit("--max-chat-rate", message)
+
+    async def slow_down(self, limit: str, ms: int) -> None:
+        """Have the client wait because of a limit, if `ms` is not 0."""
+        if ms:
+            self.address.report(limit, self.who)
+            await Pause(self._context.scheduler, ms).over.wait()
+
+    def refuse(self, refusal: Refusal, ref: int | None = None) -> None:
+        """Send an error, and log it if it is a limit's."""
+        if isinstance(refusal, OverLimit):
+            self.address.report(refusal.limit, self.who)
+        super().refuse(refusal, ref)
 
     def set_round_trip(self, ms: int) -> None:
         """Take a measured round trip. The longer of the last two counts, since links vary."""

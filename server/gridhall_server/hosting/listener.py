@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from gridhall_server.hosting.context import Context
-from gridhall_server.limits import AddressUsage
+from gridhall_server.limits import AddressUsage, Socket
 from gridhall_server.rooms.people import Person
 from gridhall_shared import events
 from gridhall_shared.codec import encode
@@ -13,7 +13,7 @@ from gridhall_shared.text import clean
 NOBODY = Person("", "")
 
 
-class Channel(Protocol):
+class Channel(Socket, Protocol):
     """A client's socket. Nothing here waits, and nothing raises."""
 
     def send(self, message: bytes) -> None:
@@ -37,7 +37,7 @@ class Listener:
 
     __slots__ = (
         "_context", "address", "channel", "gone", "muted", "person", "room", "round_trip_ms",
-        "saw_tournament_end", "tournament",
+        "saw_tournament_end", "tournament", "user",
     )  # fmt: skip
 
     def __init__(self, channel: Channel, address: AddressUsage, context: Context) -> None:
@@ -45,6 +45,8 @@ class Listener:
         self.address = address
         # NOBODY until `hello` has been checked.
         self.person = NOBODY
+        # Whose queries and stored rounds theirs count as, among those behind the address.
+        self.user = ""
         self.room: object = None
         self.tournament: object = None
         # A tournament that ends lets go of its clients, who may still say `leave`.

@@ -15,7 +15,6 @@ from gridhall_server.hosting.quotas import Quotas
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.hosting.runner import Action, Host, Runner
 from gridhall_server.hosting.tournament.runner import TournamentRunner
-from gridhall_server.limits import AddressUsage
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.room import Room
 from gridhall_server.store.checkpoints import Save
@@ -36,7 +35,7 @@ class Registry:
         self.context = context
         self.directory = directory
         self.commits = GroupCommit(context, on_failure=self.suspend)
-        self.quotas = Quotas(context.limits)
+        self.quotas = Quotas(context.limits, self._give_way)
         self.dormant = DormantRooms(context)
         self.rooms: dict[str, RoomRunner] = {}
         self.tournaments: dict[str, TournamentRunner] = {}
@@ -80,17 +79,33 @@ class Registry:
         """Free a code that was reserved and not used. Raises Unavailable."""
         await self.context.store.save([Save(code, None)])
 
-    def open(self, room: Room, opener: AddressUsage | None) -> RoomRunner:
+    def open(self, room: Room, opener: Client | None) -> RoomRunner:
         """Add a new room."""
         runner = self.rooms[room.code] = RoomRunner(room, self._host)
         self.quotas.count(room, opener)
         return runner
 
-    def open_tournament(self, tournament: Tournament, organiser: AddressUsage | None) -> TournamentRunner:
+    def open_tournament(self, tournament: Tournament, organiser: Client | None) -> TournamentRunner:
         """Add a new tournament."""
         runner = self.tournaments[tournament.code] = TournamentRunner(tournament, self._host, self._open_game)
         self.quotas.count_tournament(tournament.code, organiser)
         return runner
+
+    def _give_way(self, code: str) -> bool:
+        """Close what nobody is connected to, unless two have met there or results would be lost."""
+        runner = self.find(code)
+        # One that is still being opened has committed no entry.
+        if not runner or runner.entry is EMPTY_ENTRY or runner.listeners() or not self.can_serve:
+            return False
+        if any(player in self.online for player in runner.entry.players):
+            return False
+        if isinstance(runner, TournamentRunner):
+            if is_unused := not (runner.games.scores.games or runner.games.rooms):
+                runner.submit(lambda now: runner.tournament.end(break_off=True))
+            return is_unused
+        if is_alone := len(runner.entry.players) == 1:
+            runner.submit(runner.room.close)
+        return is_alone
 
     def _open_game(self, tournament: str, options: RoomOptions) -> RoomRunner | None:
         if not self.quotas.has_space:

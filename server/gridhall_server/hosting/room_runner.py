@@ -1,6 +1,7 @@
 """Running one room: its timer, its effects, and its ticks, which alone are shown before they are saved."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +9,6 @@ from gridhall_server.hosting.connections import RoomConnections
 from gridhall_server.hosting.directory import entry_of
 from gridhall_server.hosting.listener import Listener
 from gridhall_server.hosting.runner import Action, Host, Runner
-from gridhall_server.limits import AddressUsage
 from gridhall_server.rooms.describe import describe
 from gridhall_server.rooms.effects import Effects, collect_effects
 from gridhall_server.rooms.journal import FinishedRound, JournalPart, Keyframe
@@ -36,7 +36,7 @@ class RoomRunner(Runner):
     """`on_commit` is for the tournament that the room is a game of."""
 
     __slots__ = (
-        "_held", "_held_at", "_is_node", "_last_address", "_pieces", "_presence_changed", "_saving_since",
+        "_held", "_held_at", "_is_node", "_last_member", "_pieces", "_presence_changed", "_saving_since",
         "_scheduler", "_unsaved_since", "connections", "on_commit", "room",
     )  # fmt: skip
 
@@ -47,7 +47,7 @@ class RoomRunner(Runner):
             self._scheduler, self.update_presence, lambda player: allowed(self.room, player)
         )
         self.on_commit: Callable[[RoomRunner, FinishedRound | None], None] | None = None
-        self._last_address: AddressUsage | None = None
+        self._last_member: Listener | None = None
         self._reset(room)
 
     def restart(self, room: Room) -> None:
@@ -94,7 +94,7 @@ class RoomRunner(Runner):
 
     def attach(self, listener: Listener) -> None:
         """Connect a player to the place that they have in the room."""
-        listener.room, self._last_address = self, listener.address
+        listener.room, self._last_member = self, listener
         self.connections.add_member(listener)
         listener.channel.ping()
         self.update_presence()
@@ -214,7 +214,7 @@ class RoomRunner(Runner):
             return False
         if effects:
             if effects.pieces or effects.finished:
-                self._keep_pieces(effects, now)
+                self._keep_pieces(effects)
             if effects.save:
                 self._hold(effects, now)
                 return True
@@ -229,14 +229,15 @@ class RoomRunner(Runner):
         self._held, self._held_at = effects, now
         self._save_first()
 
-    def _keep_pieces(self, effects: Effects, now: int) -> None:
+    def _keep_pieces(self, effects: Effects) -> None:
         self._pieces += effects.pieces
-        addresses = {each.address for each in self.connections.members.values()}
-        for address in filter(None, addresses or [self._last_address]):
-            address.stored_bytes.add(effects.stored_bytes, now)
-        self.room.is_over_quota = all(each.stored_bytes.is_empty(now) for each in addresses) and bool(
-            addresses
-        )
+        room, members = self.room, list(self.connections.members.values())
+        payers = members or list(filter(None, [self._last_member]))
+        neighbours = Counter(each.address for each in payers)
+        for each in payers:
+            part = effects.stored_bytes / neighbours[each.address]
+            each.address.stored_bytes.add(room.tournament or each.user, part)
+        room.is_over_quota = bool(members) and all(m.address.stored_bytes.refusal(m.user) for m in members)
 
     def _schedule(self, now: int) -> None:
         deadline, has_work = self.room.next_step(now)

@@ -28,8 +28,10 @@ def say(context: Context, client: Client, request: requests.Chat) -> None:
     line = clean(reverse_string(rest) if command.lower() == "/reverse" else request.text)
     if not line:
         raise Refusal("bad_message", "There is nothing to say in that message.")
-    if not client.chat.take(context.now()) or (broadcast and broadcast.is_busy):
-        raise Refusal("rate_limited", "That is too much chat at once. Wait a moment.")
+    too_much = "That is too much chat at once. Wait a moment."
+    client.count_chat(too_much)
+    if broadcast and broadcast.is_busy:
+        raise Refusal("rate_limited", too_much)
     said = events.Chat(speaker.id, speaker.name, line, speaker.tag, tagged(speaker.name, speaker.tag))
     if client.tournament:
         client.tournament.announcer.note_speaker(speaker)
@@ -80,7 +82,7 @@ async def mute(context: Context, client: Client, request: requests.Mute) -> None
     if len(muted) > MAX_MUTED:
         raise Refusal("not_allowed", f"You can mute {MAX_MUTED} players at most.")
     if muted != client.muted:
-        count_query(context, client)
+        count_query(client)
         await context.store.write(lambda db: players.keep_muted(db, client.person.id, muted))
     client.muted = muted
     client.tell(events.Muted(sorted(muted)))

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.context import Context
 from gridhall_server.lobby import owners
-from gridhall_server.lobby.finding import check_guesses, wrong_guess
+from gridhall_server.lobby.finding import guess
 from gridhall_server.lobby.operator_changes import OperatorChanges
 from gridhall_server.lobby.queries import count_query
 from gridhall_server.store import forgetting, links, operator, players
@@ -21,7 +21,7 @@ async def link(context: Context, client: Client, request: requests.LinkDevice) -
     """Make a secret for the client's own player, or as an owner, for another."""
     player = request.player or client.person.id
     if player == client.person.id:
-        count_query(context, client)
+        count_query(client)
         secret = await context.store.write(lambda db: links.make(db, "device", player))
     else:
         secret = await owners.act_on(
@@ -41,7 +41,7 @@ async def sign_out_others(context: Context, client: Client, _: requests.SignOutO
         operator.edit_player(db, player.id, sign_outs=player.sign_outs + 1)
         return player.sign_outs + 1
 
-    count_query(context, client)
+    count_query(client)
     client.sign_outs = await context.store.write(sign_out)
 
 
@@ -53,10 +53,7 @@ async def claim(context: Context, client: Client, request: requests.Claim) -> No
             operator.edit_player(db, client.person.id, owner=True)
         return is_right
 
-    check_guesses(client, context.now())
-    # Counted before the wait, so that many guesses at once can't pass the limit together.
-    wrong_guess(client, context.now())
-    if not await context.store.write(make_owner):
+    if not await guess(client, request.secret, lambda: context.store.write(make_owner)):
         raise links.BadSecret
     log.info("Player %s has become an owner", client.person.id)
     client.is_owner = True
@@ -68,7 +65,7 @@ async def forget(
 ) -> None:
     """Delete the client's own data, and close the connection."""
     player = client.person.id
-    count_query(context, client)
+    count_query(client)
 
     def begin(db: sa.Connection) -> players.Player:
         forgetting.begin(db, player)

@@ -39,11 +39,11 @@ class Dispatcher:
         self._handlers[Refused] = _refuse
         self._on_gone = on_gone
 
-    def check_first(self, kinds: Any, check: Callable[[Client], None]) -> None:
+    def check_first(self, kinds: Any, check: Callable[[Client, Any], None]) -> None:
         """Have `check`, which may raise a Refusal, called before each request of a union of classes."""
 
         def checked(handler: Handler, client: Client, request: object) -> Awaitable[None] | None:
-            check(client)
+            check(client, request)
             return handler(client, request)
 
         self._handlers |= {kind: partial(checked, self._handlers[kind]) for kind in get_args(kinds)}

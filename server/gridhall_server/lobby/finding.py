@@ -1,5 +1,9 @@
 """Finding the room or the tournament that a code names."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.room_runner import RoomRunner
@@ -10,6 +14,8 @@ from gridhall_server.store.directory import Location
 from gridhall_shared import events
 from gridhall_shared.errors import Refusal
 from gridhall_shared.text import clean_code
+
+T = TypeVar("T")
 
 
 class Elsewhere(Exception):
@@ -26,27 +32,35 @@ def load_here(registry: Registry, location: Location) -> None:
     registry.adopt(location)
 
 
-def check_guesses(client: Client, now: int) -> None:
-    """Refuse a client who has tried too many wrong codes, even for a right one, or a search could go on."""
-    if client.guesses.is_empty(now) or client.address.code_guesses.is_empty(now):
-        raise Refusal("rate_limited", "Too many wrong codes or links. Wait a little, then try again.")
+class NoSuchRoom(Refusal):
+    """No room or tournament has the code."""
+
+    def __init__(self) -> None:
+        super().__init__("no_such_room", "There is no room with that code. Check it, or ask for it again.")
 
 
-def wrong_guess(client: Client, now: int) -> Refusal:
-    """Count a wrong code, and return its refusal."""
-    client.guesses.take(now)
-    client.address.code_guesses.take(now)
-    return Refusal("no_such_room", "There is no room with that code. Check it, or ask for it again.")
+async def guess(client: Client, text: str, look_up: Callable[[], Awaitable[T | None]]) -> T | None:
+    """Look up a code or a link's secret, within the limit on wrong ones. Raises a Refusal."""
+    guesses, name = client.address.code_guesses, client.hello_name
+    guesses.check(name)
+    # Counted before the look-up, so that many guesses at once can't pass the limit together.
+    wait_ms = guesses.count(name, text)
+    if found := await look_up():
+        guesses.forgive(name, text)
+    else:
+        await client.slow_down(guesses.rate.limit, wait_ms)
+    return found
 
 
 async def find(
     registry: Registry, client: Client, text: str
 ) -> RoomRunner | TournamentRunner | events.Tournament:
     """Return a runner, or a finished tournament. Raises Elsewhere, or a Refusal."""
-    code, now = clean_code(text), registry.context.now()
+    code = clean_code(text)
     runner = registry.find(code)
     if not (runner and (runner.entry.listing or runner.entry.tournament)):
-        check_guesses(client, now)
+        # A right code is refused too, or a search could go on.
+        client.address.code_guesses.check(client.hello_name)
     if not runner and (location := await registry.directory.locate(code)):
         load_here(registry, location)
     if runner := registry.find(code):
@@ -54,15 +68,10 @@ async def find(
         await runner.catch_up()
     if runner := registry.find(code):
         return runner
-    # Counted before the wait, so that many guesses at once can't pass the limit together.
-    refusal = wrong_guess(client, now)
-    if not (
-        final := await read_for(
-            registry.context, client, lambda db: tournaments.final(db, code, client.person.id)
-        )
-    ):
-        raise refusal
-    client.guesses.give_back()
-    client.address.code_guesses.give_back()
-    count_query(registry.context, client)
+    read = partial(
+        read_for, registry.context, client, lambda db: tournaments.final(db, code, client.person.id)
+    )
+    if not (final := await guess(client, code, read)):
+        raise NoSuchRoom
+    count_query(client)
     return final

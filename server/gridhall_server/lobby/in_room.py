@@ -36,7 +36,7 @@ def request(client: Client, request: requests.RoomRequest | requests.StepOut | r
 def add_ai(registry: Registry, client: Client, add: requests.AddAi) -> Answer:
     """Seat the server's AI, within the limits on it."""
     runner_of(client)
-    registry.quotas.check_ais(client.address, more=1)
+    registry.quotas.check_ais(client, more=1)
     return request(client, add)
 
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from gridhall_server.allowances import OverLimit
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.tournament.runner import TournamentRunner
@@ -24,7 +25,7 @@ def new_tournament(registry: Registry, client: Client, request: requests.CreateT
     tournament = Tournament.open(
         "", request, client.person, context.settings.tick_rate, secrets.token_hex(16)
     )
-    registry.quotas.check_tournament(client.address)
+    registry.quotas.check_tournament(client)
     return tournament
 
 
@@ -39,28 +40,42 @@ async def create(registry: Registry, client: Client, tournament: Tournament) -> 
             break
     try:
         # Others may have been opened during the wait.
-        registry.quotas.check_tournament(client.address)
+        registry.quotas.check_tournament(client)
     except Refusal:
         await registry.release_code(code)
         raise
     registry.check_service()
-    await registry.open_tournament(tournament, client.address).submit(lambda now: None)
+    await registry.open_tournament(tournament, client).submit(lambda now: None)
 
 
 async def enter(registry: Registry, client: Client, runner: TournamentRunner) -> None:
     """Make the client an entrant."""
     await _find_given_name(registry, client, runner)
-    person = client.person_in_tournament
+    person, was_in = client.person_in_tournament, bool(client.tournament)
+    making_way: list[str] = []
 
     async def prepare() -> None:
-        runner.tournament.check_entry(person.id)
-        client.address.stored_bytes.add(ENTRY_BYTES, registry.context.now())
+        tournament = runner.tournament
+        making_way.extend(tournament.making_way_for(person, runner.has_never_played_and_gone))
+        tournament.check_entry(person.id, replaces=bool(making_way))
+        if person.id not in tournament.entries and person.id not in tournament.former:
+            client.address.stored_bytes.add(runner.code, ENTRY_BYTES)
         await registry.directory.claim(runner.code, person.id)
 
-    then = partial(runner.tell, client) if client.tournament else None
-    await runner.submit(
-        lambda now: runner.tournament.enter(person, client.name_fixed), prepare=prepare, then=then
-    )
+    def act(now: int) -> None:
+        # Somebody may have come back during the wait. They lose their entry all the same, and are told.
+        for player in making_way:
+            client.address.report("absent entrants", repr(runner.tournament.entries[player].person.name))
+            runner.tournament.forget(player)
+        runner.tournament.enter(person, client.name_fixed)
+
+    def then() -> None:
+        for player in making_way:
+            runner.send_away(player, None)
+        if was_in:
+            runner.tell(client)
+
+    await runner.submit(act, prepare=prepare, then=then)
 
 
 async def watch(registry: Registry, client: Client, runner: TournamentRunner) -> None:
@@ -72,7 +87,9 @@ async def watch(registry: Registry, client: Client, runner: TournamentRunner) ->
             len(runner.announcer.connected) - len(runner.entry.players)
             >= registry.context.limits.max_watchers
         ):
-            raise Refusal("room_full", "That tournament has all the watchers that it can take.")
+            raise OverLimit(
+                "--max-watchers", "That tournament has all the watchers that it can take.", "room_full"
+            )
         runner.attach(client)
 
     await _find_given_name(registry, client, runner)
@@ -104,14 +121,13 @@ async def leave(client: Client, _: requests.Leave) -> None:
         client.tell(events.Left())
 
 
-def take_break(registry: Registry, client: Client, request: requests.TakeBreak) -> Awaitable[None]:
+def take_break(client: Client, request: requests.TakeBreak) -> Awaitable[None]:
     """Stop or resume pairing an entrant."""
 
     def act(tournament: Tournament) -> None:
         if not tournament.is_entered(client.person.id):
             raise Refusal("not_seated", "You have not entered this tournament.")
-        if not client.chat.take(registry.context.now()):
-            raise Refusal("rate_limited", "That is too many changes at once. Wait a moment.")
+        client.count_chat()
         tournament.set_break(client.person.id, request.on)
 
     return _change(_runner_of(client), client, act)
@@ -155,7 +171,7 @@ async def rename(registry: Registry, client: Client, request: requests.Rename) -
     if player not in runner.tournament.counted:
         raise Refusal("no_such_player", "There is no such entrant in this tournament.")
     await read_for(registry.context, client, lambda db: given_names.check(db, client.person.id, player))
-    client.address.stored_bytes.add(ENTRY_BYTES, registry.context.now())
+    client.address.stored_bytes.add(client.user, ENTRY_BYTES)
     announce = partial(runner.announcer.post, [events.Renamed(player, name, runner.code)])
     await _change(runner, client, lambda _: runner.rename(player, name), announce)
 

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from gridhall_server.allowances import OverLimit
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.room_runner import RoomRunner
@@ -79,8 +80,8 @@ class Joining:
             elif request.ready and not ais and "seats" not in (request.options or {}):
                 # Nobody has said how many friends will come.
                 room.seating.most_seats = room.options.info.seats[-1]
-            self._registry.quotas.check_room(client.address)
-            self._registry.quotas.check_ais(client.address, len(ais))
+            self._registry.quotas.check_room(client)
+            self._registry.quotas.check_ais(client, len(ais))
             await self.give_up_place(client)
             await self.reserve_and_open(client, room)
 
@@ -144,7 +145,7 @@ class Joining:
         if owner := self._registry.tournaments.get(runner.room.tournament or ""):
             owner.tournament.check_barred(client.person.id)
         if len(runner.connections.watchers) >= self._context.limits.max_watchers:
-            raise Refusal("room_full", "That room has all the watchers that it can take.")
+            raise OverLimit("--max-watchers", "That room has all the watchers that it can take.", "room_full")
         client.room = runner
         runner.connections.add_watcher(client, describe(runner.room, now))
         runner.update_presence()
@@ -161,8 +162,8 @@ class Joining:
             room.code = self._registry.free_code()
         try:
             # Others may have been opened during the wait.
-            self._registry.quotas.check_room(client.address)
-            self._registry.quotas.check_ais(client.address, len(room.seating.taken()))
+            self._registry.quotas.check_room(client)
+            self._registry.quotas.check_ais(client, len(room.seating.taken()))
         except Refusal:
             await self._registry.release_code(room.code)
             raise
@@ -171,7 +172,7 @@ class Joining:
     async def open(self, client: Client, room: Room) -> None:
         """Open a room whose code is reserved, and seat the client in it."""
         self._registry.check_service()
-        await self._registry.open(room, client.address).submit(partial(room.join, client.person))
+        await self._registry.open(room, client).submit(partial(room.join, client.person))
 
     async def take_place(self, client: Client, runner: RoomRunner, check: Callable[[Room], None]) -> None:
         """Give the client a seat if one is free and else a place in line, unless `check` refuses."""

@@ -32,6 +32,7 @@ from gridhall_server.lobby.replays import Replays
 from gridhall_server.lobby.room_list import RoomList
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
+from gridhall_shared.text import clean_code
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +98,7 @@ class Lobby:
                 owners.answer, context
             ),
             requests.Overview: partial(owners.show_overview, context),
-            requests.TakeBreak: partial(in_tournament.take_break, registry),
+            requests.TakeBreak: in_tournament.take_break,
             requests.Wall: in_tournament.follow_wall,
             requests.TournamentQuery: partial(tournament_records.answer, registry),
             requests.Chat: partial(chat.say, context),
@@ -107,9 +108,7 @@ class Lobby:
             requests.Review: replays.review,
         }
         self.dispatcher = Dispatcher(handlers, on_gone=self._forget)
-        self.dispatcher.check_first(
-            MAY_BEGIN_A_ROUND, lambda client: client.address.check_storage(context.now())
-        )
+        self.dispatcher.check_first(MAY_BEGIN_A_ROUND, self._check_storage)
 
     async def run(self) -> None:
         """Run the periodic tasks for ever, each by itself, so that none can delay the heartbeat."""
@@ -144,6 +143,14 @@ class Lobby:
         self.addresses.sweep(self.context.now())
         self.registry.dormant.sweep()
         await self.heartbeat.prune()
+
+    def _check_storage(self, client: Client, request: requests.Request) -> None:
+        # A tournament's games count as its own, and it waits by itself when they can't be stored.
+        is_entry = (
+            isinstance(request, requests.Join) and clean_code(request.code) in self.registry.tournaments
+        )
+        if not (is_entry or client.tournament):
+            client.address.stored_bytes.check(client.user)
 
     def _forget(self, client: Client) -> None:
         self._room_list.unfollow(client)

@@ -7,13 +7,13 @@ import unicodedata
 import sqlalchemy as sa
 from msgspec.structs import replace
 
+from gridhall_server.allowances import Guesses
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.listener import NOBODY
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.tournament.runner import TournamentRunner
-from gridhall_server.limits import TokenBucket
 from gridhall_server.lobby import chat
-from gridhall_server.lobby.finding import check_guesses, load_here, wrong_guess
+from gridhall_server.lobby.finding import guess, load_here
 from gridhall_server.lobby.public_address import PublicAddress
 from gridhall_server.release import RELEASE
 from gridhall_server.rooms.people import Person
@@ -42,7 +42,7 @@ class Login:
         self._context = registry.context
         self._store = registry.context.store
         # A known player's wrong passwords count apart, so that no other guesser can lock them out.
-        self._password_guesses: dict[str, TokenBucket] = {}
+        self._password_guesses: dict[str, Guesses] = {}
 
     @property
     def other_addresses(self) -> list[str]:
@@ -57,6 +57,8 @@ class Login:
             message = f"This server speaks protocol {requests.PROTOCOL}. Upgrade whichever side is older."
             raise Refusal("unsupported_protocol", message)
         colour = _read_colour(hello.colour)
+        client.hello_name = clean_name(hello.name or "")
+        client.turned_away = client.turned_away or client.address.refusal_of_name(client.hello_name)
         if client.turned_away and not await self._is_returning(hello.token):
             raise client.turned_away
         client.turned_away = None
@@ -72,6 +74,8 @@ class Login:
             token = await self._store.write(lambda db: _use_link(db, secret, player.id))
         client.token, client.sign_outs, client.is_owner = token, player.sign_outs, player.owner
         client.person = Person(player.id, player.name, player.bot, colour)
+        client.user = client.user or player.id
+        client.address.count_name(client.channel, client.hello_name)
         client.name_fixed, client.muted = player.name_fixed, frozenset(player.muted.split())
         await self._take_over(client)
         if runner := self._registry.places.get(player.id):
@@ -87,8 +91,7 @@ class Login:
         person = client.person
         colour = person.colour if profile.colour is None else _read_colour(profile.colour)
         name = person.name if profile.name is None else clean_name(profile.name)
-        if not client.chat.take(self._context.now()):
-            raise Refusal("rate_limited", "That is too many changes at once. Wait a moment.")
+        client.count_chat()
         if name != person.name:
             name = (await self._update(client, person.id, name, bot=False)).name
         client.become(replace(person, name=name, colour=colour))
@@ -97,6 +100,7 @@ class Login:
 
     def forget(self, client: Client) -> None:
         """Take note that a client has gone. Their seat is held for them."""
+        client.address.forget_name(client.channel)
         is_replaced = self._registry.online.get(client.person.id) is not client
         if not is_replaced:
             del self._registry.online[client.person.id]
@@ -120,62 +124,68 @@ class Login:
                 # Its next `hello` would make them a bot for good.
                 raise Refusal("not_allowed", "That link is a person's, so a bot can't use it.")
             return linked, ""
-        token, name = hello.token, clean_name(hello.name or "")
+        token, name = hello.token, client.hello_name
         player = (
             await self._store.read(lambda db: players.identify(db, token), urgent=True) if token else None
         )
-        self._check_password(client, hello.password or "", player.id if player else None)
+        if player and hello.name is None:
+            name = client.hello_name = player.name
+        await self._check_password(client, hello.password or "", player.id if player else None)
         if not token:
             self._registry.check_service()
-            if not client.address.identities.take(self._context.now()):
-                raise Refusal("rate_limited", "Too many new players from your address. Try again in a while.")
+            await self._count_identity(client)
             return await self._store.write(lambda db: players.register(db, name, hello.bot))
         if not player:
             raise Refusal("bad_token", "This server doesn't know that token. Say hello without one.")
         if player.banned:
             raise Banned
-        name = player.name if hello.name is None else name
         if (name != player.name and not player.name_fixed) or (hello.bot and not player.bot):
             player = await self._update(client, player.id, name, hello.bot)
         return player, token
+
+    async def _count_identity(self, client: Client) -> None:
+        identities = client.address.identities
+        identities.take(client.hello_name)
+        if wait_ms := identities.wait_ms():
+            # Some program takes one identity after another, and must not begin afresh with each.
+            client.user = client.who
+            await client.slow_down(identities.rate.limit, wait_ms)
+            if client.gone:
+                identities.add(client.hello_name, -1)
+                raise Refusal("unavailable", "The connection has ended.")
 
     async def _player_of_link(self, client: Client, secret: str, password: str) -> Player:
         def find(db: sa.Connection) -> Player | None:
             return players.find(db, player) if (player := links.peek(db, "device", secret)) else None
 
-        self._check_password(client, password, None)
-        check_guesses(client, self._context.now())
-        # Counted before the wait, so that many guesses at once can't pass the limit together.
-        wrong_guess(client, self._context.now())
-        if not (player := await self._store.read(find, urgent=True)):
+        await self._check_password(client, password, None)
+        if not (player := await guess(client, secret, lambda: self._store.read(find, urgent=True))):
             raise links.BadSecret
         if player.banned:
             raise Banned
         return player
 
     async def _update(self, client: Client, player: str, name: str, bot: bool) -> Player:
-        if not client.address.queries.take(self._context.now()):
-            raise Refusal("rate_limited", "Too many changes of name from your address. Wait a moment.")
+        client.address.queries.take(client.user or player)
         return await self._store.write(lambda db: players.update(db, player, name, bot))
 
-    def _check_password(self, client: Client, given: str, player: str | None) -> None:
-        password, now = self._context.settings.password, self._context.now()
-        if not password:
+    async def _check_password(self, client: Client, given: str, player: str | None) -> None:
+        if not (password := self._context.settings.password):
             return
         guesses = client.address.password_guesses
         if player:
-            unused = TokenBucket(self._context.limits.max_address_guesses, 60)
-            guesses = self._password_guesses.get(player, unused)
-        if guesses.is_empty(now):
-            raise Refusal("rate_limited", "Too many wrong passwords. Wait a little, then try again.")
-        if not hmac.compare_digest(_comparable(given), _comparable(password)):
-            if not given:
-                raise Refusal("bad_password", "This server needs a password.")
-            guesses.take(now)
-            if player:
-                recent = {key: each for key, each in self._password_guesses.items() if not each.is_full(now)}
-                self._password_guesses = recent | {player: guesses}
-            raise Refusal("bad_password", "That is not this server's password.")
+            guesses = self._password_guesses.get(player) or Guesses(guesses.rate, self._context.scheduler)
+        guesses.check(client.hello_name)
+        if hmac.compare_digest(_comparable(given), _comparable(password)):
+            return
+        if not given:
+            raise Refusal("bad_password", "This server needs a password.")
+        wait_ms = guesses.count(client.hello_name, given)
+        if player:
+            recent = {key: each for key, each in self._password_guesses.items() if each.used()}
+            self._password_guesses = recent | {player: guesses}
+        await client.slow_down(guesses.rate.limit, wait_ms)
+        raise Refusal("bad_password", "That is not this server's password.")
 
     async def _take_over(self, client: Client) -> None:
         """Become the player's one connection, once the last one has finished what it was doing."""

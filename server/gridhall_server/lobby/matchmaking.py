@@ -130,7 +130,7 @@ class Matchmaking:
             return False
         if location.code == spare.code:
             try:
-                self._registry.quotas.check_room(client.address)
+                self._registry.quotas.check_room(client)
             except Refusal:
                 await self._registry.release_code(spare.code)
                 raise

@@ -1,11 +1,13 @@
 """A player's own tournaments, and what can be done to one by its code, over or not. Each raises a Refusal."""
 
+from functools import partial
+
 import sqlalchemy as sa
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
 from gridhall_server.lobby import in_room, in_tournament, owners
-from gridhall_server.lobby.finding import check_guesses, wrong_guess
+from gridhall_server.lobby.finding import NoSuchRoom, guess
 from gridhall_server.lobby.operator_changes import OperatorChanges
 from gridhall_server.lobby.queries import count_query, read_for
 from gridhall_server.rooms.people import Person
@@ -18,7 +20,7 @@ from gridhall_shared.text import clean_code, clean_name
 
 async def list_own(registry: Registry, client: Client, request: requests.Tournaments) -> None:
     """Send a page of the tournaments that the client has run or played in."""
-    count_query(registry.context, client)
+    count_query(client)
     player = client.person.id
     client.tell(
         await read_for(registry.context, client, lambda db: tournaments.of_player(db, player, request.offset))
@@ -82,9 +84,8 @@ async def hand_over(
 
 
 async def _find(registry: Registry, client: Client, code: str) -> Tournament:
-    context = registry.context
-    check_guesses(client, context.now())
-    count_query(context, client)
-    if not (tournament := await read_for(context, client, lambda db: tournaments.load(db, code))):
-        raise wrong_guess(client, context.now())
+    count_query(client)
+    read = partial(read_for, registry.context, client, lambda db: tournaments.load(db, code))
+    if not (tournament := await guess(client, code, read)):
+        raise NoSuchRoom
     return tournament

@@ -49,7 +49,7 @@ async def show_overview(context: Context, client: Client, request: requests.Over
         _check_owner(db, client)
         return overview.page(db, request.search.strip(), request.offset)
 
-    count_query(context, client)
+    count_query(client)
     client.tell(await read_for(context, client, read))
 
 
@@ -60,7 +60,7 @@ async def act(context: Context, client: Client, what: str, change: Callable[[sa.
         _check_owner(db, client)
         return change(db)
 
-    count_query(context, client)
+    count_query(client)
     result = await context.store.write(checked)
     log.info("Owner %s %s", client.person.id, what)
     return result

@@ -10,15 +10,13 @@ from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.context import Context
 from gridhall_server.store import rounds, standings
 from gridhall_shared import requests
-from gridhall_shared.errors import Refusal
 
 T = TypeVar("T")
 
 
-def count_query(context: Context, client: Client) -> None:
+def count_query(client: Client) -> None:
     """Count a read of the records against the client's address. Raises a Refusal."""
-    if not client.address.queries.take(context.now()):
-        raise Refusal("rate_limited", "Too many requests for records. Wait a moment.")
+    client.address.queries.take(client.user)
 
 
 async def read_for(context: Context, client: Client, query: Callable[[sa.Connection], T]) -> T:
@@ -36,7 +34,7 @@ async def read_for(context: Context, client: Client, query: Callable[[sa.Connect
 
 async def answer(context: Context, client: Client, request: requests.Query) -> None:
     """Send the page asked for. Raises a Refusal."""
-    count_query(context, client)
+    count_query(client)
     me = client.person.id
     match request:
         case requests.Leaderboard() as asked:

@@ -38,7 +38,7 @@ class Replays:
 
     async def answer(self, client: Client, request: requests.Replay) -> None:
         """Send a page of a round's snapshots. Raises a Refusal."""
-        count_query(self._context, client)
+        count_query(client)
         round = await read_for(self._context, client, lambda db: rounds.summary(db, request.id))
         last = min(request.start + request.count, round.frames) - 1
         playback, snapshots = await self._page(client, round, request.start, last)
@@ -46,7 +46,7 @@ class Replays:
 
     async def review(self, client: Client, request: requests.Review) -> None:
         """Send the verdict on each move of a round. Raises a Refusal."""
-        count_query(self._context, client)
+        count_query(client)
         round = await read_for(self._context, client, lambda db: rounds.summary(db, request.id))
         if not (review := REVIEWS.get(round.game)):
             raise Refusal("not_allowed", "Rounds of that game have no review.")

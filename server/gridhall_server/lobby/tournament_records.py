@@ -1,10 +1,12 @@
 """A tournament's finished games, and its tables as CSV. Any node answers, for whoever has the code."""
 
+from functools import partial
+
 import sqlalchemy as sa
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.registry import Registry
-from gridhall_server.lobby.finding import check_guesses, wrong_guess
+from gridhall_server.lobby.finding import NoSuchRoom, guess
 from gridhall_server.lobby.queries import count_query, read_for
 from gridhall_server.store import export, rounds, tournaments
 from gridhall_shared import events, requests
@@ -16,15 +18,16 @@ GAMES_PAGE = 50
 async def answer(registry: Registry, client: Client, request: requests.TournamentQuery) -> None:
     """Send the page asked for. Raises a Refusal."""
     context, runner = registry.context, registry.tournaments.get(clean_code(request.code))
-    check_guesses(client, context.now())
-    count_query(context, client)
+    client.address.code_guesses.check(client.hello_name)
+    count_query(client)
     if runner and isinstance(request, requests.Export) and request.table == "standings":
         # The database would have to add up the results of every pair of entrants.
         await runner.catch_up()
         client.tell(_standings(runner.code, runner.standings(), request.offset))
         return
-    if not (page := await read_for(context, client, lambda db: _page(db, request))):
-        raise wrong_guess(client, context.now())
+    read = partial(read_for, context, client, lambda db: _page(db, request))
+    if not (page := await guess(client, clean_code(request.code), read)):
+        raise NoSuchRoom
     client.tell(page)
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from websockets.http11 import Request
 
+from gridhall_server.allowances import OverLimit, TokenBucket
 from gridhall_server.hosting.client import Client
 from gridhall_server.hosting.listener import NOBODY
-from gridhall_server.limits import TokenBucket
 from gridhall_server.lobby.dispatch import Refused
 from gridhall_server.lobby.lobby import Lobby
 from gridhall_server.net.proxies import ProxyPolicy, group_of
@@ -79,16 +79,17 @@ class Connection(WebSocket):
         seconds = self._lobby.context.settings.hello_seconds
         self._pending.append(asyncio.get_running_loop().call_later(seconds, self._demand_hello))
         self._services.connections.add(self)
-        self._address = self._lobby.addresses.arrive(group_of(self.peer))
-        self.budget = self._address.work
+        self._count_against(group_of(self.peer))
         self.budget.charge(SOCKET_MS)
-        if self._lobby.addresses.overflows(self._address, self._services.policy.is_proxy(self.peer)):
+        if not (is_proxy := self._services.policy.is_proxy(self.peer)):
+            self._address.cut_a_silent_socket()
+        if self._lobby.addresses.overflows(self._address, is_proxy):
             self.cut("crowd")
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._services.connections.discard(self)
-        self._lobby.addresses.depart(self._address)
+        self._depart()
         for each in self._pending:
             each.cancel()
         if client := self._client:
@@ -97,7 +98,10 @@ class Connection(WebSocket):
 
     def on_request(self, request: Request) -> None:
         policy = self._services.policy
+        # Behind a proxy, the client's own address is known only once its request has come.
+        self._depart()
         self._count_against(policy.address(self.peer, request.headers))
+        self._address.cut_a_silent_socket()
         if self._lobby.addresses.overflows(self._address):
             self.cut("crowd")
         elif request.method not in ("GET", "HEAD"):
@@ -123,7 +127,7 @@ class Connection(WebSocket):
         if isinstance(request, MoveRequest) and self._free_moves < (shown := self.frames_shown):
             self._free_moves = max(self._free_moves + 1, shown - MAX_FREE_MOVES)
         elif not self._is_within_rate():
-            refused = Refusal("rate_limited", "That is too many messages at once. Slow down.")
+            refused = OverLimit("--max-message-rate", "That is too many messages at once. Slow down.")
             request = Refused(refused, request.ref)
         if self._client and self.is_open:
             self._lobby.dispatcher.receive(self._client, request)
@@ -139,13 +143,17 @@ class Connection(WebSocket):
         self._lobby.context.metrics.drops.labels(why).inc()
 
     def _count_against(self, address: str) -> None:
-        """Behind a proxy, the client's own address is known only once its request has come."""
-        self._lobby.addresses.depart(self._address)
         self._address = self._lobby.addresses.arrive(address, is_forwarded=address != group_of(self.peer))
+        self._address.silent[self] = None
         self.budget = self._address.work
+        self.account = self.budget.open_account()
+
+    def _depart(self) -> None:
+        self._address.silent.pop(self, None)
+        self._lobby.addresses.depart(self._address)
 
     def _arrive(self) -> None:
-        self._client = Client(self, self._address, self._lobby.context)
+        self._client = self.account.holder = Client(self, self._address, self._lobby.context)
         self._client.turned_away = self._lobby.addresses.refusal(self._address)
         if self._client.turned_away:
             self._pending.append(asyncio.get_running_loop().call_later(FULL_HELLO_SECONDS, self._turn_away))

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
+from gridhall_server.allowances import TokenBucket
 from gridhall_server.failure import Failure
-from gridhall_server.limits import TokenBucket
 from gridhall_server.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -33,7 +33,7 @@ from gridhall_server.frames import (
 )
 from gridhall_server.net.write_batch import WriteBatch
 from gridhall_server.scheduler import Job, Scheduler
-from gridhall_server.work_budget import WorkBudget
+from gridhall_server.work_budget import Account, WorkBudget
 from gridhall_shared.requests import MAX_REQUEST_BYTES
 
 MAX_HANDSHAKE_BYTES = 16_384
@@ -90,8 +90,8 @@ class WebSocket(Job, asyncio.Protocol):
 
     __slots__ = (
         "_deflates", "_fragments", "_handshake_bytes", "_is_text", "_outbox", "_outbox_bytes", "_pinged",
-        "_protocol", "_replaceable", "_scheduler", "_throttled", "_unread", "_wire", "_writes", "budget",
-        "frames_shown", "is_open", "transport",
+        "_protocol", "_replaceable", "_scheduler", "_throttled", "_unread", "_wire", "_writes", "account",
+        "budget", "frames_shown", "is_open", "transport",
     )  # fmt: skip
 
     def __init__(self, scheduler: Scheduler, writes: WriteBatch) -> None:
@@ -99,6 +99,7 @@ class WebSocket(Job, asyncio.Protocol):
         self.transport: asyncio.Transport
         # Whose time the socket spends. It is set when the connection is made.
         self.budget: WorkBudget
+        self.account = Account(0)
         self.is_open = False
         # How often `send_frame` has been called.
         self.frames_shown = 0
@@ -253,7 +254,7 @@ class WebSocket(Job, asyncio.Protocol):
         if self._throttled or self._unread:
             self.transport.pause_reading()
             if not self._throttled:
-                self.budget.defer(self._parse_slice)
+                self.budget.defer(self._parse_slice, self.account)
         else:
             self._unread = None
             self.transport.resume_reading()

@@ -20,4 +20,7 @@ def decode_tournament(checkpoint: bytes) -> Tournament:
         tournament = msgspec.json.decode(checkpoint, type=Tournament)
         tournament.format = CHECKPOINT_FORMAT
         check_options(tournament.options)
+    # Earlier releases put entrants on a break at the limit on storage, and left them there.
+    for player in [player for player, each in tournament.entries.items() if each.break_reason == "storage"]:
+        tournament.set_break(player, False)
     return tournament

@@ -108,6 +108,10 @@ class Scores(defaultdict[str, Score]):
             if is_friendly:
                 self[player].friendlies[opponent] += 1
 
+    def has_played(self, player: str) -> bool:
+        """Say whether any game of the player's has been counted."""
+        return player in self and bool(self[player].total.games)
+
     def among(self, players: Collection[str]) -> dict[str, Tally]:
         """Return each player's results against the rest of these players."""
         totals = {player: copy.copy(self[player].total) for player in players}

@@ -1,6 +1,8 @@
 """A tournament's settings and entrants, and what its organiser can do."""
 
 import math
+from collections import Counter
+from collections.abc import Callable
 from typing import Self
 
 from msgspec import Struct
@@ -15,10 +17,12 @@ from gridhall_server.tournaments.table import Table, find_defaulters, make_table
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
 from gridhall_shared.rules.base import OptionDefaults
-from gridhall_shared.text import REMOVED_NAME, clean, counted
+from gridhall_shared.text import DEFAULT_NAME, REMOVED_NAME, clean, counted
 
 MAX_ENTRANTS = 500
 MAX_BARRED = 500
+# Entrants of one name who never played and are gone. A program that loses its token leaves many.
+MAX_ABSENT_NAMESAKES = 3
 MAX_FORMER_ORGANISERS = 10
 NAME_LENGTH = 60
 MAX_GAMES = 1_000_000
@@ -146,7 +150,22 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         if player in self.barred:
             raise Refusal("not_allowed", "The organiser has removed you from this tournament.")
 
-    def check_entry(self, player: str) -> None:
+    def making_way_for(self, person: Person, is_spare: Callable[[str], bool]) -> list[str]:
+        """Return the spare entrants whom a newcomer replaces: older namesakes, or anybody if it is full."""
+        if person.id in self.entries:
+            return []
+        spare = {player: entry.person.name for player, entry in self.entries.items() if is_spare(player)}
+        # Where names are generated, all people have the default one.
+        if person.bot or person.name != DEFAULT_NAME:
+            namesakes = [player for player, name in spare.items() if name == person.name]
+            if older := namesakes[:-MAX_ABSENT_NAMESAKES]:
+                return older
+        if spare and len(self.entries) >= MAX_ENTRANTS:
+            counts = Counter(spare.values())
+            return [max(reversed(spare), key=lambda player: counts[spare[player]])]
+        return []
+
+    def check_entry(self, player: str, replaces: bool = False) -> None:
         """Refuse somebody who may not enter. A lock keeps out only those who are new."""
         self.check_barred(player)
         if self.ending:
@@ -157,6 +176,8 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             raise Refusal(
                 "not_allowed", "The organiser has locked this tournament, but you can watch.", ("watch",)
             )
+        if replaces:
+            return
         if len(self.entries) >= MAX_ENTRANTS:
             raise Refusal(
                 "room_full",
@@ -186,10 +207,14 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         """Take away somebody's place. Once it has begun, an entrant keeps their points."""
         self.organiser_left |= player == self.organiser.id
         if self.phase == "waiting":
-            if self.entries.pop(player, None) and player not in self.former:
-                self.former = [*self.former[1 - MAX_ENTRANTS :], player]
+            self.forget(player)
         elif player in self.entries:
             self.entries[player].withdrawn = True
+
+    def forget(self, player: str) -> None:
+        """Take somebody who has not played off the standings. They may enter again."""
+        if self.entries.pop(player, None) and player not in self.former:
+            self.former = [*self.former[1 - MAX_ENTRANTS :], player]
 
     def remove(self, player: str) -> None:
         """Take somebody off the standings, and keep them out. Their games count for nobody."""

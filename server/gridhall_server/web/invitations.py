@@ -9,6 +9,9 @@ from gridhall_server.store import recovery, tournaments
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared.errors import Refusal
 
+# A page says no name, so all count as one user. This is too long to be anybody's name.
+PAGES = "requests for invitation pages"
+
 
 class Invitation(NamedTuple):
     """A title and a summary, which link previews show too. `ways_in` has a label for each request."""
@@ -29,18 +32,23 @@ async def invitation(registry: Registry, code: str, usage: AddressUsage) -> Invi
     context = registry.context
     undisclosed = Invitation("You are invited to play", f"Room {code}.", {"join": "Join", "watch": "Watch"})
     # What a password guards is not given away, and a page is no way round the limit on guessing codes.
-    # The guess is counted before the look-up, so that many at once can't pass the limit together.
-    if context.settings.password or not registry.can_serve or not usage.code_guesses.take(context.now()):
+    guesses = usage.code_guesses
+    if context.settings.password or not registry.can_serve:
         return undisclosed
+    if refusal := guesses.refusal(PAGES):
+        usage.report(refusal.limit, PAGES)
+        return undisclosed
+    # The guess is counted before the look-up, so that many at once can't pass the limit together.
+    guesses.count(PAGES, code)
     try:
         found = await _look_up(registry, code, usage)
     except Refusal:
         # Nothing was told, so nothing was guessed.
-        usage.code_guesses.give_back()
+        guesses.forgive(PAGES, code)
         return undisclosed
     if found is None or (isinstance(found, Room) and found.closed):
         return NO_SUCH_ROOM
-    usage.code_guesses.give_back()
+    guesses.forgive(PAGES, code)
     return _to_room(found) if isinstance(found, Room) else _to_tournament(found)
 
 
@@ -50,8 +58,7 @@ async def _look_up(registry: Registry, code: str, usage: AddressUsage) -> Room |
     if tournament_runner := registry.tournaments.get(code):
         return tournament_runner.tournament
     # It may be on another node, or be a tournament that is over.
-    if not usage.queries.take(registry.context.now()):
-        raise Refusal("rate_limited", "Too many pages at once.")
+    usage.queries.take(PAGES)
     return await registry.context.store.read(lambda db: recovery.peek(db, code) or tournaments.load(db, code))
 
 

@@ -12,6 +12,7 @@ from gridhall_shared.requests import ExportTable, TournamentFormat
 
 TournamentPhase = Literal["waiting", "running", "over"]
 EntrantStatus = Literal["waiting", "playing", "break", "away", "left"]
+# "storage" is never sent. It is in what earlier releases stored.
 BreakReason = Literal["idle", "storage"]
 
 
@@ -19,7 +20,7 @@ class Standing(Struct):
     """An entrant's line. Equal results share a `rank`. `room` is the code of their game, while `playing`.
 
     `forfeits_won` and `forfeits_lost` are those of the `wins` and `losses` that a league awarded at its end.
-    `break_reason` is set if the server began the break: after a game without a move, or at a storage limit.
+    `break_reason` is set if the server began the break, after a game without a move.
     """
 
     rank: Number
@@ -48,6 +49,8 @@ class Tournament(BaseEvent):
 
     When a league has only the games of absent entrants left, `waiting_for` has the first 10 of them, and
     `waiting_for_count` counts them all. It ends in `wait_ms`, which is null while that clock stands still.
+
+    `notice` is a sentence to show while the server itself holds games back.
     """
 
     code: str
@@ -75,6 +78,7 @@ class Tournament(BaseEvent):
     waiting_for: list[Standing] = []
     waiting_for_count: Number = 0
     wait_ms: Number | None = None
+    notice: str | None = None
 
 
 class TournamentListing(Struct):

@@ -28,3 +28,8 @@ def test_forfeits_are_shown_in_the_standings():
         "  1. Puffin: 17 points (won 8, drew 1, lost 1; 2 won, 1 lost by forfeit)",
         "  2. Stoat: 15 points (won 7, drew 1, lost 2)",
     ]
+
+
+def test_the_servers_own_pause_is_told_once_and_so_is_its_end():
+    states = [league(), league(notice="No space."), league(notice="No space."), league()]
+    assert list(map(tournament_news, states, states[1:])) == [["No space."], [], ["Pairing goes on."]]

@@ -79,7 +79,10 @@ async def test_two_devices_that_use_one_secret_at_once_do_not_both_get_in(world)
 async def test_guesses_at_secrets_are_limited_and_a_devices_secret_makes_no_owner(world):
     player = await world.player()
     assert await player.refused("claim", secret=(await player.do("link_device"))["secret"]) == "bad_secret"
-    codes = [await world.connect().refused("hello", protocol=1, secret=f"guess{n}") for n in range(150)]
+    guessers = [world.connect() for _ in range(150)]
+    for number, guesser in enumerate(guessers):
+        await guesser.ask("hello", protocol=1, secret=f"guess{number}")
+    codes = [guessers[end].last("error")["code"] for end in (0, -1)]
     assert (codes[0], codes[-1]) == ("bad_secret", "rate_limited")
 
 

@@ -65,25 +65,11 @@ async def test_chat_allows_a_burst_and_then_its_rate(world):
     await host.do("chat", text="hi")
 
 
-async def test_guessing_codes_stops_the_guesser_and_not_the_class(world):
-    (host,) = await world.table("tictactoe", people=1)
-    guesser, classmate = await world.player(), await world.player()
-    codes = [await guesser.refused("join", code=f"X{number}") for number in range(200)]
-    assert codes == ["no_such_room"] * 20 + ["rate_limited"] * 180
-    assert await guesser.refused("watch", code=host.code) == "rate_limited"
-    assert (await classmate.do("join", code=host.code))["phase"] == "playing"
-
-
-async def test_new_connections_buy_no_more_guesses_than_the_address_has(world):
-    codes = [await (await world.player()).refused("join", code="X") for _ in range(101)]
-    assert codes == ["no_such_room"] * 100 + ["rate_limited"]
-
-
 async def test_guessing_the_password_locks_out_no_known_player(world):
     await world.start(password="right", max_address_guesses=3)
     known = await world.player(password="right")
     codes = [
-        await world.connect().refused("hello", protocol=1, name="A", password=each)
+        await world.connect().waits_for("hello", protocol=1, name="A", password=each)
         for each in ("a", "b", "c", "right")
     ]
     assert codes == ["bad_password"] * 3 + ["rate_limited"]
@@ -98,7 +84,7 @@ async def greet(world, address, is_forwarded=True, **hello):
 
 async def test_one_guesser_behind_a_proxy_locks_out_nobody_else(world):
     await world.start(password="right", max_address_guesses=2, max_forwarded_addresses=2)
-    codes = [await greet(world, "guesser", password="wrong") for _ in range(10)]
+    codes = [await greet(world, "guesser", password=str(number)) for number in range(10)]
     assert codes == ["bad_password"] * 2 + ["rate_limited"] * 8
     assert await greet(world, "friend", password="right") == "welcome"
 
@@ -108,11 +94,10 @@ async def test_forged_addresses_buy_few_guesses_at_the_password(world, caplog):
     known, thief = await world.player(password="right"), await world.player(password="right")
     codes = [await greet(world, str(number), password="wrong") for number in range(8)]
     assert codes == ["bad_password"] * 6 + ["rate_limited"] * 2
-    codes = [await greet(world, str(number), password="wrong", token=thief.token) for number in range(3)]
+    codes = [await greet(world, str(number), password=str(number), token=thief.token) for number in range(3)]
     assert codes == ["bad_password"] * 2 + ["rate_limited"]
     assert await greet(world, "0", password="right", token=known.token) == "welcome"
     assert await greet(world, "0", is_forwarded=False, password="right") == "welcome"
-    world.lobby.addresses.sweep(world.now)
     assert "--max-forwarded-addresses" in caplog.text
     world.now += 10_000
     assert await greet(world, "new", password="right") == "welcome"
@@ -126,7 +111,7 @@ async def test_forged_addresses_buy_few_identities_codes_and_megabytes(world):
     codes = [await each.refused("join", code="X") for each in forged]
     assert codes == ["no_such_room"] * 2 + ["rate_limited"] * 2
     for each in forged[:3]:
-        each.client.address.stored_bytes.add(150 * 10**6, world.now)
+        each.client.address.stored_bytes.add(each.id, 150 * 10**6)
     assert await forged[3].refused("create", game="snake") == "rate_limited"
     await (await world.player()).do("create", game="snake")
 
@@ -134,16 +119,18 @@ async def test_forged_addresses_buy_few_identities_codes_and_megabytes(world):
 async def test_questions_about_the_record_are_limited(world):
     player = await (await world.start(max_address_queries=1)).player()
     answers = [(await player.ask("history"))[0].get("code") for _ in range(6)]
-    assert answers == [None] * 5 + ["rate_limited"]
+    assert answers == [None] * 4 + ["rate_limited"] * 2
 
 
 async def test_an_address_is_forgotten_only_when_its_counts_are(world):
     await world.start(max_address_identities=1)
     visitor, visitors = await world.player(), world.lobby.addresses
     visitors.depart(visitor.client.address)
-    visitors.sweep(world.now + 599_000)
+    world.now += 599_000
+    visitors.sweep(world.now)
     assert visitors._by_address
-    visitors.sweep(world.now + 600_000)
+    world.now += 1001
+    visitors.sweep(world.now)
     assert not visitors._by_address
 
 
@@ -161,7 +148,7 @@ async def test_changes_of_profile_are_limited_for_a_connection_and_an_address(wo
     await world.start(max_address_queries=1)
     player = await world.player()
     answers = [(await player.ask("profile", name=str(number)))[0].get("code") for number in range(6)]
-    assert answers == [None] * 5 + ["rate_limited"]
+    assert answers == [None] * 4 + ["rate_limited"] * 2
     answers = [(await player.ask("profile", colour="red"))[0].get("code") for _ in range(5)]
     assert answers == [None] * 4 + ["rate_limited"]
 
@@ -191,7 +178,7 @@ async def test_what_an_address_stores_is_bounded_and_is_earned_back(world, sqlit
             "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         ).fetchone()
     # The empty tables and the probe take about 200 kB.
-    assert 700_000 < size < 1_300_000
+    assert 700_000 < size < 1_100_000
     await (await world.player(address=ELSEWHERE)).do("create", game="snake")
     await spoiler.do("leave")
     assert await spoiler.refused("quick", game="snake") == "rate_limited"

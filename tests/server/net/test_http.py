@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 import pytest
 
 from gridhall_client.testing import serve
-from gridhall_server.limits import AddressUsage
+from gridhall_server.limits import Addresses
 from gridhall_server.net.banner import banner
 from gridhall_server.settings import Limits, Settings
 from gridhall_server.web import qr
@@ -199,11 +199,11 @@ async def test_pages_count_against_the_limit_on_guessing_codes():
 
 
 async def test_a_page_that_could_not_look_its_code_up_costs_no_guess():
-    usage = AddressUsage(Limits(max_address_guesses=1), Mock())
-    usage.queries.add(10**6, now=0)
+    usage = Addresses(Limits(max_address_guesses=1), Mock(clock=lambda: 0)).arrive("a")
+    usage.queries.add("others", 10**6)
     registry = Mock(rooms={}, tournaments={}, context=Mock(settings=Settings(), now=lambda: 0))
     assert (await invitation(registry, "CFG347", usage)).title == "You are invited to play"
-    assert usage.code_guesses.is_full(0)
+    assert not usage.code_guesses.used()
 
 
 async def test_the_banner_has_the_link_and_on_a_terminal_its_qr_code():

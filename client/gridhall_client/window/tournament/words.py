@@ -49,6 +49,8 @@ def what_is_next(tournament: events.Tournament, view: View) -> str:
         return "The last games are being finished."
     if you and you.status == "break":
         return f"{BREAKS[you.break_reason or 'asked']} Press “Come back” to play on."
+    if tournament.notice:
+        return tournament.notice
     if tournament.waiting_for_count:
         return "Only the games of absent entrants are left."
     if tournament.paused:

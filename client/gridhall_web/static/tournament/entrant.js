@@ -61,12 +61,13 @@ export function breakButton(app, you) {
  * @param {Standing} you
  */
 function whatNext(
-  { phase, organiser_name, ending, paused, rounds, entrants, waiting_for_count },
+  { phase, organiser_name, ending, paused, rounds, entrants, waiting_for_count, notice },
   { status, wins, draws, losses, break_reason },
 ) {
   if (phase === "waiting") return `You are in. Waiting for ${isolated(organiser_name)} to start.`;
   if (ending) return "The last games are being finished.";
   if (status === "break") return `${BREAKS[break_reason ?? "asked"]} Press “I'm back” to play on.`;
+  if (notice) return notice;
   if (paused) return `${isolated(organiser_name)} has paused pairing.`;
   if (rounds && wins + draws + losses >= rounds * (entrants - 1)) return "You have played all your games.";
   return waiting_for_count ? "" : "Your next game begins as soon as an opponent is free.";

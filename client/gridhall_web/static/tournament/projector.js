@@ -50,6 +50,7 @@ export function inPlay(app, tournament, wall) {
         remaining(app, tournament),
       ),
       note,
+      tournament.notice && h("p.warning.notice", { role: "status" }, tournament.notice),
       tournament.you?.break_reason && h("p.warning", BREAKS[tournament.you.break_reason]),
     ),
     h(

@@ -11,18 +11,23 @@ from gridhall_server.hosting.context import Context
 from gridhall_server.hosting.listener import Listener
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.hosting.tournament.announcer import Announcer
+from gridhall_server.limits import AddressUsage
 from gridhall_server.rooms.journal import FinishedRound
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.people import Person
 from gridhall_server.tournaments.pairing import Pairing, arena_pairs, league_pairs
 from gridhall_server.tournaments.scoring import Scores
 from gridhall_server.tournaments.tournament import Tournament
-from gridhall_shared.errors import Refusal
-from gridhall_shared.events import BreakReason
 
 # How long a result stays on view. Two bots in a league need no time for it.
 RESULT_MS = 3000
 PAIRS_AT_ONCE = 2
+# How long the games of an address wait when no more of them can be stored, before that is tried again.
+STORAGE_WAIT_MS = 60_000
+STORAGE_NOTICE = (
+    "{} paused: the server's limit on stored games has been reached. "
+    "Play goes on by itself as the limit is earned back."
+)
 
 # Opens a room for the tournament with this code, unless the server is full.
 OpenGame = Callable[[str, RoomOptions], RoomRunner | None]
@@ -47,6 +52,8 @@ class Games:
         self.rooms: dict[str, RoomRunner] = {}
         # False once the free entrants have been found to have no game, until something happens.
         self.may_pair = True
+        # Why games wait that could begin, as a sentence.
+        self.notice: str | None = None
         self._tournament = tournament
         self._announcer = announcer
         self._now = context.now
@@ -54,7 +61,8 @@ class Games:
         self._on_change = on_change
         # When each room that shows a result is closed.
         self._closing: dict[RoomRunner, int] = {}
-        self._breaks_due: dict[str, BreakReason] = {}
+        self._idlers: set[str] = set()
+        self._out_of_storage: dict[AddressUsage, int] = {}
         # Those who have left the tournament, and whose room has yet to commit that.
         self._leaving: set[str] = set()
 
@@ -131,27 +139,55 @@ class Games:
         for runner in [runner for runner, due in self._closing.items() if due <= now]:
             del self._closing[runner]
             runner.submit(partial(_close, runner))
-        due, self._breaks_due = self._breaks_due, {}
-        for player, reason in due.items():
-            self._tournament.set_break(player, True, reason)
-        return bool(due)
+        idlers, self._idlers = self._idlers, set()
+        for player in idlers:
+            self._tournament.set_break(player, True, "idle")
+        return bool(idlers)
 
     def pair_some(self, now: int) -> bool:
         """Begin a few games, and say whether there may be more to begin."""
         tournament = self._tournament
-        if not self.may_pair or tournament.phase != "running" or tournament.paused or tournament.ending:
+        if tournament.phase != "running" or tournament.paused or tournament.ending:
+            self._set_notice(None)
             return False
+        if not self.may_pair:
+            return False
+        free = self._with_storage(now)
         if tournament.rounds:
-            possible = league_pairs(self.free, self.scores, tournament.rounds)
+            possible = league_pairs(free, self.scores, tournament.rounds)
         else:
-            possible = arena_pairs(self.free, self.playing, self.scores, now)
+            possible = arena_pairs(free, self.playing, self.scores, now)
         pairs = list(itertools.islice(possible, PAIRS_AT_ONCE))
         if not all(map(self._begin, pairs)):
             return False
         has_more = len(pairs) == PAIRS_AT_ONCE
         # In an arena, time alone gives any two free entrants a game.
-        self.may_pair = has_more or (not tournament.rounds and len(self.free) > 1)
+        self.may_pair = has_more or bool(self.notice) or (not tournament.rounds and len(self.free) > 1)
         return has_more
+
+    def _with_storage(self, now: int) -> dict[str, int]:
+        """Return the free entrants whose games can be stored, and tell everybody if some can't."""
+        tournament, connected = self._tournament, self._announcer.connected
+        addresses = {player: connected[player].address for player in self.free}
+        waiting = {address: until for address, until in self._out_of_storage.items() if until > now}
+        for address in set(addresses.values()) - waiting.keys():
+            if refusal := address.stored_bytes.refusal(tournament.code):
+                address.report(refusal.limit, f"tournament {tournament.name!r}")
+                waiting[address] = now + STORAGE_WAIT_MS
+        self._out_of_storage = waiting
+        free = {player: since for player, since in self.free.items() if addresses[player] not in waiting}
+        what = "Some entrants' games are" if free or self._is_anybody_else_playing() else "The games are"
+        self._set_notice(STORAGE_NOTICE.format(what) if len(free) < len(self.free) else None)
+        return free
+
+    def _is_anybody_else_playing(self) -> bool:
+        listeners = filter(None, map(self._announcer.connected.get, self.playing))
+        return any(each.address not in self._out_of_storage for each in listeners)
+
+    def _set_notice(self, notice: str | None) -> None:
+        if notice != self.notice:
+            self.notice = notice
+            self._announcer.note_change()
 
     def _begin(self, pair: Pairing) -> bool:
         tournament = self._tournament
@@ -192,17 +228,12 @@ class Games:
         if not outcome.is_void:
             self.scores.add_game(first.player, second.player, outcome.winner, finished.friendly)
         for each in finished.players:
-            if not (listener := self._announcer.connected.get(each.player)):
+            if each.player not in self._announcer.connected:
                 continue
             # Somebody who loses or draws without a move has walked away, and would do so in every game.
             is_idle = not each.bot and each.seat != outcome.winner and each.seat not in finished.moved
             if is_idle and outcome.reason not in ("resigned", "left"):
-                self._breaks_due[each.player] = "idle"
-            try:
-                listener.address.check_storage(self._now())
-            except Refusal as refusal:
-                listener.refuse(refusal)
-                self._breaks_due[each.player] = "storage"
+                self._idlers.add(each.player)
 
 
 def _players_of(runner: RoomRunner) -> list[Person]:

@@ -75,6 +75,11 @@ class TournamentRunner(Runner):
         edition = self.announcer.edition(self._is_saved())
         return edition.event.standings if edition else []
 
+    def has_never_played_and_gone(self, player: str) -> bool:
+        """Say whether nothing would be lost with an entrant's line."""
+        is_here = player in self.announcer.connected or player in self.games.playing
+        return not (is_here or player == self.tournament.organiser.id or self.games.scores.has_played(player))
+
     def listeners(self) -> list[Listener]:
         """Return the entrants, the organiser and the watchers who are connected."""
         return list(self.announcer.connected.values())
@@ -188,6 +193,7 @@ class TournamentRunner(Runner):
         rooms = {player: runner.code for player, runner in self.games.playing.items()}
         event = describe(self.tournament, self.games.scores, rooms, self.announcer.connected)
         event.wait_ms = self.tournament.wait_ms if self._is_wait_running() else None
+        event.notice = self.games.notice
         return event
 
     def _details(self) -> object:
@@ -212,7 +218,7 @@ class TournamentRunner(Runner):
     def _update_wait(self) -> None:
         """When a league can begin no game, those who are absent get a grace period to come back."""
         tournament, games = self.tournament, self.games
-        if games.rooms:
+        if games.rooms or games.notice:
             tournament.wait_ms = None
         elif tournament.rounds and tournament.wait_ms is None and not games.may_pair:
             tournament.wait_ms = self._context.timing.grace_ms
@@ -227,7 +233,13 @@ class TournamentRunner(Runner):
             if not self.games.rooms:
                 tournament.finish(self.games.scores)
             return tournament.phase == "over"
-        is_abandoned = now - self._last_seen >= ABANDONED_MS
+        # Somebody who has been handed a tournament counts as having left until they first come.
+        is_empty = (
+            tournament.organiser_left
+            and not tournament.former_organisers
+            and not (tournament.entries or self.announcer.connected)
+        )
+        is_abandoned = is_empty or now - self._last_seen >= ABANDONED_MS
         tournament.ending = is_abandoned or (tournament.phase == "running" and self._is_played_out())
         return tournament.ending
 

@@ -1,4 +1,4 @@
-"""An honest room's ticks, alone and beside spoilers: `python -m tests.bench.hostile`."""
+"""An honest room's ticks, alone and beside spoilers behind other addresses."""
 
 import contextlib
 import multiprocessing
@@ -6,7 +6,7 @@ import os
 import socket
 import time
 
-from tests.bench.rig import compare, gridhall
+from tests.bench.rig import gridhall
 from tests.bench.swarm import Swarm
 from tests.support.web import client_frame
 
@@ -68,7 +68,3 @@ def honest_room(spoiled):
         row |= swarm.measure([server], players, SECONDS) | {"server MiB": server.memory_kib() / 1024}
         del row["µs a snapshot"]
         return row
-
-
-if __name__ == "__main__":
-    compare({"alone": lambda: honest_room(False), "beside spoilers": lambda: honest_room(True)}, repeats=3)
