@@ -31,6 +31,7 @@ function lazy(name, licences) {
 
 const BUILDS = [
   lazy("workbook", ["write-excel-file/LICENSE", "fflate/LICENSE", "d3-dsv/LICENSE"]),
+  lazy("gzip", ["fflate/LICENSE"]),
   lazy("qr", ["uqr/LICENSE"]),
   { entryPoints: { app: `${WEB}/static/start.js` }, format: "esm" },
   { entryPoints: [`${WEB}/static/check.js`], target: "es5" },

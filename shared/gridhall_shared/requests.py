@@ -150,7 +150,9 @@ class Step(BaseRequest):
 
 
 class Resign(BaseRequest):
-    """Give up the round, and keep the seat."""
+    """Give up the round, and keep the seat. With a `code`, it is refused in any other room."""
+
+    code: Id | None = None
 
 
 class Again(BaseRequest):
@@ -270,18 +272,23 @@ class Wall(BaseRequest):
 
 
 class TournamentGames(BaseRequest, tag="tournament_games"):
-    """Ask for a page of a tournament's finished games."""
+    """Ask for a page of a tournament's finished games: all of them, or one `player`'s."""
 
     code: str
     offset: GameOffset = 0
+    player: Id | None = None
 
 
 class Export(BaseRequest):
-    """Ask for a piece of a tournament's standings or games as CSV."""
+    """Ask for a piece of a tournament's standings or games as CSV.
+
+    The games' links begin with `address`, or else with the one that the server knows for itself.
+    """
 
     code: str
     table: ExportTable
     offset: GameOffset = 0
+    address: Annotated[str, Meta(pattern=r"^https?://[\x21-\x7e]+$(?!\n)", max_length=300)] | None = None
 
 
 class Tournaments(BaseRequest):

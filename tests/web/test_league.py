@@ -2,9 +2,11 @@
 
 import json
 
+import openpyxl
 import pytest
 from playwright.async_api import expect
 
+from gridhall_client import load_replay
 from tests.support.browser import DESKTOP, link
 from tests.web.helpers import with_false_server
 from tests.web.lesson import download, enter, organise
@@ -35,6 +37,49 @@ async def test_a_league_says_whom_it_waits_for_and_their_games_become_forfeits(s
     await pupil.sees("You came number 1 of 3, with 4 points (1 won by forfeit).")
     await expect(teacher.page.get_by_role("row").filter(has_text="Lynx")).to_contain_text("lost by forfeit")
     assert await teacher.page.locator(".podium bdi").all_inner_texts() == ["Otter"]
+    await pupil.press("Lynx")
+    await pupil.sees("Lost 1 game by forfeit against")
+    await teacher.press("Heron")
+    await teacher.sees("beat")
+    await teacher.press("Manage")
+    await teacher.sees("New name")
+
+
+async def test_a_name_lists_its_games_and_they_go_home_as_links_and_files(server, visitors, tmp_path):
+    organiser = await server.client("Teacher")
+    await organiser.send(
+        "create_tournament", game="snake", format="league", options={"countdown": 0, "tick_rate": 60}
+    )
+    code = (await organiser.expect("tournament"))["code"]
+    for name in ("Heron", "Lynx", "Otter"):
+        await (await server.client(name, bot=True)).send("join", code=code)
+    await organiser.expect("tournament", entrants=3)
+    await organiser.send("start_tournament")
+    await organiser.expect("tournament", phase="over", timeout=30)
+    tab = await visitors.open()
+    await tab.page.goto(link(server.url, f"r/{code}"))
+    await tab.press("See the results")
+
+    async def saved(button):
+        async with tab.page.expect_download() as started:
+            await tab.press(button)
+        await (file := await started.value).save_as(path := tmp_path / file.suggested_filename)
+        return path
+
+    sheet = openpyxl.load_workbook(await saved("Excel workbook"))["Games"]
+    links = [row[-1].hyperlink.target for row in sheet.iter_rows(min_row=2)]
+    assert all(each.startswith(link(server.url, "replay/")) for each in links)
+    fetched = [load_replay(each.replace(link(server.url), f"http{server.url[2:]}/")) for each in links]
+    await tab.press("Lynx bot")
+    replays = tab.page.get_by_role("button", name="Replay:")
+    await expect(replays).to_have_count(2)
+    await expect(replays.last).to_be_in_viewport()
+    await replays.first.click()
+    await tab.press("Share this replay")
+    replay = load_replay(await saved("Save as a file"))
+    first = next(each for each in fetched if "Lynx" in each.names)
+    assert (len(links), replay.names, replay.outcome) == (3, first.names, first.outcome)
+    assert list(map(str, replay.views())) == list(map(str, first.views()))
 
 
 async def test_ending_does_what_its_dialog_said_though_the_tournament_began_to_end_meanwhile(
@@ -76,7 +121,10 @@ async def test_huge_results_are_paged_by_next_and_a_download_outlives_the_rate_l
                 return [welcome | {"tournament": over["code"]}, over]
             case "tournament_games":
                 pages.append(offset)
-                return [request | {"rounds": [game | {"friendly": offset > 0}], "next": offset + 7000}]
+                return [
+                    request
+                    | {"player": None, "rounds": [game | {"friendly": offset > 0}], "next": offset + 7000}
+                ]
             case "export" if offset == 40 and is_limited:
                 return [{"type": "error", "code": "rate_limited", "message": "Too fast."}]
             case "export":

@@ -60,7 +60,7 @@ def _export_tournament(db: sa.Connection, code: str, folder: Path) -> None:
 def _all_games(db: sa.Connection, tournament: Tournament) -> Iterator[str]:
     offset: int | None = 0
     while offset is not None:
-        piece, offset = tables.tournament_games_csv(db, tournament, offset)
+        piece, offset = tables.tournament_games_csv(db, tournament, offset, tables.own_address(db))
         yield piece
 
 
@@ -73,7 +73,8 @@ def _export_days(db: sa.Connection, first: date, last: date, folder: Path) -> No
     _write(standings_file, [tables.standings_csv(standings)])
     usual = [game.seats[-1] for game in GAMES.values()]
     seats = max(itertools.chain(usual, (len(each.players) for each in rounds.between(db, start, end))))
-    rows = (tables.games_csv([each], seats) for each in rounds.between(db, start, end))
+    address = tables.own_address(db)
+    rows = (tables.games_csv([each], seats, address) for each in rounds.between(db, start, end))
     _write(games_file, [tables.games_header(seats)], rows)
 
 

@@ -29,6 +29,8 @@ def request(client: Client, request: requests.RoomRequest | requests.StepOut | r
     if (client.tournament or client.saw_tournament_end) and _is_needless(client, request):
         return None
     runner, client.was_returned = runner_of(client), False
+    if isinstance(request, requests.Resign) and request.code not in (None, runner.code):
+        raise Refusal("not_playing", "You are no longer in that room.")
     watchers = runner.connections.watcher_ids
     return runner.submit(lambda now: handle(runner.room, client.person.id, request, watchers, now), client)
 

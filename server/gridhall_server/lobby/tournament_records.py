@@ -42,7 +42,11 @@ def _page(
     if not (tournament := tournaments.load(db, code)):
         return None
     if isinstance(request, requests.TournamentGames):
-        return events.TournamentGames(code, offset, *rounds.of_tournament(db, code, offset, GAMES_PAGE))
+        player = request.player
+        games, following = rounds.of_tournament(db, code, offset, GAMES_PAGE, player)
+        forfeits = export.forfeits_of(db, tournament, player) if player and following is None else []
+        return events.TournamentGames(code, offset, games, following, player, forfeits)
     if request.table == "standings":
         return _standings(code, tournaments.described(db, tournament).standings, offset)
-    return events.Export(code, "games", offset, *export.tournament_games_csv(db, tournament, offset))
+    address = request.address or export.own_address(db)
+    return events.Export(code, "games", offset, *export.tournament_games_csv(db, tournament, offset, address))

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-from gridhall_server.store import tournaments
+from gridhall_server.store import operator, tournaments
 from gridhall_server.store.rounds import of_tournament
-from gridhall_server.tournaments.scoring import DRAW_POINTS, WIN_POINTS
+from gridhall_server.tournaments.scoring import DRAW_POINTS, WIN_POINTS, Scores
 from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events
 from gridhall_shared.games import GAMES
@@ -52,23 +52,35 @@ def games_header(seats: int) -> str:
     """Return the beginning of a table of games."""
     players = [heading for seat in range(1, seats + 1) for heading in (f"Player {seat}", f"Tag {seat}")]
     return BYTE_ORDER_MARK + _csv(
-        [("Ended (UTC)", "Game", *players, "Winner", "Reason", "Replay", "Winner's tag", "Note")]
+        [("Ended (UTC)", "Game", *players, "Winner", "Reason", "Replay", "Winner's tag", "Note", "Link")]
     )
 
 
-def games_csv(games: Iterable[events.Round], seats: int, entrants: Container[str] | None = None) -> str:
+def own_address(db: sa.Connection) -> str:
+    """Return the address that the server last gave for itself, or nothing if it has never run."""
+    return operator.get_setting(db, "address") or ""
+
+
+def games_csv(
+    games: Iterable[events.Round], seats: int, address: str, entrants: Container[str] | None = None
+) -> str:
     """Return rows of a table of games. In a tournament, only the games between `entrants` count."""
-    return _csv(_game_row(each, seats, entrants) for each in games)
+    return _csv(
+        (*_game_row(each, seats, entrants), address and f"{address.rstrip('/')}/replay/{each.id}")
+        for each in games
+    )
 
 
-def tournament_games_csv(db: sa.Connection, tournament: Tournament, offset: int) -> tuple[str, int | None]:
+def tournament_games_csv(
+    db: sa.Connection, tournament: Tournament, offset: int, address: str
+) -> tuple[str, int | None]:
     """Return a piece of a tournament's table of games, and the offset of the next."""
     if offset >= FORFEITS:
         return _forfeits_csv(db, tournament, offset - FORFEITS)
     games, following = of_tournament(db, tournament.code, offset, CSV_PAGE)
     if following is None and tournament.rounds and tournament.phase == "over":
         following = FORFEITS
-    return ("" if offset else games_header(2)) + games_csv(games, 2, tournament.counted), following
+    return ("" if offset else games_header(2)) + games_csv(games, 2, address, tournament.counted), following
 
 
 def _forfeits_csv(db: sa.Connection, tournament: Tournament, first: int) -> tuple[str, int | None]:
@@ -80,10 +92,27 @@ def _forfeits_csv(db: sa.Connection, tournament: Tournament, first: int) -> tupl
         _forfeit_row(tournament, other, line, games)
         for place in page
         for line, other in zip(itertools.repeat(lines[place]), lines[:place])
-        if (line.forfeits_lost or other.forfeits_lost)
-        and (games := (tournament.rounds or 0) - scores[line.player].met(other.player))
+        if (games := _forfeited(tournament, scores, line, other))
     ]
     return _csv(rows), FORFEITS + page.stop if page.stop < len(lines) else None
+
+
+def forfeits_of(db: sa.Connection, tournament: Tournament, player: str) -> list[events.Forfeit]:
+    """Return what an entrant has won and lost by forfeit, for each opponent."""
+    lines = tournaments.described(db, tournament).standings if tournament.phase == "over" else []
+    if not (own := next((line for line in lines if line.player == player), None)):
+        return []
+    scores = tournaments.scores(db, tournament.code, of=[player])
+    return [
+        events.Forfeit(other.label, games, not own.forfeits_lost)
+        for other in lines
+        if other is not own and (games := _forfeited(tournament, scores, own, other))
+    ]
+
+
+def _forfeited(tournament: Tournament, scores: Scores, one: events.Standing, other: events.Standing) -> int:
+    unplayed = (tournament.rounds or 0) - scores[one.player].met(other.player)
+    return unplayed if one.forfeits_lost or other.forfeits_lost else 0
 
 
 def _forfeit_row(
@@ -101,6 +130,7 @@ def _forfeit_row(
         "",
         tag,
         f"{counted(games, 'game')} not played",
+        "",
     ]
 
 

@@ -93,9 +93,9 @@ def history(db: sa.Connection, player: str, viewer: str, before: str | None) -> 
 
 
 def of_tournament(
-    db: sa.Connection, code: str, first: int, count: int
+    db: sa.Connection, code: str, first: int, count: int, player: str | None = None
 ) -> tuple[list[events.Round], int | None]:
-    """Return a tournament's games from number `first` on, and the number of the one after them."""
+    """Return a tournament's games, or one player's, from number `first` on, and the next one's number."""
     listed = tournament_rounds.c
     query = (
         sa.select(listed.number, rounds.c.summary)
@@ -103,11 +103,30 @@ def of_tournament(
         .where(listed.tournament == code, listed.number >= first)
         .order_by(listed.number)
     )
+    if player is not None:
+        query = _of_entrant(query.with_only_columns(rounds.c.ended), code, first, player)
     rows = db.execute(query.limit(count + 1)).all()
     games = _as_of_today(db, [row.summary for row in rows[:count]])
     for each in games:
         each.tournament = code
     return games, rows[count].number if len(rows) > count else None
+
+
+def _of_entrant(times: sa.Select[int], code: str, first: int, player: str) -> sa.Select[int, bytes]:
+    """Select from the player's rounds between the first and last of `times`, and read no other game."""
+    listed, theirs = tournament_rounds.c, appearances.c
+    start, end = (
+        times.order_by(None).order_by(order).limit(1).correlate(None).scalar_subquery()
+        for order in (listed.number, listed.number.desc())
+    )
+    number = sa.select(listed.number).where(listed.round == theirs.round, listed.tournament == code)
+    summary = sa.select(rounds.c.summary).where(rounds.c.id == theirs.round)
+    return (
+        sa.select(number.scalar_subquery().label("number"), summary.scalar_subquery().label("summary"))
+        .select_from(appearances)
+        .where(theirs.player == player, theirs.ended.between(start, end), number.scalar_subquery() >= first)
+        .order_by(theirs.ended, "number")
+    )
 
 
 def between(db: sa.Connection, start: int, end: int) -> Iterator[events.Round]:

@@ -14,6 +14,7 @@ from gridhall_server.web.responses import Resource
 CONTENT_TYPES = {
     "check.js": "text/javascript; charset=utf-8",
     "app.js": "text/javascript; charset=utf-8",
+    "gzip.js": "text/javascript; charset=utf-8",
     "qr.js": "text/javascript; charset=utf-8",
     "workbook.js": "text/javascript; charset=utf-8",
     "style.css": "text/css; charset=utf-8",

@@ -46,6 +46,7 @@ from gridhall_shared.events.tournament import (
     BreakReason,
     EntrantStatus,
     Export,
+    Forfeit,
     OwnTournament,
     Standing,
     Tournament,
@@ -66,10 +67,10 @@ Event = LobbyEvent | PublicAddress | RoomEvent | RecordEvent | TournamentEvent |
 
 __all__ = [
     "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export",
-    "GameStats", "History", "KnownPlayer", "Late", "Leaderboard", "Left", "LinkDevice", "Listing", "LiveRoom",
-    "Moved", "Muted", "News", "Notice", "Number", "Outcome", "Overview", "OwnTournament", "Owner", "Phase",
-    "Player", "Pong", "Profile", "PublicAddress", "Rank", "RecentChat", "Removed", "Renamed", "Replay",
-    "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing", "Stats",
-    "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Tournaments", "Verdict", "Wall",
-    "WallBoard", "Watcher", "Welcome",
+    "Forfeit", "GameStats", "History", "KnownPlayer", "Late", "Leaderboard", "Left", "LinkDevice", "Listing",
+    "LiveRoom", "Moved", "Muted", "News", "Notice", "Number", "Outcome", "Overview", "OwnTournament", "Owner",
+    "Phase", "Player", "Pong", "Profile", "PublicAddress", "Rank", "RecentChat", "Removed", "Renamed",
+    "Replay", "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing",
+    "Stats", "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Tournaments",
+    "Verdict", "Wall", "WallBoard", "Watcher", "Welcome",
 ]  # fmt: skip

@@ -128,13 +128,26 @@ class Wall(BaseEvent):
     boards: list[WallBoard]
 
 
+class Forfeit(Struct):
+    """The `games` of a league that an entrant never played against the opponent with this `label`."""
+
+    label: str
+    games: Number
+    won: bool
+
+
 class TournamentGames(BaseEvent, tag="tournament_games"):
-    """A page of a tournament's finished games, oldest first. `next` is the offset of the page after it."""
+    """A page of a tournament's finished games, oldest first. `next` is the offset of the page after it.
+
+    The last page of one `player`'s games has their `forfeits`.
+    """
 
     code: str
     offset: Number
     rounds: list[Round]
     next: Number | None
+    player: str | None = None
+    forfeits: list[Forfeit] = []
 
 
 class Export(BaseEvent):

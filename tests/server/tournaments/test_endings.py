@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from gridhall_server.lobby import tournament_records
 from gridhall_server.store import export, tables
 from tests.server.tournaments.lesson import DRAWN, begin, download, finish, games, gather, rows, table
 from tests.support.world import play
@@ -44,6 +45,32 @@ async def test_the_unplayed_games_of_somebody_who_left_are_forfeits(world, datab
     assert (await visitor.do("watch", code=final["code"]))["standings"] == final["standings"]
     listed = rows(await download(visitor, final["code"], "games"))[1:]
     assert [(row[4], row[6], row[7]) for row in listed[7:]] == [("P1", f"P{n}", "forfeit") for n in (2, 3, 4)]
+    for entrant, forfeits in [
+        (1, [("P2", False), ("P3", False), ("P4", False)]),
+        (2, [("P1", True)]),
+        (0, []),
+    ]:
+        page = await visitor.do("tournament_games", code=final["code"], player=entrants[entrant].id)
+        assert page["forfeits"] == [{"label": label, "games": 1, "won": won} for label, won in forfeits]
+
+
+async def test_an_entrants_games_are_paged_and_the_export_links_to_each(world, monkeypatch):
+    monkeypatch.setattr(tournament_records, "GAMES_PAGE", 100)
+    organiser, entrants = await begin(world, 3, "league", rounds=2)
+    code = (await draw_until_over(world, organiser, entrants))["code"]
+    everybodys = (await organiser.do("tournament_games", code=code))["rounds"]
+    await entrants[0].do("create", game="tictactoe", ai=["random"])
+    await entrants[0].do("resign")
+    monkeypatch.setattr(tournament_records, "GAMES_PAGE", 3)
+    for entrant in entrants:
+        first = await organiser.do("tournament_games", code=code, player=entrant.id)
+        last = await organiser.do("tournament_games", code=code, player=entrant.id, offset=first["next"])
+        own = [game for game in everybodys if entrant.id in [each["player"] for each in game["players"]]]
+        assert (first["rounds"], last["rounds"], last["next"], len(own)) == (own[:3], own[3:], None, 4)
+    assert (await organiser.do("tournament_games", code=code, player="nobody"))["rounds"] == []
+    piece = await organiser.do("export", code=code, table="games", address="https://school.example/games/")
+    links = [f"https://school.example/games/replay/{game['id']}" for game in everybodys]
+    assert [row[-1] for row in rows(piece["csv"])] == ["Link", *links]
 
 
 async def test_who_never_played_ranks_last_and_two_who_stayed_away_both_lose(world):

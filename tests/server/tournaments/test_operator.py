@@ -19,6 +19,7 @@ async def test_csv_keeps_accents_runs_no_formula_and_is_the_same_from_the_termin
     world, database, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(csv_tables, "CSV_PAGE", 1)
+    world.lobby.login.public_address.start("http://games.example")
     organiser, entrants = await begin(world, 4)
     code, storage = organiser.last("tournament")["code"], Storage(database=database)
     for entrant, name in zip(entrants, NAMES, strict=True):
@@ -33,6 +34,7 @@ async def test_csv_keeps_accents_runs_no_formula_and_is_the_same_from_the_termin
     assert sorted((row[2], row[4], row[6], row[7]) for row in rows(games)[1:]) == sorted(
         [(shown[0], shown[1], shown[0], "line"), (shown[2], shown[3], shown[2], "line")]
     )
+    assert all(row[-1] == f"http://games.example/replay/{row[8]}" for row in rows(games)[1:])
     export(code.lower(), folder=tmp_path, storage=storage)
     assert [(tmp_path / f"{code}-{each}.csv").read_bytes().decode() for each in ("standings", "games")] == [
         standings,

@@ -9,6 +9,7 @@ import { linkBox } from "../ui/share.js";
 import { button, headline, iconButton } from "../ui/widgets.js";
 import { counted, listed, minutes, verdict } from "../ui/words.js";
 import { Frames, isMissingRound, NO_SUCH_ROUND } from "./frames.js";
+import { ReplayFile } from "./replay-file.js";
 
 const MOST_NAMED = 8;
 const LEADERS = 3;
@@ -19,6 +20,7 @@ export class ReplayPage {
   #app;
   #id;
   #frames;
+  #file;
   #index = 0;
   #playing = true;
   #speed = 1;
@@ -36,6 +38,7 @@ export class ReplayPage {
     this.#app = app;
     this.#id = id;
     this.#frames = new Frames(id);
+    this.#file = new ReplayFile(app, id);
   }
 
   questions() {
@@ -44,6 +47,7 @@ export class ReplayPage {
 
   /** @param {Update} update */
   hear(update) {
+    this.#file.hear(update);
     if (update.type === "replay") {
       this.#frames.add(update, this.#index);
       this.#index = Math.max(0, Math.min(this.#index, this.#frames.count - 1));
@@ -151,7 +155,10 @@ export class ReplayPage {
   }
 
   #share() {
-    const view = () => linkBox(this.#app, publicLink(`replay/${this.#id}`), "A Gridhall replay");
+    const view = () => [
+      linkBox(this.#app, publicLink(`replay/${this.#id}`), "A Gridhall replay"),
+      this.#file.view(),
+    ];
     this.#app.show({ title: "Share this replay", view });
   }
 }

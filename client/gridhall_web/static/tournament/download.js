@@ -1,6 +1,8 @@
 // Fetches a tournament's CSV tables piece by piece, and saves one of them, or a workbook of both.
 
+import { publicLink } from "../facts.js";
 import { ROOT } from "../storage.js";
+import { saveFile } from "../ui/files.js";
 
 /** A workbook is made in memory, which on a phone is not enough for every tournament. */
 export const MOST_GAMES_IN_WORKBOOK = 20_000;
@@ -66,6 +68,7 @@ export class Download {
       code: this.#code,
       table: this.table,
       offset: this.#offset,
+      address: new URL(publicLink("")).href,
     });
     if (!worked) this.stop();
   }
@@ -110,15 +113,4 @@ async function workbookOf(tables, files) {
   // Reading a blob as text drops the byte order mark.
   const texts = await Promise.all(files.map((file) => file.text()));
   return workbook(Object.fromEntries(tables.map((table, index) => [SHEETS[table], texts[index]])));
-}
-
-/**
- * @param {string} name
- * @param {Blob} file
- */
-function saveFile(name, file) {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  // Safari reads the file only after its owner has agreed to the download.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

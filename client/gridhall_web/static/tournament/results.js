@@ -9,7 +9,7 @@ import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { Download, MOST_GAMES_IN_WORKBOOK } from "./download.js";
-import { entrants } from "./standings.js";
+import { entrants, managing } from "./standings.js";
 import { forfeits, SCORING } from "./words.js";
 
 export class Results {
@@ -19,6 +19,11 @@ export class Results {
   #games = null;
   /** The offsets of the pages of games up to the one that is shown. Empty until the games are wanted. */
   #offsets;
+  /**
+   * The id of the entrant whose games are listed, or null for everybody's.
+   * @type {string | null}
+   */
+  #player = null;
   /** @type {Download | null} */
   #download = null;
 
@@ -37,13 +42,17 @@ export class Results {
   /** @returns {ClientMessage[]} */
   questions() {
     const offset = last(this.#offsets);
-    const isMissing = offset !== undefined && offset !== this.#games?.offset;
-    return isMissing ? [{ type: "tournament_games", code: this.#code, offset }] : [];
+    if (offset === undefined || this.#hasPage) return [];
+    return [{ type: "tournament_games", code: this.#code, offset, player: this.#player }];
+  }
+
+  get #hasPage() {
+    return this.#games?.offset === last(this.#offsets) && this.#games?.player === this.#player;
   }
 
   /** @param {Update} update */
   hear(update) {
-    if (update.type === "tournament_games") this.#games = update;
+    if (update.type === "tournament_games" && update.player === this.#player) this.#games = update;
     this.#download?.hear(update);
   }
 
@@ -63,7 +72,7 @@ export class Results {
       h(
         "section.panel.scrolls",
         { tabindex: 0, "aria-label": "Standings" },
-        entrants(this.#app, tournament),
+        entrants(this.#app, tournament, (line) => this.#choose(line.player)),
         h("p.note.scoring", SCORING[tournament.format]),
       ),
       h(
@@ -74,15 +83,41 @@ export class Results {
           linkBox(this.#app, publicLink(`r/${this.#code}`), name),
           this.#files(tournament),
         ),
-        h(
-          "section.panel.stack",
-          h("h2.caption", `${counted(games_played, "game")} counted`),
-          games_played > 0 &&
-            !this.#offsets.length &&
-            button("Show their replays", () => this.#offsets.push(0), { icon: "play" }),
-          this.#games && this.#list(this.#games, showReplay),
-        ),
+        this.#gamesPanel(tournament, showReplay),
       ),
+    );
+  }
+
+  /** @param {string | null} player */
+  #choose(player) {
+    if (player !== this.#player) this.#games = null;
+    this.#player = player;
+    this.#offsets = [0];
+  }
+
+  /**
+   * @param {Tournament} tournament
+   * @param {(id: string) => void} showReplay
+   */
+  #gamesPanel({ standings, games_played }, showReplay) {
+    const line = standings.find((each) => each.player === this.#player);
+    const manage = line && managing(this.#app, line);
+    // On a phone the list is below the standings, where a tap on a name would seem to do nothing.
+    const mounted = (/** @type {HTMLElement} */ panel) => line && panel.scrollIntoView({ block: "nearest" });
+    return h(
+      "section.panel.stack",
+      { key: `games ${this.#player} ${Boolean(line && this.#games)}`, mounted },
+      h("h2.caption", line ? `Games of ${isolated(line.label)}` : `${counted(games_played, "game")} counted`),
+      line &&
+        h(
+          "div.buttons",
+          button("All games", () => this.#choose(null)),
+          manage && button("Manage", manage),
+        ),
+      games_played > 0 &&
+        !this.#offsets.length &&
+        button("Show their replays", () => this.#offsets.push(0), { icon: "play" }),
+      this.#games && this.#list(this.#games, showReplay),
     );
   }
 
@@ -127,7 +162,7 @@ export class Results {
    * @param {Received<"tournament_games">} page
    * @param {(id: string) => void} showReplay
    */
-  #list({ rounds, offset, next }, showReplay) {
+  #list({ rounds, next, player, forfeits: unplayed = [] }, showReplay) {
     const rows = rounds.map(({ id, players, outcome, friendly }) => {
       const [first, second] = [...players]
         .sort((a, b) => a.rank - b.rank)
@@ -140,10 +175,14 @@ export class Results {
         iconButton("play", `Replay: ${words}`, () => showReplay(id), { class: "square" }),
       );
     });
-    const isShown = offset === last(this.#offsets);
+    for (const { label, games, won } of unplayed) {
+      const words = `${won ? "Won" : "Lost"} ${counted(games, "game")} by forfeit against ${isolated(label)}`;
+      rows.push(h("li", h("span.note", words)));
+    }
+    const isShown = this.#hasPage;
     const isFirst = this.#offsets.length === 1;
     return [
-      h("ul.rows", rows),
+      player && !rows.length ? h("p.note", "They have no games on record.") : h("ul.rows", rows),
       (!isFirst || next !== null) &&
         h(
           "div.buttons",

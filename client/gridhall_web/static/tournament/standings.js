@@ -18,26 +18,38 @@ const made = new WeakMap();
 /**
  * @param {App} app
  * @param {Tournament} tournament
+ * @param {(line: Standing) => void} [choose] What a click on a name does. By default it is for managing.
  */
-export function entrants(app, tournament) {
+export function entrants(app, tournament, choose) {
+  // A choice belongs to one page, so it can't be kept with the tournament.
+  if (choose) return list(app, tournament, choose);
   if (!made.has(tournament)) made.set(tournament, list(app, tournament));
   return made.get(tournament);
 }
 
 /**
+ * Return the action that opens an entrant's controls, if we may use any.
+ * @param {App} app
+ * @param {Standing} line
+ */
+export function managing(app, line) {
+  if (app.model.isOrganiser) return () => manageEntrant(app, line);
+  return mayModerate(app, line.player) ? () => moderate(app, line.player) : null;
+}
+
+/**
  * @param {App} app
  * @param {Tournament} tournament
+ * @param {(line: Standing) => void} [choose]
  */
-function list(app, { standings, you, phase, entrants: count }) {
+function list(app, { standings, you, phase, entrants: count }, choose) {
   const lines =
     !you || standings.some((line) => line.player === you.player) ? standings : [...standings, you];
   /** @param {Standing} line */
   function name(line) {
     const content = [h("bdi.clip", line.label), line.bot && icon("robot", "bot")];
-    if (app.model.isOrganiser) return button(content, () => manageEntrant(app, line), { class: "name" });
-    return mayModerate(app, line.player)
-      ? button(content, () => moderate(app, line.player), { class: "name" })
-      : h("span.name", content);
+    const action = choose ? () => choose(line) : managing(app, line);
+    return action ? button(content, action, { class: "name" }) : h("span.name", content);
   }
   const more = count > lines.length && h("p.note", `and ${count - lines.length} more`);
   if (phase === "waiting") {

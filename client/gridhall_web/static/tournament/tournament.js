@@ -64,7 +64,7 @@ export class TournamentPage {
   /** @returns {ClientMessage[]} */
   questions() {
     const { tournament } = this.#app.model;
-    if (tournament?.phase === "over") return tournament.games_played ? this.#results.questions() : [];
+    if (tournament?.phase === "over") return this.#results.questions();
     // A player's link is better spent on their own game than on the wall.
     return tournament?.phase === "running" ? [{ type: "wall", on: this.#isProjector && !this.#inner }] : [];
   }
