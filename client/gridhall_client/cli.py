@@ -176,17 +176,22 @@ def reverse(*words: Annotated[str, Parameter(allow_leading_hyphen=True)]) -> int
 
 
 @app.command
-def replay(file: Path, /, *, password: Password = None) -> int:
-    """Watch a replay file in the window.
+def replay(file: str, /, *, password: Password = None, ca_file: CaFile = None) -> int:
+    """Watch a replay in the window.
 
     Args:
-        file: A replay, as saved by the window or by an arena.
+        file: A replay's file, or its link.
     """
+    from gridhall_client.session.replay_links import find_replay
+    from gridhall_client.session.storage.replay_files import ReplayError
     from gridhall_client.window.devices.display import NoDisplay
     from gridhall_client.window.launch import launch
 
+    trust(ca_file)
     try:
-        return launch(None, password, file=file)
+        return launch(None, None, replay=find_replay(file, password))
+    except ReplayError as error:
+        return _fail(str(error))
     except NoDisplay:
         return _fail("There is no display to show the replay on.")
 

@@ -95,7 +95,7 @@ def bot(
     rounds: OptionalCount = None,
     watch: bool = False,
     name: str | None = None,
-    replay: Path | None = None,
+    replay: str | None = None,
     tick: OptionalCount = None,
     seat: OptionalCount = None,
     password: Password = None,
@@ -117,15 +117,16 @@ def bot(
         rounds: Stop after this many rounds; 0 plays on until Ctrl-C. By default one, or a whole tournament.
         watch: Open a window on the game.
         name: The name that others see. By default, the strategy's.
-        replay: Play no game, but ask the bot about a replay, or about a state that was saved when it failed.
+        replay: Play no game, but ask the bot about a replay's file or link, or a state in which it failed.
         tick: The moment of the replay to ask about. By default, the last move.
         seat: The seat of the replay to ask about. By default, the bot's own, or else the loser's.
     """
     from gridhall_client.bots.match import debug, play, window
     from gridhall_client.bots.strategy import find_source, game_of_strategies
 
-    if replay:
-        debug.ask_about(replay, strategy, tick, seat)
+    trust(ca_file)
+    if replay is not None:
+        debug.ask_about(replay, strategy, tick, seat, password)
         return 0
     if tick is not None or seat is not None:
         raise BotError("--tick and --seat go with --replay FILE.")
@@ -146,8 +147,8 @@ def bot(
         name=name or ("Battlesnake" if source.kind == "url" else source.name),
         password=password,
     )
-    trust(ca_file)
-    return 0 if _run(play.play(match)) else INTERRUPTED
+    report = _run(play.play(match))
+    return INTERRUPTED if report.was_interrupted else 1 if report.failures else 0
 
 
 @_reporting

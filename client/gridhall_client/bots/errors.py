@@ -16,7 +16,9 @@ class BotError(Exception):
 class Crash(Exception):
     """A bot gave no move. The message is its traceback, or a sentence that says what it did instead."""
 
-    view: View | None = None
+    def __init__(self, message: str, view: View | None = None) -> None:
+        super().__init__(message)
+        self.view = view
 
     @classmethod
     def of(cls, error: BaseException) -> Self:
@@ -40,6 +42,11 @@ def catching(view: View | None) -> Iterator[None]:
         crash = Crash.of(error)
         crash.view = view
         raise crash from error
+
+
+def format_bots_frames(stack: traceback.StackSummary) -> str:
+    """Return a stack as a traceback shows it, without Gridhall's own frames."""
+    return "".join(traceback.format_list([each for each in stack if not _is_ours(each.filename)])).rstrip()
 
 
 def _is_ours(filename: str) -> bool:

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
-from gridhall_client.bots.errors import BotError, catching
+from gridhall_client.bots.errors import BotError, Crash, catching
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import View, state_of
 from gridhall_shared.dice import Dice
@@ -24,6 +24,10 @@ from gridhall_shared.games.base import Move
 from gridhall_shared.strategies import STRATEGIES, Strategy
 
 DEFAULT_FUNCTION = "choose"
+OTHER_LANGUAGES = (
+    "A bot in another language can enter as a Battlesnake: start it as a web server, and give its URL "
+    "in place of the file. It can also join a tournament on a server by itself, as examples/bot.js does."
+)
 _URL = re.compile(r"(?i)https?://(?:[^/]*@)?([^/?#]*)")
 
 
@@ -127,10 +131,16 @@ def load(source: Source) -> LoadedStrategy:
     """Load a built-in strategy or a file's into this process. Raises Crash or BotError."""
     if source.kind == "url":
         raise BotError("A Battlesnake can play only in gridhall bot and gridhall arena.")
-    with catching(None):
-        return LoadedStrategy(
-            source.text if source.kind == "built-in" else _find(source, _import(source.path))
-        )
+    try:
+        with catching(None):
+            return LoadedStrategy(
+                source.text if source.kind == "built-in" else _find(source, _import(source.path))
+            )
+    except (BotError, Crash) as error:
+        is_unreadable = isinstance(error.__cause__, SyntaxError | UnreadableFile)
+        if is_unreadable and source.path.suffix.lower() != ".py":
+            raise BotError(f"{source.path} is not a Python file. {OTHER_LANGUAGES}") from None
+        raise
 
 
 def _import(path: Path) -> ModuleType:
@@ -158,7 +168,7 @@ def _source_text(path: Path) -> str:
         try:
             decode_utf8(data, path)
         except UnreadableFile as error:
-            raise BotError(str(error)) from None
+            raise BotError(str(error)) from error
         raise
 
 

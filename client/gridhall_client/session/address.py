@@ -15,6 +15,11 @@ _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".internal", ".home.arpa")
 # Within a chat message: an invite link up to its code, and any other URL.
 _INVITE = re.compile(r"""(?i)((?:https?://|wss?://|(?<![^\s<("“])(?!\S*://))[^\s<>()"“”]+/r/)([^/?#]+)""")
 _URL = re.compile(r"""(?i)(?:https?|wss?)://[^\s<>"“”]++(?<!:)(?!\s+[:/])""")
+# Without its scheme, a link must begin like a host, since out/replay/first could be a file.
+_REPLAY = re.compile(
+    r"""(?i)((?:https?://|(?<![^\s<("“'`])(?=[\w-]+\.\w|[\w-]+:\d|\[))[^\s<>()"“”?#]+/)"""
+    r"replay/([a-z0-9_-]++)(?!\.\w)"
+)
 _EXAMPLES = "Try one like 192.168.1.20, games.example:8765 or https://games.example."
 
 
@@ -116,10 +121,24 @@ def parse_public_address(text: str) -> Address:
     return replace(address, port=443, secure=True) if is_bare_name else address
 
 
+def parse_replay_link(text: str) -> tuple[Address, str] | None:
+    """Return the server and the round's id of a replay's link, or None for no link. Raises BadAddress."""
+    if link := _REPLAY.search(_visible(text)):
+        # It is read as an invitation, so that a missing scheme or port is filled in by the same rules.
+        return replace(parse_address(f"{link[1]}r/CODE"), code=None), link[2]
+    if "://" in text:
+        raise BadAddress("That is not a replay's link, which looks like https://games.example/replay/ID.")
+    return None
+
+
+def _visible(text: str) -> str:
+    text = unicodedata.normalize("NFKC", clean(text, 500))
+    return "".join(character for character in text if unicodedata.category(character) != "Cf")
+
+
 def _tidy(text: str) -> str:
     """Undo what chat programs, sentences and full-width keyboards add to an address."""
-    text = unicodedata.normalize("NFKC", clean(text, 500))
-    text = "".join(character for character in text if unicodedata.category(character) != "Cf")
+    text = _visible(text)
     if invite := _INVITE.search(text):
         return invite[1] + clean_code(unquote(invite[2]))
     if url := _URL.search(text):

@@ -1,11 +1,7 @@
 """From the command line to the first screen."""
 
-import sys
-from pathlib import Path
-
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.local_server import interrupted_hosting
-from gridhall_client.session.storage.replay_files import ReplayError, open_replay
 from gridhall_client.session.storage.settings import load_settings
 from gridhall_client.window.app import App
 from gridhall_client.window.devices.display import open_display
@@ -15,7 +11,7 @@ from gridhall_client.window.menus.name import after_naming
 from gridhall_client.window.network import server_holding_seat
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.ui.scene import Go
-from gridhall_shared import requests
+from gridhall_shared import events, requests
 
 
 def launch(
@@ -23,18 +19,14 @@ def launch(
     password: str | None,
     room: str | None = None,
     watch: bool = False,
-    file: Path | None = None,
+    replay: events.Replay | None = None,
 ) -> int:
     """Show the window until it is closed, and return the exit status. Raises NoDisplay and BadAddress."""
     settings = load_settings()
     server = server_holding_seat(settings) if address is None else parse_address(address)
     opening: list[Intent] = [Notify(problem, bad=True) for problem in settings.problems[:1]]
-    if file:
-        try:
-            opening.append(Go(Replay(open_replay(file))))
-        except ReplayError as error:
-            print(error, file=sys.stderr)
-            return 1
+    if replay:
+        opening.append(Go(Replay(replay)))
     elif server:
         entry = (requests.Watch(room) if watch else requests.Join(room, wait=True)) if room else None
         connect = Connect(server, entry, password or (interrupted_hosting() if server == "hosting" else None))
@@ -43,5 +35,5 @@ def launch(
     # A password that came with an address is for that server alone.
     app = App(settings, clock(), password=password if address is None else None)
     app.perform(opening)
-    Loop(app).run(warm_up=not (file or server))
+    Loop(app).run(warm_up=not (replay or server))
     return 0

@@ -32,11 +32,11 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def gridhall(capsys):
+def gridhall(capfd):
     """Run a command in this process, and return its status, stdout and stderr."""
 
     def run(words, *more):
         status = app([*words.split(), *more], result_action="return_value")
-        return status, *capsys.readouterr()
+        return status, *capfd.readouterr()
 
     return run

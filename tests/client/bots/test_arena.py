@@ -67,22 +67,33 @@ def test_bots_that_hang_crash_or_die_lose_and_stop_nothing(gridhall, write):
         write("hangs.py", "def choose(view):\n    while view.tick: pass\n    return 'up'"),
         write("raises.py", "def choose(view):\n    print('noise')\n    raise ValueError('\\x1b[2J\\ud800')"),
         write("dies.py", "import os\ndef choose(view): os._exit(3)"),
-        write("broken.py", "def choose(view) pass"),
     ]
     status, out, _ = gridhall("arena easy --rounds 1 --move-ms 500 --replays out --json", *bots)
     results = json.loads(out)
     assert status == 0
     scores = {line["bot"]: (line["wins"], line["losses"], line["faults"]) for line in results["standings"]}
-    losers = dict.fromkeys(["raises", "dies", "broken"], (0, 4, 4))
-    assert scores == {"easy": (4, 0, 0), "hangs": (3, 1, 1), **losers}
+    losers = dict.fromkeys(["raises", "dies"], (0, 3, 3))
+    assert scores == {"easy": (3, 0, 0), "hangs": (2, 1, 1), **losers}
     faults = {fault["bot"]: fault for duel in results["duels"] for fault in duel["faults"]}
-    assert (faults["hangs"]["message"], load_view(faults["hangs"]["state"]).tick) == (
-        "The bot gave no move within 500 ms.",
-        1,
-    )
+    assert faults["hangs"]["message"].startswith("The bot gave no move within 500 ms. It was here:")
+    assert faults["hangs"]["message"].endswith("line 2, in choose\n    while view.tick: pass")
+    assert load_view(faults["hangs"]["state"]).tick == 1
     assert faults["raises"]["message"].endswith("ValueError: [2J?")
-    assert "SyntaxError" in faults["broken"]["message"]
-    assert Path("out/raises.log").read_text().split() == ["noise"] * 4
+    assert Path("out/raises.log").read_text().split() == ["noise"] * 3
+
+
+def test_files_that_cannot_be_loaded_are_all_refused_before_any_duel(gridhall, write):
+    Path("bot.exe").write_bytes(b"MZ\x90\0")
+    bots = (
+        write("jsbot.js", "const a = 1;"),
+        write("broken.py", "def choose(view) pass"),
+        write("empty.py", ""),
+    )
+    status, out, err = gridhall("arena easy bot.exe --replays out", *bots)
+    assert (status, out, list(Path("out").glob("*.gridhall"))) == (1, "", [])
+    program, script, broken, empty, end = err.split("\n\n")
+    assert all("not a Python file" in each and "Battlesnake" in each for each in (program, script))
+    assert ("SyntaxError" in broken, "has no function" in empty, "No duel" in end) == (True, True, True)
 
 
 def test_tic_tac_toe_as_csv_keeps_a_name_from_being_a_formula(gridhall, write):

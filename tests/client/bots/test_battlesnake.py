@@ -1,7 +1,6 @@
 """The bridge, with a mock Battlesnake on loopback."""
 
 import json
-import socket
 import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,6 +15,13 @@ SNAKE_KEYS = {"id", "name", "health", "body", "head", "length", "latency", "shou
 
 
 class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def setup(self):
+        super().setup()
+        self.server.connections += 1
+
     def do_GET(self):
         self.server.calls.append((self.path, None))
         self.reply(200, self.server.about)
@@ -26,7 +32,12 @@ class Handler(BaseHTTPRequestHandler):
         self.reply(*(self.server.move(body) if self.path.endswith("/move") else (200, "ok")))
 
     def reply(self, status, text):
+        if target := self.server.redirects.get(self.path):
+            status, text = 308, ""
         self.send_response(status)
+        self.send_header("Content-Length", len(text.encode()))
+        if target:
+            self.send_header("Location", target)
         self.end_headers()
         self.wfile.write(text.encode())
 
@@ -47,6 +58,7 @@ def towards_food(body):
 def snake():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
         mock.calls, mock.about, mock.move = [], '{"apiversion": "1"}', towards_food
+        mock.connections, mock.redirects = 0, {}
         mock.url = f"http://127.0.0.1:{mock.server_port}"
         mock.handle_error = lambda *_: None
         threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
@@ -100,7 +112,16 @@ def test_the_dead_leave_the_board(gridhall, url, snake):
 
 @pytest.mark.parametrize(
     "answer",
-    [(200, '{"move": "north"}'), (200, '{"move": ["up"]}'), (200, "up"), (200, "[]"), (500, ""), (302, "")],
+    [
+        (200, '{"move": "north"}'),
+        (200, '{"move": ["up"]}'),
+        (200, "up"),
+        (200, "[]"),
+        (500, ""),
+        (302, ""),
+        (200, '{"move": "up"}' + " " * 2**16),
+    ],
+    ids=lambda answer: f"{answer[0]} {answer[1][:20]}",
 )
 def test_an_invalid_answer_means_straight_on(gridhall, url, snake, answer):
     snake.move = lambda body: answer
@@ -144,19 +165,16 @@ def test_an_arena_counts_missed_moves_and_goes_on_without_a_snake_that_is_not_th
     assert "HTTP 500" in out and "could not be reached" in out
 
 
-def test_an_address_of_localhost_that_does_not_listen_is_tried_only_once(gridhall, url, snake, monkeypatch):
-    """On Windows, localhost is ::1 first, and a refusal there takes two seconds."""
-    look_up, asked = socket.getaddrinfo, []
-
-    def two_addresses(host, port, *arguments, **options):
-        if host != "localhost":
-            return look_up(host, port, *arguments, **options)
-        asked.append(host)
-        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (ip, port)) for ip in ("127.0.0.2", "127.0.0.1")]
-
-    monkeypatch.setattr(socket, "getaddrinfo", two_addresses)
-    status, out, _ = play(gridhall, url, snake.url.replace("127.0.0.1", "localhost"), "seats=1 max_ticks=5")
-    assert (status, "straight on" in out, len(snake.calls), len(asked)) == (0, False, 8, 1)
+def test_redirects_are_followed_on_one_connection_and_past_any_proxy(gridhall, url, snake, monkeypatch):
+    for name in ("http_proxy", "https_proxy", "all_proxy"):
+        monkeypatch.setenv(name, f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("no_proxy", "")
+    snake.redirects = {"/snake": "/snake/", "/snake/move": "/new/move"}
+    status, out, _ = play(gridhall, url, f"{snake.url}/snake", "seats=1 max_ticks=5")
+    assert (status, "straight on" in out, snake.connections) == (0, False, 1)
+    assert [body["turn"] for path, body in snake.calls if path == "/new/move"] == [0, 1, 2, 3, 4]
+    snake.redirects = {"/": "/"}
+    assert "redirected too often" in play(gridhall, url, snake.url, "")[2]
 
 
 def test_a_battlesnake_behind_tls_is_checked_by_its_name(gridhall, url, snake, tmp_path, monkeypatch):

@@ -2,10 +2,12 @@
 
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -77,11 +79,11 @@ def test_an_exception_shows_its_state_and_can_be_replayed(gridhall, url, write):
     assert status == 1
     assert re.search(r'(?s)^Tick 2: .*\. o \..*a\.py", line 3, in go.*ZeroDivisionError', err)
     assert "gridhall_client" not in err
-    again = err.splitlines()[-1].removeprefix("  gridhall ")
-    status, out, err = gridhall(again)
+    again = shlex.split(err.splitlines()[-1])[1:]
+    status, out, err = gridhall(*again)
     assert (status, out[:7], err.splitlines()[-1]) == (1, "Tick 2:", "ZeroDivisionError: division by zero")
     write("a.py", "def go(view): return 'left'")
-    status, out, _ = gridhall(again)
+    status, out, _ = gridhall(*again)
     assert (status, out.splitlines()[-1]) == (0, "The bot plays 'left'.")
 
 
@@ -133,13 +135,13 @@ def test_option_values_are_told_by_their_looks():
 
 def test_watch_opens_a_window_on_the_room(gridhall, url, write, monkeypatch):
     write("window.py", "import sys, pathlib; pathlib.Path('opened').write_text(' '.join(sys.argv[1:]))")
-    popen = subprocess.Popen
     monkeypatch.setitem(os.environ, "SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(window, "OPENING_SECONDS", 0)
     monkeypatch.setattr(window, "TURN_SECONDS", 0)
-    monkeypatch.setattr(
-        subprocess, "Popen", lambda words, **how: popen([words[0], "window.py", *words[2:]], **how)
+    fake = SimpleNamespace(
+        Popen=lambda words, **how: subprocess.Popen([words[0], "window.py", *words[2:]], **how), DEVNULL=None
     )
+    monkeypatch.setattr(window, "subprocess", fake)
     status, out, _ = gridhall(f"bot {url} --game tictactoe --vs random --watch")
     code = re.match(r"In room (\w+)", out)[1]
     assert status == 0

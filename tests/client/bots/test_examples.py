@@ -1,5 +1,7 @@
 """docs/bots.md, run as a reader would run it."""
 
+import asyncio
+import os
 import re
 import shlex
 import shutil
@@ -77,6 +79,44 @@ def test_the_learning_bot_learns():
 
 def test_the_polite_bot():
     assert "Good game!" in subprocess.check_output([sys.executable, "polite_bot.py"], text=True)
+
+
+def node():
+    """Return the command for a Node that has WebSocket."""
+    version = shutil.which("node") and subprocess.check_output(["node", "--version"], text=True)
+    numbers = tuple(map(int, re.findall(r"\d+", version or "")))
+    if numbers < (20, 10):
+        pytest.skip("Node 20.10 or newer is not installed")
+    return ["node"] if numbers >= (22,) else ["node", "--experimental-websocket"]
+
+
+async def test_the_javascript_bot_plays_a_league_and_is_the_same_player_after_a_restart():
+    async def start(*words, password="open"):
+        environment = os.environ | {"GRIDHALL_PASSWORD": password}
+        return await asyncio.create_subprocess_exec(
+            *node(), "bot.js", server.url, *words, stdout=subprocess.PIPE, env=environment
+        )
+
+    async with testing.serve("--password", "open") as server:
+        teacher = await server.client("Teacher", password="open")
+        options = {"lockstep": True, "countdown": 0, "max_ticks": 30, "width": 11, "height": 11}
+        await teacher.send("create_tournament", game="snake", format="league", rounds=2, options=options)
+        code = (await teacher.expect("tournament"))["code"]
+        for refused in (await start(code, password="wrong"), await start("XXXXXX")):
+            assert await refused.wait() == 1
+        killed = await start(code, "Ann")
+        await teacher.expect("tournament", entrants=1)
+        killed.kill()
+        await killed.wait()
+        bots = [await start(code, name) for name in ("Ann", "Bo")]
+        await teacher.expect("tournament", entrants=2)
+        await teacher.send("start_tournament")
+        final = await teacher.expect("tournament", phase="over", timeout=30)
+        assert [await bot.wait() for bot in bots] == [0, 0]
+        await teacher.send("tournament_games", code=code)
+        games = (await teacher.expect("tournament_games"))["rounds"]
+    assert (final["entrants"], len(games)) == (2, 2)
+    assert max(player["length"] for game in games for player in game["players"]) > 3
 
 
 def test_the_test():

@@ -151,10 +151,26 @@ def test_the_command_asks_a_bot_about_a_moment(gridhall, write):
         assert (status, complaint in err) == (1, True)
 
 
+def test_views_and_moves_are_sequences_that_hold_no_views(tmp_path):
+    save_replay(record := replay_of(filling_the_board, 2000), path := tmp_path / "long.gridhall")
+    replay = load_replay(path)
+    tracemalloc.start()
+    views, moves = replay.views(), replay.moves()
+    assert sum(view.tick for view in views[1:]) == sum(range(2000))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(encode(record)) / 10
+    assert (len(views), len(moves), views[-1].tick, moves[-1][0].tick) == (2000, 1999, 1999, 1998)
+    assert [view.tick for view in reversed(views[10:16:2])] == [14, 12, 10]
+    assert len(random.sample(moves, 3)) == 3
+    with pytest.raises(IndexError):
+        views[2000]
+
+
 def test_a_bot_is_asked_about_a_long_round_in_little_memory(tmp_path, capsys):
     save_replay(replay := replay_of(filling_the_board, 2000), path := tmp_path / "long.gridhall")
     tracemalloc.start()
-    ask_about(path, "easy", tick=1234, seat=None)
+    ask_about(str(path), "easy", tick=1234, seat=None)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert "Tick 1234" in capsys.readouterr().out

@@ -3,7 +3,7 @@
 import pytest
 
 from gridhall_client.bots.match.report import MatchReport
-from gridhall_shared.events import Outcome, Snapshot
+from gridhall_shared.events import Late, Outcome, Snapshot
 from gridhall_shared.games.snake import SnakeBody, SnakeState
 
 
@@ -20,3 +20,29 @@ def test_a_round_that_nobody_won_is_a_draw_only_for_those_who_lasted(capsys, sco
     snakes = [SnakeBody((3, 3), "right", "LL", False, score, cause=cause) for score in scores]
     MatchReport().round_over(Snapshot(1, 1, "over", SnakeState(9, 125, 9, 9, [], snakes), outcome), 0)
     assert capsys.readouterr().out == f"Round 1: {line}.\n"
+
+
+@pytest.mark.parametrize(
+    ("late", "seconds", "words"),
+    [
+        (3, 0.001, ""),
+        (
+            4,
+            0.15,
+            "4 of its 40 turns came after their tick. They took it 150 ms on average, "
+            "and the room waited 125 ms.",
+        ),
+        (4, 0.002, "the network is slow"),
+    ],
+)
+def test_a_bot_that_is_often_late_is_told_once_with_the_numbers(capsys, late, seconds, words):
+    report = MatchReport()
+    for tick in range(40):
+        report.moved(seconds if tick < late else 0.001, 125)
+        if tick < late:
+            report.note(Late(tick))
+    state = SnakeState(9, 125, 9, 9, [], [SnakeBody((3, 3), "right", "LL", False, 9, cause="wall")])
+    report.round_over(Snapshot(1, 1, "over", state, Outcome(None, "died")), 0)
+    report.sum_up()
+    out = capsys.readouterr().out
+    assert (out.count("often late"), words in out) == (bool(words), True)

@@ -1,18 +1,17 @@
 """The runner against a real server, with bots that the test holds up and lets go."""
 
 import asyncio
-import threading
 from contextlib import asynccontextmanager
 
 import pytest
 
 from gridhall_client.bots.drivers.base import Driver
-from gridhall_client.bots.drivers.thread import CallThread, ThreadDriver
 from gridhall_client.bots.errors import BotError
 from gridhall_client.bots.games.base import state_of
+from gridhall_client.bots.match.losses import Losses
 from gridhall_client.bots.match.report import MatchReport
 from gridhall_client.bots.match.runner import Plan, Runner
-from gridhall_client.bots.strategy import LoadedStrategy
+from gridhall_client.bots.strategy import find_source
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.session import Session
 from gridhall_client.session.storage.identity import Identity
@@ -41,7 +40,9 @@ class Puppet(Driver):
 async def running(url, driver, plan, token=None):
     async with Session(parse_address(url), name="Bot", bot=True, identity=Identity(token)) as session:
         report = MatchReport()
-        task = asyncio.create_task(Runner(session, driver, plan, report).run())
+        task = asyncio.create_task(
+            Runner(session, driver, plan, report, Losses(find_source("", None), "Bot")).run()
+        )
         try:
             yield task, report
         finally:
@@ -61,23 +62,14 @@ async def host(server, game, **options):
 
 
 async def test_a_blocked_bot_skips_to_the_newest_snapshot_and_is_told_it_was_late(server):
-    go, ticks = threading.Event(), []
-
-    def slow(view):
-        ticks.append(view.tick)
-        go.wait()
-        return view.me.heading
-
+    driver = Puppet()
     rival, join = await host(server, "snake", lockstep=True, turn_ms=20, countdown=0, width=64, max_ticks=30)
-    async with running(server.url, ThreadDriver(LoadedStrategy(slow), CallThread()), Plan("snake", join)) as (
-        task,
-        report,
-    ):
+    async with running(server.url, driver, Plan("snake", join)) as (task, report):
         await rival.expect("snapshot", state={"tick": 6})
-        go.set()
+        await driver.play("left")
+        assert (await driver.states.get()).tick >= 5
         await task
-    assert ticks[1] >= 5
-    assert report.late >= 1
+    assert report.late == 1
 
 
 async def test_it_rides_out_a_crash_of_the_server_and_answers_a_position_once(server):

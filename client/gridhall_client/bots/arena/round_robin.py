@@ -18,9 +18,8 @@ from gridhall_client.bots.api.saved_views import save_view
 from gridhall_client.bots.arena.duel import Played, duel
 from gridhall_client.bots.arena.standings import Duel, Fault, Results, standings
 from gridhall_client.bots.drivers.base import Driver
-from gridhall_client.bots.drivers.battlesnake import BattlesnakeDriver
 from gridhall_client.bots.drivers.process import ProcessDriver
-from gridhall_client.bots.errors import BotError
+from gridhall_client.bots.errors import BotError, Crash
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.progress import progress
 from gridhall_client.bots.strategy import Source
@@ -88,7 +87,7 @@ class RoundRobin:
     folder: Path
 
     async def run(self) -> Results:
-        """Play every duel, or stop early if cancelled. Raises BotError, OSError or a Refusal."""
+        """Play every duel, or stop early if cancelled. Raises BotError, Crash, OSError or a Refusal."""
         game = ADAPTERS[self.game]
         if fixed := sorted(self.options.keys() & {"seed", *game.arena_fixed}):
             raise BotError(f"The arena sets {fixed[0]} itself. See --seed and --move-ms.")
@@ -114,12 +113,20 @@ class RoundRobin:
     async def _play_all(self, pairings: list[Pairing], drivers: Drivers, duels: list[Duel]) -> None:
         """Each job has its own copy of a bot, except that a bot with memory plays all its duels, in order."""
         queues: dict[str, deque[Pairing]] = {}
-        for bot in self.bots:
+        unloadable = []
+        for bot, source in self.bots.items():
             driver = drivers[bot, 0] = self._driver(bot)
             if isinstance(driver, ProcessDriver):
-                await driver.load()
+                try:
+                    await driver.load()
+                except Crash as crash:
+                    unloadable.append(_printable(f"{source.text} can't be loaded:\n{crash}"))
                 if driver.has_memory:
                     queues[bot] = deque(pairing for pairing in pairings if bot in pairing.bots)
+        if unloadable:
+            raise Crash(
+                "\n\n".join([*unloadable, "No duel was played. Correct these bots, or leave them out."])
+            )
         finished = asyncio.Condition()
 
         async def play(pairing: Pairing, job: int) -> None:
@@ -154,6 +161,9 @@ class RoundRobin:
     def _driver(self, bot: str) -> Driver:
         source = self.bots[bot]
         if source.kind == "url":
+            # Its HTTP library is slow to import.
+            from gridhall_client.bots.drivers.battlesnake import BattlesnakeDriver
+
             return BattlesnakeDriver(source.text, lambda warning: None, self.move_ms)
         return ProcessDriver(source, self.game, self.move_ms, self._log(bot))
 
@@ -191,4 +201,6 @@ def _file_name(bot: str) -> str:
 
 def _printable(text: str) -> str:
     """Clean what an entrant raised, line by line, keeping the indents of a traceback."""
-    return "\n".join(" " * (len(line) - len(line.lstrip(" "))) + clean(line) for line in text.splitlines())
+    return "\n".join(
+        " " * (len(line) - len(line.lstrip(" "))) + clean(line, 1000) for line in text.splitlines()
+    )

@@ -1,1 +1,1 @@
-"""The ways to call a bot: on a thread, in a process of its own, or over HTTP."""
+"""The ways to call a bot: in a process of its own, or over HTTP."""

@@ -9,12 +9,15 @@ SETUP_SECONDS = 20.0
 
 
 class Driver:
-    """For each round it is told of the beginning, asked for moves, and told of the end.
+    """It is loaded, and for each round told of the beginning, asked for moves, and told of the end.
 
     Each of those raises Crash. `missed` is the round's first failure that the driver played on from.
     """
 
     missed: Crash | None = None
+
+    async def load(self) -> None:
+        """Make sure that the bot is there to be called."""
 
     async def begin(self, view: View, seed: str | None) -> None:
         """Get ready for a round. With a seed, the moves should be repeatable."""
@@ -27,4 +30,4 @@ class Driver:
         """Take note of how the round ended."""
 
     async def close(self) -> None:
-        """Release its thread or process."""
+        """Release its process or connection."""

@@ -5,21 +5,24 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from queue import SimpleQueue
 from typing import BinaryIO, Literal
 
 import msgspec
 
-from gridhall_client.bots.errors import BotError, Crash, catching
+from gridhall_client.bots.errors import BotError, Crash, catching, format_bots_frames
 from gridhall_client.bots.games import ViewData
 from gridhall_client.bots.strategy import LoadedStrategy, find_source, load
 from gridhall_shared.codec import encode
 from gridhall_shared.games.base import Move
 
 MAX_CRASH_CHARACTERS = 5000
-# After the arena has ended, a bot has this long to finish its call, and then to save and exit.
+# After its command has ended, a bot has this long to finish its call, and then to save and exit.
 FINISH_SECONDS = 1.0
 EXIT_SECONDS = 20.0
+# In place of a call, this line asks a busy bot for its `stack`.
+WHERE = b"where\n"
 
 
 class Call(msgspec.Struct, omit_defaults=True):
@@ -36,6 +39,7 @@ class Answer(msgspec.Struct, omit_defaults=True):
     move: Move | None = None
     crash: str | None = None
     has_memory: bool = False
+    stack: str = ""
 
 
 def main(text: str, game: str) -> None:
@@ -47,9 +51,9 @@ def main(text: str, game: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     calls: SimpleQueue[bytes | None] = SimpleQueue()
     finished = threading.Event()
-    threading.Thread(target=_read, args=(pipe, calls, finished), daemon=True).start()
+    threading.Thread(target=_read, args=(pipe, answers, calls, finished), daemon=True).start()
     try:
-        strategy = load(find_source(text, game))
+        strategy = load(find_source(text, game or None))
     except (BotError, Crash) as crash:
         answers.write(_failure(crash))
         return
@@ -75,13 +79,23 @@ def _answer(strategy: LoadedStrategy, call: Call) -> bytes:
 
 
 def _failure(error: Exception) -> bytes:
-    return encode(Answer(crash=str(error)[-MAX_CRASH_CHARACTERS:].encode(errors="replace").decode())) + b"\n"
+    return encode(Answer(crash=_shortened(str(error)))) + b"\n"
 
 
-def _read(pipe: BinaryIO, calls: SimpleQueue[bytes | None], finished: threading.Event) -> None:
-    """Pass the calls on. The pipe closes however the arena ends, so a hung bot can't outlive it."""
+def _shortened(text: str) -> str:
+    return text[-MAX_CRASH_CHARACTERS:].encode(errors="replace").decode()
+
+
+def _read(
+    pipe: BinaryIO, answers: BinaryIO, calls: SimpleQueue[bytes | None], finished: threading.Event
+) -> None:
+    """Pass the calls on. The pipe closes however the command ends, so a hung bot can't outlive it."""
     for line in pipe:
-        calls.put(line)
+        if line == WHERE:
+            frames = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
+            answers.write(encode(Answer(stack=_shortened(format_bots_frames(frames)))) + b"\n")
+        else:
+            calls.put(line)
     calls.put(None)
     if finished.wait(FINISH_SECONDS):
         time.sleep(EXIT_SECONDS)

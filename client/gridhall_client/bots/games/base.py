@@ -145,9 +145,17 @@ class Adapter(ABC, Generic[S]):
     def move_between(self, view: Any, after: S) -> Move | None:
         """Return the move that the view's seat made on the way to the next state, if it made one."""
 
+    def wait_ms(self, view: Any) -> int:
+        """Return how long the room waits for this move, or 0 if it has no clock."""
+        return 0
+
     def tick(self, state: S) -> tuple[int, int] | None:
         """Return a real-time game's tick, and the milliseconds to the next."""
         return None
+
+    def score_and_length(self, state: S, seat: int) -> tuple[int, int]:
+        """Return these for the record of a round. A game without them has zeros."""
+        return 0, 0
 
     def ending(self, state: S, seat: int) -> list[str]:
         """Return phrases that tell how a round ended for the seat."""

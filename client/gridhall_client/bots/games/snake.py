@@ -241,8 +241,14 @@ class SnakeAdapter(Adapter[SnakeState]):
             return snake.heading if snake.alive and snake.head != view._state.snakes[view.seat].head else None
         return snake.heading if snake.alive else snake.last_move or _infer_fatal_move(view, after)
 
+    def wait_ms(self, view: SnakeView) -> int:
+        return int(view.options.get("turn_ms", 1000)) if view.options.get("lockstep") else view.tick_ms
+
     def tick(self, state: SnakeState) -> tuple[int, int]:
         return state.tick, state.tick_ms
+
+    def score_and_length(self, state: SnakeState, seat: int) -> tuple[int, int]:
+        return state.snakes[seat].score, state.snakes[seat].length
 
     def ending(self, state: SnakeState, seat: int) -> list[str]:
         me = state.snakes[seat]

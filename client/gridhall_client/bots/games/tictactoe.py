@@ -88,6 +88,9 @@ class TicTacToeAdapter(Adapter[TicTacToeState]):
         taken = (place for place in view.free_places() if after.board[3 * place[0] + place[1]] == view.me)
         return next(taken, None)
 
+    def wait_ms(self, view: TicTacToeView) -> int:
+        return 1000 * int(view.options.get("turn_seconds", 0))
+
     def shows(self, move: tuple[int, int], state: TicTacToeState, seat: int) -> bool:
         return state.board[3 * move[0] + move[1]] != FREE
 

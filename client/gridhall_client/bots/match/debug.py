@@ -1,43 +1,22 @@
 """Getting back to the moment at which a bot failed or lost: `gridhall bot --replay`."""
 
 import os
-import shlex
-import subprocess
-from contextlib import suppress
 from pathlib import Path
 
-from gridhall_client.bots.api.replay import Replay, each_move, each_view, load_replay
-from gridhall_client.bots.api.saved_views import is_saved_view, load_view, save_view
-from gridhall_client.bots.errors import BotError, Crash, catching
+from gridhall_client.bots.api.replay import Replay, load_replay
+from gridhall_client.bots.api.saved_views import is_saved_view, load_view
+from gridhall_client.bots.errors import BotError, catching
 from gridhall_client.bots.games.base import View, state_of
 from gridhall_client.bots.strategy import Source, find_source, load
-from gridhall_shared.files import data_folder
 
 
-def describe_crash(crash: Crash, source: Source) -> str:
-    """Save the state, and return the board, the traceback and the command that brings them back."""
-    if crash.view is None:
-        return str(crash)
-    text = f"{crash.view}\n\n{crash}\n\n"
-    for folder in (Path(), data_folder() / "crashes"):
-        with suppress(OSError):
-            words = [
-                "gridhall",
-                "bot",
-                "--strategy",
-                source.text,
-                "--replay",
-                str(save_view(crash.view, folder)),
-            ]
-            command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-            return f"{text}The state is saved. To try it again:\n  {command}"
-    return f"{text}The state could not be saved: no folder can be written to."
-
-
-def ask_about(path: Path, strategy: str | None, tick: int | None, seat: int | None) -> None:
+def ask_about(
+    path: str, strategy: str | None, tick: int | None, seat: int | None, password: str | None = None
+) -> None:
     """Show a saved state or a moment of a replay, and ask the bot about it. Raises BotError or Crash."""
     try:
-        found = load_view(path) if is_saved_view(path) else load_replay(path)
+        is_view = os.path.isfile(path) and is_saved_view(Path(path))  # noqa: PTH113
+        found = load_view(path) if is_view else load_replay(path, password=password)
         source = find_source(strategy, found.game if isinstance(found, Replay) else state_of(found).game)
         if isinstance(found, Replay):
             first, view, played = _moment(found, source, tick, seat)
@@ -67,12 +46,12 @@ def _moment(replay: Replay, source: Source, tick: int | None, seat: int | None) 
     ticks = []
     for each in seats:
         found = None
-        for view, move in each_move(replay, each):
+        for view, move in replay.moves(each):
             ticks.append(view.tick)
             if tick in (None, view.tick):
                 found = view, move
         if found:
-            return next(each_view(replay, each)), *found
+            return replay.views(each)[0], *found
     if not ticks:
         raise BotError("No move was made there.")
     who = "Nobody" if seat is None else f"Seat {seat} has not"

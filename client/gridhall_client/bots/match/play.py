@@ -9,11 +9,10 @@ from typing import Any
 
 from gridhall_client.bots.api.connection import GIVE_UP_SECONDS, private_server
 from gridhall_client.bots.drivers.base import Driver
-from gridhall_client.bots.drivers.battlesnake import ROOM_OPTIONS, BattlesnakeDriver
-from gridhall_client.bots.drivers.thread import ThreadDriver
-from gridhall_client.bots.errors import BotError, Crash
+from gridhall_client.bots.drivers.process import ProcessDriver
+from gridhall_client.bots.errors import BotError
 from gridhall_client.bots.games import ADAPTERS
-from gridhall_client.bots.match.debug import describe_crash
+from gridhall_client.bots.match.losses import Losses
 from gridhall_client.bots.match.report import MatchReport
 from gridhall_client.bots.match.runner import Plan, Runner
 from gridhall_client.bots.match.window import Window
@@ -25,6 +24,9 @@ from gridhall_shared import requests
 from gridhall_shared.game_types import GameName
 from gridhall_shared.strategies import STRATEGIES
 from gridhall_shared.text import clean_code
+
+# The game that Battlesnakes are written for.
+BATTLESNAKE_OPTIONS = {"lockstep": True, "width": 11, "height": 11, "hunger": 100}
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Match:
     def _default_options(self, game: GameName) -> dict[str, Any]:
         options: dict[str, Any] = {}
         if self.source.kind == "url":
-            options |= ROOM_OPTIONS
+            options |= BATTLESNAKE_OPTIONS
         if self.source.text == "solo" and not self.vs:
             options |= {"seats": 1, "lockstep": True}
         wants_real_time = "tick_rate" in self.options or self.options.get("lockstep") is False
@@ -84,13 +86,18 @@ class Match:
         return self.vs + [last] * (min(seats, 8) - 1 - len(self.vs))
 
 
-async def play(match: Match) -> bool:
-    """Play, print how it goes, and return False after Ctrl-C. Raises BotError, Crash or ConnectionFailed."""
+async def play(match: Match) -> MatchReport:
+    """Play, and print how it goes. Raises BotError, Crash or ConnectionFailed."""
     plan = Plan(match.game, match.entry(), match.rounds, match.options.get("seed"))
     report = MatchReport()
     async with AsyncExitStack() as stack:
-        driver = await _driver(match, report)
+        driver = _driver(match, report)
         stack.push_async_callback(driver.close)
+        await driver.load()
+        if match.source.kind == "url" and isinstance(plan.entry, requests.Quick):
+            report.say(
+                "A quick match does not wait for slow moves. For a room that does, add --vs or --option."
+            )
         address = match.address or await private_server(stack)
         session = Session(
             address,
@@ -107,13 +114,11 @@ async def play(match: Match) -> bool:
         if match.watch:
             report.on_seated = window.show
             plan = replace(plan, pace=window.pace, rest=window.linger)
-        runner = Runner(session, driver, plan, report)
-        try:
-            with _first_interrupt_finishes_round(runner):
-                await runner.run()
-        except Crash as crash:
-            raise Crash(describe_crash(crash, match.source)) from None
-        return not runner.is_stopping
+        runner = Runner(session, driver, plan, report, Losses(match.source, match.name))
+        with _first_interrupt_finishes_round(runner):
+            await runner.run()
+        report.was_interrupted = runner.is_stopping
+        return report
 
 
 @contextmanager
@@ -133,11 +138,10 @@ def _first_interrupt_finishes_round(runner: Runner) -> Iterator[None]:
         yield
 
 
-async def _driver(match: Match, report: MatchReport) -> Driver:
+def _driver(match: Match, report: MatchReport) -> Driver:
     if match.source.kind != "url":
-        return await ThreadDriver.load(match.source)
-    driver = BattlesnakeDriver(match.source.text, report.say)
-    await driver.check()
-    if isinstance(match.entry(), requests.Quick):
-        report.say("A quick match does not wait for slow moves. For a room that does, add --vs or --option.")
-    return driver
+        return ProcessDriver(match.source, match.game)
+    # Its HTTP library is slow to import.
+    from gridhall_client.bots.drivers.battlesnake import BattlesnakeDriver
+
+    return BattlesnakeDriver(match.source.text, report.say)

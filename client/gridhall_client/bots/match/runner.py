@@ -3,12 +3,14 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from gridhall_client.bots.drivers.base import Driver
-from gridhall_client.bots.errors import BotError
+from gridhall_client.bots.errors import BotError, Crash
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import RoundInfo, View, state_of
+from gridhall_client.bots.match.losses import Losses
 from gridhall_client.bots.match.report import MatchReport
 from gridhall_client.session.session import Session
 from gridhall_client.session.updates import TRY_AGAIN, LinkStatus, Refused, Update
@@ -39,11 +41,15 @@ class Plan:
 class Runner:
     """One bot on one session. One task reads the server while another waits for the driver."""
 
-    def __init__(self, session: Session, driver: Driver, plan: Plan, report: MatchReport) -> None:
+    def __init__(
+        self, session: Session, driver: Driver, plan: Plan, report: MatchReport, losses: Losses
+    ) -> None:
         self._session = session
         self._driver = driver
         self._plan = plan
         self._report = report
+        self._losses = losses
+        self._has_failed = False
         self._room: events.Room | None = None
         self._snapshot: events.Snapshot | None = None
         self._has_snapshot = asyncio.Event()
@@ -70,7 +76,7 @@ class Runner:
         return True
 
     async def run(self) -> None:
-        """Play the plan's rounds. Raises BotError, ConnectionFailed or Crash."""
+        """Play the plan's rounds. Raises BotError or ConnectionFailed."""
         welcome = await self._session.connect()
         entry = self._plan.entry
         if (place := welcome.tournament or welcome.room) is None:
@@ -173,14 +179,17 @@ class Runner:
             if self._thinking is None or room.open_seats:
                 self._info = RoundInfo.of(room, snapshot)
             self._finished_round = max(self._finished_round, 0)
-            self._thinking = self._thinking or asyncio.create_task(self._think(room, room.seat, snapshot))
+            if self._thinking is None:
+                self._has_failed = False
+                self._losses.begin()
+                self._thinking = asyncio.create_task(self._think(room, room.seat, snapshot))
+            self._losses.add(snapshot)
             self._has_snapshot.set()
             return
         self._stop_thinking()
         if 0 <= self._finished_round < snapshot.round:
             self._played += 1
-            self._report.round_over(snapshot, room.seat)
-            await self._driver.end(self._view(room, room.seat, snapshot))
+            await self._end_round(room, room.seat, snapshot)
             await self._plan.rest()
         self._finished_round = snapshot.round
         if self._is_done():
@@ -190,6 +199,26 @@ class Runner:
             self._leave()
         elif not room.tournament:
             self._ask_again()
+
+    async def _end_round(self, room: events.Room, seat: int, snapshot: events.Snapshot) -> None:
+        result = self._report.round_over(snapshot, seat)
+        try:
+            await self._driver.end(self._view(room, seat, snapshot))
+        except Crash as crash:
+            await self._recover(crash)
+        self._losses.add(snapshot)
+        # A failure has been saved with a command of its own.
+        if result == "lost" and not self._has_failed:
+            self._report.advise(await asyncio.to_thread(self._losses.save_round, room, seat))
+        self._losses.begin()
+
+    async def _recover(self, crash: Crash) -> None:
+        """Report a failure, and have the bot ready before its next round can begin."""
+        self._has_failed = True
+        self._report.failed(self._losses.save_crash(crash))
+        # If it no longer loads, its next round says so.
+        with suppress(Crash):
+            await self._driver.load()
 
     def _ask_again(self) -> None:
         if self._room and self._room.seat is not None and self._thinking is None:
@@ -202,32 +231,47 @@ class Runner:
         return ADAPTERS[room.game].view(snapshot.state, seat, info, snapshot.outcome)
 
     async def _think(self, room: events.Room, seat: int, snapshot: events.Snapshot) -> None:
-        """Answer one round's snapshots. Those that came while the driver was busy are skipped."""
+        """Play one round. A bot that fails resigns it."""
+        try:
+            try:
+                await self._answer_snapshots(room, seat, snapshot)
+            except Crash as crash:
+                await self._recover(crash)
+            self._has_snapshot.set()
+            while await self._next_to_answer(seat):
+                # It names the room, since in a tournament the next game may begin before it arrives.
+                self._session.send(requests.Resign(room.code))
+        except Exception as error:
+            self._failure.set_exception(error)
+
+    async def _next_to_answer(self, seat: int) -> events.Snapshot:
+        """Wait until the newest snapshot asks for a move. Those that came before it are skipped."""
+        while True:
+            await self._has_snapshot.wait()
+            self._has_snapshot.clear()
+            if (snapshot := self._snapshot) and ADAPTERS[snapshot.state.game].is_to_move(snapshot, seat):
+                return snapshot
+
+    async def _answer_snapshots(self, room: events.Room, seat: int, snapshot: events.Snapshot) -> None:
+        """Play until cancelled. Raises Crash."""
         seed = None if self._plan.seed is None else f"{self._plan.seed}/{snapshot.round}"
         game = ADAPTERS[room.game]
         answered: tuple[object, Move] | None = None
-        try:
-            await self._driver.begin(self._view(room, seat, snapshot), seed)
-            while await self._has_snapshot.wait():
-                self._has_snapshot.clear()
-                snapshot = self._snapshot or snapshot
-                if not game.is_to_move(snapshot, seat):
-                    continue
-                state = snapshot.state
-                position = tick[0] if (tick := game.tick(state)) else state
-                # A position comes again after a pause or a reconnection. A second, different turn
-                # would be queued behind the first, so it gets the same answer.
-                if answered is None or answered[0] != position:
-                    answered = position, await self._choose(room, self._view(room, seat, snapshot))
-                self._session.send(game.request(answered[1], state))
-        except Exception as error:
-            self._failure.set_exception(error)
+        await self._driver.begin(self._view(room, seat, snapshot), seed)
+        while snapshot := await self._next_to_answer(seat):
+            state = snapshot.state
+            position = tick[0] if (tick := game.tick(state)) else state
+            # A position comes again after a pause or a reconnection. A second, different turn
+            # would be queued behind the first, so it gets the same answer.
+            if answered is None or answered[0] != position:
+                answered = position, await self._choose(room, self._view(room, seat, snapshot))
+            self._session.send(game.request(answered[1], state))
 
     async def _choose(self, room: events.Room, view: View) -> Move:
         began = time.perf_counter()
         self._report.thinking()
         move = await self._driver.choose(view)
-        self._report.moved(took := time.perf_counter() - began)
+        self._report.moved(took := time.perf_counter() - began, ADAPTERS[room.game].wait_ms(view))
         if (wait := self._plan.pace(room, state_of(view)) - took) > 0:
             await asyncio.sleep(wait)
         return move

@@ -29,12 +29,17 @@ class _Connect(connect):
         return exc
 
 
+def proxy_for(address: Address) -> str | None:
+    """Return the proxy that this computer's settings name for an address. A local one never has any."""
+    return None if address.is_local else get_proxy(parse_uri(address.url))
+
+
 async def open_websocket(address: Address, deadline: float) -> ClientConnection:
     """Open a WebSocket by `deadline`, on the loop's clock. Raises ConnectionFailed."""
     context = tls_context() if address.secure else None
     proxy = direct = None
     try:
-        proxy = None if address.is_local else get_proxy(parse_uri(address.url))
+        proxy = proxy_for(address)
         direct = None if proxy else await open_socket(address, deadline)
         async with asyncio.timeout_at(deadline):
             return await _Connect(

@@ -22,9 +22,16 @@ class PackedFrames(Sequence[Snapshot]):
     A block is a JSON array of frames that have been checked, and `lengths` says how many each has.
     """
 
-    def __init__(self, blocks: Iterable[bytes], lengths: Iterable[int]) -> None:
-        self._blocks = [zlib.compress(block, level=1) for block in blocks]
-        self._starts = [0, *itertools.accumulate(lengths)]
+    def __init__(self, blocks: Iterable[bytes] = (), lengths: Iterable[int] = ()) -> None:
+        self._blocks: list[bytes] = []
+        self._starts = [0]
+        for block, length in zip(blocks, lengths, strict=True):
+            self.add(block, length)
+
+    def add(self, block: bytes, length: int) -> None:
+        """Put a block at the end."""
+        self._blocks.append(zlib.compress(block, level=1))
+        self._starts.append(len(self) + length)
 
     def __len__(self) -> int:
         return self._starts[-1]
