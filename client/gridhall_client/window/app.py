@@ -5,7 +5,6 @@ import webbrowser
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,7 @@ from gridhall_client.window import file_tasks, intents, leaving
 from gridhall_client.window.devices import clipboard
 from gridhall_client.window.devices.keyboard import latin
 from gridhall_client.window.devices.sound import Speaker
-from gridhall_client.window.drawing import Canvas, Units
+from gridhall_client.window.drawing import Box, Canvas, Units
 from gridhall_client.window.drawing.text import system_fonts
 from gridhall_client.window.games.registry import adapters
 from gridhall_client.window.intents import Intent, Notify, Remember, Sound
@@ -31,13 +30,14 @@ from gridhall_client.window.menus.internet import Internet
 from gridhall_client.window.network import Network
 from gridhall_client.window.reactions import react, sharing_changed
 from gridhall_client.window.scene_stack import SceneStack
-from gridhall_client.window.ui.scene import ENTER, Go, Scene
+from gridhall_client.window.ui.scene import ENTER, OVERHANG, Go, Scene
 from gridhall_client.window.ui.toast import Toast
 from gridhall_client.window.view import View
 from gridhall_shared import events
 
 NEVER = float("inf")
 INPUTS = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.WINDOWFOCUSGAINED)
+SECTIONS = 3
 
 
 class App:
@@ -147,20 +147,27 @@ class App:
             self.perform(self._shortcut(event) or self.scene.handle(event, self.view))
             self._update_scenes()
 
-    def draw(self, surface: pygame.Surface, *, may_be_partial: bool = False) -> pygame.Rect | None:
-        """Draw a frame, and work out when the next is due. Returns the part drawn, unless that is all."""
+    def draw(
+        self, surface: pygame.Surface, *, may_be_partial: bool = False, section: int | None = None
+    ) -> list[pygame.Rect]:
+        """Draw a frame, work out when the next is due, and return the parts that were drawn.
+
+        A partial frame has the scene's moving part, and perhaps one of the `SECTIONS` of the screen.
+        """
         canvas, view = Canvas(surface), self.view
         is_same, self._drawn = self.scene is self._drawn, self.scene
         has_toast = self.toast and view.now < self.toast.until
-        part = self.scene.moving_part(view) if may_be_partial and is_same and not has_toast else None
-        with canvas.within(part) if part else nullcontext():
-            self.scene.draw(canvas, view)
+        moving = self.scene.moving_part(view) if may_be_partial and is_same and not has_toast else None
+        parts = _parts(view.box, moving, section) if moving else [view.box]
+        for part in parts:
+            with canvas.within(part):
+                self.scene.draw(canvas, view, is_partial=part is moving)
         wait = self.scene.redraw_ms(view)
         self.redraw_at = NEVER if wait is None else view.now + wait
         if self.toast and has_toast:
             self.toast.draw(canvas)
             self.redraw_at = min(self.redraw_at, self.toast.until)
-        return canvas.units.rect(part) if part else None
+        return [canvas.units.rect(part) for part in parts]
 
     def shown(self) -> None:
         """Take note that the frame just drawn has reached the screen."""
@@ -273,3 +280,11 @@ class App:
             before = self.scene
             self.perform(before.update(self.view))
         self.network.browse(self.scene.browses)
+
+
+def _parts(screen: Box, moving: Box, section: int | None) -> list[Box]:
+    """The first section has the moving part in it, and the others share the column to its right."""
+    if section is None:
+        return [moving]
+    left, right = screen.cut_left(moving.right + 2 * OVERHANG)
+    return [moving, right.rows(SECTIONS - 1)[section - 1]] if section else [left]

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pygame
 
-from gridhall_client.window.app import App
+from gridhall_client.window.app import SECTIONS, App
 from gridhall_client.window.devices.display import screen, set_fullscreen
 from gridhall_client.window.devices.gamepad import Gamepads
 from gridhall_client.window.intents import Remember
@@ -16,8 +16,9 @@ from gridhall_client.window.ui.scene import FRAME_MS
 # `pygame.event.wait` looks for events every millisecond, which costs an idle menu far more than this.
 BUSY_POLL_MS, IDLE_POLL_MS, IDLE_AFTER_MS = 3, 50, 1500
 LEAST_GAP_MS = 5
-# While a board moves, the rest of the screen is drawn only this often, and after any input.
-WHOLE_FRAME_MS = 200
+# While a board moves, the rest of the screen is drawn only this often and after a key, a section a frame.
+REFRESH_MS = 200
+KEYS = (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT)
 PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 # A new size is saved once it has stayed this long, and not at every step of a drag.
 RESIZE_MS = 500
@@ -40,7 +41,8 @@ class Loop:
         self._save_size_at: float | None = None
         self._typing: tuple[bool, pygame.Rect | None] | None = None
         self._next_frame = self._shown_at = self._active_at = 0.0
-        self._whole_at, self._has_news = 0.0, False
+        self._refresh_at, self._sections_left = 0.0, 0
+        self._has_news = self._needs_whole_frame = False
         # A full collection that walks every imported module would drop a frame or two.
         gc.freeze()
 
@@ -68,13 +70,14 @@ class Loop:
         """Handle all that has happened, and draw a frame if one is due."""
         app, events = self._app, pygame.event.get()
         self._follow_size(now := clock())
-        self._has_news |= (has_news := app.update(now))
-        if has_news or any(event.type == pygame.KEYDOWN for event in events):
+        if app.update(now) or any(event.type == pygame.KEYDOWN for event in events):
+            self._has_news = True
             # Show a move or a key press at once, and time the following frames from it.
             self._next_frame = min(self._next_frame, max(now, self._shown_at + LEAST_GAP_MS))
         for event in events:
             app.handle(self._gamepads.translate(event))
-            self._active_at, self._whole_at = now, 0
+            self._active_at = self._refresh_at = now
+            self._needs_whole_frame |= event.type not in KEYS
         if app.scene.plays and any(event.type in PRESSES for event in events):
             # The network thread needs the GIL to send the move, and drawing would hold it for milliseconds.
             time.sleep(0.001)
@@ -93,19 +96,27 @@ class Loop:
         """Draw and show a frame. A key pressed meanwhile is treated as a reaction to the previous frame."""
         app = self._app
         self._follow_typing()
-        # A frame that shows a new tick is slow already, so drawing the whole screen may wait for a later one.
-        may_be_partial = now - self._whole_at < WHOLE_FRAME_MS * (2 if self._has_news else 1)
-        part, self._has_news = app.draw(screen(), may_be_partial=may_be_partial), False
+        parts = app.draw(
+            screen(), may_be_partial=not self._needs_whole_frame, section=self._next_section(now)
+        )
         if may_skip and app.scene.plays and pygame.event.peek(pygame.KEYDOWN):
             # Skip this frame: it may show the snake past the cell where the player meant to turn.
             app.redraw_at = self._next_frame = 0
             return
-        pygame.display.update(part or screen().get_rect())
-        if not part:
-            self._whole_at = now
-        self._shown_at = now
+        pygame.display.update(parts)
+        self._shown_at, self._needs_whole_frame = now, False
         if not pygame.event.peek(pygame.KEYDOWN):
             app.shown()
+
+    def _next_section(self, now: float) -> int | None:
+        """Return the section to draw. A frame with a tick or a key is slow, and has one only if overdue."""
+        has_news, self._has_news = self._has_news, False
+        if now >= self._refresh_at and not self._sections_left:
+            self._refresh_at, self._sections_left = now + REFRESH_MS, SECTIONS
+        if not self._sections_left or (has_news and now < self._refresh_at):
+            return None
+        self._sections_left -= 1
+        return self._sections_left
 
     def wait(self) -> None:
         """Sleep until the next frame, news from the network, or the next look at the keyboard."""
@@ -117,7 +128,8 @@ class Loop:
             self._app.wake.clear()
 
     def _follow_size(self, now: float) -> None:
-        self._app.resize(size := screen().get_size())
+        self._needs_whole_frame |= (size := screen().get_size()) != self._app.view.units.pixels
+        self._app.resize(size)
         if size != self._size and not self._fullscreen:
             self._size, self._save_size_at = size, now + RESIZE_MS
         self._remember_size(now)

@@ -12,7 +12,7 @@ from gridhall_client.window.games.snake.board import Glide, Grid, SnakeBoard
 from gridhall_client.window.games.snake.skins import skins
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.games.snake import SnakeBody, SnakeState
-from tests.client.window.messages import snake_round
+from tests.client.window.messages import free_for_all, snake_round
 
 BOX = Box(0, 0, 1000, 720)
 AWKWARD = [
@@ -60,14 +60,10 @@ def unlike(first, second):
     return sum(abs(a - b) > 40 for a, b in zip(first, second, strict=True)) / len(first)
 
 
-@pytest.mark.parametrize("seats", [4, 8])
+@pytest.mark.parametrize("seats", [4, 8, 32])
 def test_a_board_kept_up_to_date_looks_like_one_drawn_afresh(seats):
-    states, looks, kept, chance = (
-        snake_round(seats),
-        skins(SEAT_COLOURS, [0]),
-        SnakeBoard(),
-        random.Random(seats),
-    )
+    states = snake_round(seats) if seats <= 8 else free_for_all(seats, 150)
+    looks, kept, chance = skins(SEAT_COLOURS, [0]), SnakeBoard(), random.Random(seats)
     at = 0
     while at < len(states):
         drawn = [picture(board, states[at], looks).surface for board in (kept, SnakeBoard())]

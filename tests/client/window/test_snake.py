@@ -4,6 +4,7 @@ import pygame
 import pytest
 
 from gridhall_client.session.updates import RoundTrip
+from gridhall_client.window.app import SECTIONS
 from gridhall_client.window.devices.gamepad import Gamepads
 from gridhall_client.window.games.snake.motion import DISPLAY_MS
 from gridhall_shared import events, requests
@@ -248,10 +249,19 @@ def test_the_countdown_of_a_solo_round_says_whether_it_counts(stage, ranked):
     assert ("not ranked" in stage.read()) != ranked
 
 
-def test_a_frame_of_the_board_alone_shows_what_a_whole_one_would(stage):
+def test_partial_frames_show_what_a_whole_one_would_and_their_sections_cover_the_screen(stage):
     screens.snake_crowd(stage)
-    assert stage.app.draw(stage.surface, may_be_partial=True) is None
+    assert stage.app.draw(stage.surface, may_be_partial=True) == [stage.surface.get_rect()]
     stage.wait(40)
-    part = stage.app.draw(stage.surface, may_be_partial=True)
-    partly = pygame.image.tobytes(stage.surface.subsurface(part), "RGB")
-    assert partly == pygame.image.tobytes(stage.draw().subsurface(part), "RGB")
+    whole = stage.draw().copy()
+    stage.surface.fill("magenta")
+    [board] = stage.app.draw(stage.surface, may_be_partial=True)
+    assert board.size < whole.get_size()
+    assert pixels(stage.surface.subsurface(board)) == pixels(whole.subsurface(board))
+    for section in range(SECTIONS):
+        stage.app.draw(stage.surface, may_be_partial=True, section=section)
+    assert pixels(stage.surface) == pixels(whole)
+
+
+def pixels(surface):
+    return pygame.image.tobytes(surface, "RGB")

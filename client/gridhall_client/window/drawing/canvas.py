@@ -59,8 +59,14 @@ class Canvas:
         self.surface = surface
         self.units = Units(surface.get_size())
 
-    def clear(self) -> None:
-        self.surface.blit(shapes.backdrop(self.units.pixels, self.units.px(48)), (0, 0))
+    def clear(self, around: Box | None = None) -> None:
+        """Draw the background everywhere, or only around a box."""
+        backdrop = shapes.backdrop(self.units.pixels, self.units.px(48))
+        hole, (width, height) = self.units.rect(around or Box(0, 0, 0, 0)), self.units.pixels
+        above, below = Rect(0, 0, width, hole.top), Rect(0, hole.bottom, width, height)
+        left, right = Rect(0, hole.top, hole.left, hole.h), Rect(hole.right, hole.top, width, hole.h)
+        for part in above, below, left, right:
+            self.surface.blit(backdrop, part, part)
 
     def panel(
         self, box: Box, fill: Rgb, radius: float = 14, edge: Rgb | None = None, line: float = 1

@@ -45,7 +45,7 @@ class RoundScene(RoomScene):
         return not view.model.live
 
     def layout(self, view: View) -> Iterator[Widget]:
-        side, board = board_area(view).cut_right(SIDE, 18)
+        side, board = _side_and_board(view)
         yield from self.board(board, view)
         if self.is_stale(view):
             reconnecting = not view.model.live
@@ -55,6 +55,9 @@ class RoundScene(RoomScene):
             yield from dialog(view, board, title, f"This board is not live. {why}")
         yield from self.side(side, view)
         yield from self._bar(view)
+
+    def moving_widgets(self, view: View) -> Iterator[Widget]:
+        return self.board(_side_and_board(view)[1], view)
 
     def escape(self, view: View) -> Sequence[Intent]:
         return [Go(AskToStop(self, view))] if self.still_in(view) else [Leave()]
@@ -85,6 +88,10 @@ class AskToStop(Confirm):
 
     def update(self, view: View) -> Sequence[Intent]:
         return super().update(view) if view.model.snapshot and self._round.still_in(view) else [Back()]
+
+
+def _side_and_board(view: View) -> tuple[Box, Box]:
+    return board_area(view).cut_right(SIDE, 18)
 
 
 def _notes(view: View) -> Iterator[str]:

@@ -16,6 +16,7 @@ from gridhall_client.window.ui.widgets import Attention, Control, Overlay, Widge
 from gridhall_client.window.view import View
 from gridhall_shared.events import Error
 
+# An outline, a shadow or a rim lies a little outside its box.
 OVERHANG = 8
 FRAME_MS = 1000 / 60
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
@@ -70,20 +71,26 @@ class Scene:
         return None if error.code in ("already_in_room", "not_seated") else error.message
 
     def moving_part(self, view: View) -> Box | None:
-        """Return the part that changes in every frame, if the rest can be drawn less often."""
+        """Return the part that changes in every frame, if the rest can be drawn less often.
+
+        Its widgets must cover it, since the background is not drawn behind it.
+        """
         return None
 
-    def draw(self, canvas: Canvas, view: View) -> None:
-        """Draw the screen, or as much of it as the canvas is clipped to."""
-        widgets = self.widgets(view)
+    def moving_widgets(self, view: View) -> Iterable[Widget]:
+        """Return at least the widgets that lie in the moving part."""
+        return self.widgets(view)
+
+    def draw(self, canvas: Canvas, view: View, is_partial: bool = False) -> None:
+        """Draw the part of the screen that the canvas is clipped to: if `is_partial`, the moving part."""
+        widgets = list(self.moving_widgets(view)) if is_partial else self.widgets(view)
         controls = _usable(widgets)
         hovered, focused = _under(controls, view.pointer), self._focused(controls)
         if not (view.keyboard or isinstance(focused, Field)):
             focused = None
-        canvas.clear()
+        canvas.clear(around=self.moving_part(view))
         clip = canvas.surface.get_clip()
         for widget in widgets:
-            # An outline or a shadow lies a little outside its widget's box.
             if clip.colliderect(canvas.units.rect(widget.box.inset(-OVERHANG))):
                 widget.draw(canvas, Attention(widget is hovered, widget is focused))
 

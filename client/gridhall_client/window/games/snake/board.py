@@ -20,8 +20,6 @@ RIM = 6
 MOST_MOVES = 12
 # A dead snake blocks nobody, so it fades away over this many ticks.
 FADE_TICKS = 8
-# A head and its path, without the stacked segments of a snake that is growing.
-Body = tuple[Cell, str]
 
 
 class Grid(NamedTuple):
@@ -40,10 +38,14 @@ class Grid(NamedTuple):
         return cls(rect, cell, units.scale)
 
     @property
+    def floor(self) -> Box:
+        """The cells, in layout units."""
+        return Box(*(side / self.scale for side in self.rect))
+
+    @property
     def box(self) -> Box:
-        """The board with its rim, in layout units."""
-        x, y, w, h = (side / self.scale for side in self.rect)
-        return Box(x, y, w, h).inset(-RIM)
+        """The floor with its rim."""
+        return self.floor.inset(-RIM)
 
     def pixel(self, place: Point) -> tuple[int, int]:
         """Return the top left pixel of a cell, or of a place between cells."""
@@ -52,7 +54,7 @@ class Grid(NamedTuple):
     def at(self, place: Point) -> Box:
         """Return the box of a cell, or of a place between cells."""
         size = self.cell / self.scale
-        return Box(*self.box.inset(RIM).moved(place[0] * size, place[1] * size)[:2], size, size)
+        return Box(*self.floor.moved(place[0] * size, place[1] * size)[:2], size, size)
 
 
 class Move(NamedTuple):
@@ -90,67 +92,72 @@ class SnakeBoard:
     """Draws one board, frame after frame. All that it keeps is a cache."""
 
     def __init__(self) -> None:
-        self._ground_key: object = None
-        self._snakes: dict[int, SnakeBody] | None = None
-        self._ground, self._layer = Surface((0, 0)), Surface((0, 0))
-        self._painted: dict[int, Body] = {}
+        self._look: object = None
+        self._floor = self._layer = Surface((0, 0))
+        # The snakes on the layer, and whose tile lies on each cell.
+        self._painted: dict[int, SnakeBody] = {}
+        self._owners: dict[Cell, int] = {}
 
     def draw(self, canvas: Canvas, box: Box, glide: Glide, skins: Sequence[Skin]) -> None:
         """Draw the board as large as fits `box`. `skins` is by seat."""
         state, grid = glide.state, Grid.fit(canvas.units, box, glide.state)
-        living = {seat: glide.move(seat).snake for seat, snake in enumerate(state.snakes) if snake.alive}
-        self._update_ground(state, grid.cell, skins)
-        if living != self._snakes:
-            self._repaint(living, grid.cell, skins)
-        # Only the rim shows, and filling all of the panel would take longer than drawing the snakes.
-        for cut in Box.cut_top, Box.cut_bottom, Box.cut_left, Box.cut_right:
-            with canvas.within(cut(grid.box, RIM + 1)[0]):
-                canvas.panel(grid.box, FLOOR, 10, EDGE, 2)
+        living = {seat: glide.move(seat) for seat, snake in enumerate(state.snakes) if snake.alive}
+        if (look := (state.width, state.height, grid.cell, tuple(skins))) != self._look:
+            self._look, self._floor = look, _floor(state.width, state.height, grid.cell)
+            self._layer, self._painted, self._owners = self._floor.copy(), {}, {}
+        self._repaint({seat: move.snake for seat, move in living.items()}, grid.cell, skins)
+        if not grid.rect.contains(canvas.surface.get_clip()):
+            # Only the rim shows, and filling all of the panel would take longer than drawing the snakes.
+            for cut in Box.cut_top, Box.cut_bottom, Box.cut_left, Box.cut_right:
+                with canvas.within(cut(grid.box, RIM + 1)[0]):
+                    canvas.panel(grid.box, FLOOR, 10, EDGE, 2)
         canvas.surface.blit(self._layer, grid.rect)
-        with canvas.within(grid.box):
+        with canvas.within(grid.floor):
+            for snake, skin in zip(state.snakes, skins, strict=False):
+                if not snake.alive and (age := max(0, _ticks_dead(state, snake))) < FADE_TICKS:
+                    self._draw_dead(canvas.surface, grid, snake, skin, 0.5 * (1 - age / FADE_TICKS))
             for place in _beans(glide):
                 canvas.surface.blit(bean(grid.cell), grid.pixel(place))
-            for seat in living:
-                for end in _ends(glide.move(seat), glide.head(seat)):
+            noses = {seat: glide.head(seat) for seat in living}
+            for seat, move in living.items():
+                for end in _ends(move, noses[seat]):
                     _stroke(canvas.surface, grid, end, skins[seat])
-            for seat in living:
-                sprite = head(skins[seat], grid.cell, living[seat].heading)
-                _put_head(canvas.surface, grid, glide.head(seat), sprite)
+            for seat, move in living.items():
+                _put_head(canvas.surface, grid, noses[seat], head(skins[seat], grid.cell, move.snake.heading))
 
-    def _update_ground(self, state: SnakeState, cell: int, skins: Sequence[Skin]) -> None:
-        """Bring the floor up to date, with the dead snakes that are still fading on it."""
-        ages = {seat: _ticks_dead(state, each) for seat, each in enumerate(state.snakes) if not each.alive}
-        dead = [(seat, state.snakes[seat], max(0, age)) for seat, age in ages.items() if age < FADE_TICKS]
-        key = state.width, state.height, cell, tuple(skins), dead
-        if key != self._ground_key:
-            self._ground = _copy(_floor(state.width, state.height, cell), self._ground)
-            for seat, snake, age in dead:
-                _paint_dead(self._ground, cell, snake, skins[seat], 0.5 * (1 - age / FADE_TICKS))
-            self._ground_key, self._snakes = key, None
-
-    def _repaint(self, snakes: dict[int, SnakeBody], cell: int, skins: Sequence[Skin]) -> None:
+    def _repaint(self, living: dict[int, SnakeBody], cell: int, skins: Sequence[Skin]) -> None:
         """Bring the layer up to date. It holds each living snake except its head, neck and tail."""
-        living = {seat: _body(snake) for seat, snake in snakes.items()}
-        moves = {seat: _moves(self._painted.get(seat), body) for seat, body in living.items()}
-        if self._snakes is None or None in moves.values() or living.keys() != self._painted.keys():
-            self._layer, self._painted = _copy(self._ground, self._layer), {}
-        for seat, (start, path) in self._painted.items():
-            kept = max(2, len(living[seat][1]) - (moves[seat] or 0))
-            for x, y in trace(_end(start, path[:kept]), path[kept:])[:-1]:
-                self._layer.blit(self._ground, (x * cell, y * cell), (x * cell, y * cell, cell, cell))
-        for seat, (start, path) in living.items():
-            new = path[: (moves[seat] or 0) + 2] if self._painted else path
-            for (x, y), into, onward in zip(trace(start, new)[2:], new[1:], new[2:], strict=False):
-                self._layer.blit(_tile(skins[seat], cell, into, onward), (x * cell, y * cell))
-        self._snakes, self._painted = snakes, living
+        for seat in self._painted.keys() | living.keys():
+            was, snake = self._painted.get(seat), living.get(seat)
+            if was == snake:
+                continue
+            moves = _moves(was, snake) if was and snake else None
+            if was:
+                kept = max(2, len(_path(snake)) - moves) if snake and moves is not None else 0
+                self._erase(seat, trace(_end(was.head, _path(was)[:kept]), _path(was)[kept:]), cell)
+            if snake:
+                new = _path(snake)[: None if moves is None else moves + 2]
+                for (x, y), into, onward in zip(trace(snake.head, new)[2:], new[1:], new[2:], strict=False):
+                    self._layer.blit(self._floor, (x * cell, y * cell), (x * cell, y * cell, cell, cell))
+                    self._layer.blit(_tile(skins[seat], cell, into, onward), (x * cell, y * cell))
+                    self._owners[x, y] = seat
+        self._painted = living
 
+    def _erase(self, seat: int, places: list[Cell], cell: int) -> None:
+        for x, y in places:
+            # Snakes glide at their own paces, so another may have been painted here since.
+            if self._owners.get((x, y)) == seat:
+                del self._owners[x, y]
+                self._layer.blit(self._floor, (x * cell, y * cell), (x * cell, y * cell, cell, cell))
 
-def _copy(source: Surface, spare: Surface) -> Surface:
-    """Return a copy, on `spare` if that is the right size: a new surface is slow to allocate."""
-    if spare.get_size() != source.get_size():
-        return source.copy()
-    spare.blit(source, (0, 0))
-    return spare
+    def _draw_dead(self, surface: Surface, grid: Grid, snake: SnakeBody, skin: Skin, opacity: float) -> None:
+        path, skin = _path(snake), skin._replace(ringed=False)
+        for place, into, onward in zip(trace(snake.head, path)[1:], path, path[1:] + ".", strict=False):
+            if place not in self._owners:
+                surface.blit(_translucent(_tile(skin, grid.cell, into, onward), opacity), grid.pixel(place))
+        _put_head(
+            surface, grid, snake.head, _translucent(head(skin, grid.cell, snake.heading, False), opacity)
+        )
 
 
 def _ticks_dead(state: SnakeState, snake: SnakeBody) -> int:
@@ -161,15 +168,16 @@ def _ticks_dead(state: SnakeState, snake: SnakeBody) -> int:
     return state.tick - snake.score
 
 
-def _body(snake: SnakeBody) -> Body:
-    return snake.head, snake.path.replace(".", "")
+def _path(snake: SnakeBody) -> str:
+    """Return the path without the stacked segments of a snake that is growing."""
+    return snake.path.replace(".", "")
 
 
-def _moves(before: Body | None, after: Body) -> int | None:
+def _moves(before: SnakeBody, after: SnakeBody) -> int | None:
     """Return how many moves lead from one body to the other, if a few do."""
-    start, path = after
-    for moves, place in enumerate(trace(start, path[:MOST_MOVES])):
-        if before and place == before[0] and before[1].startswith(path[moves:]):
+    path = _path(after)
+    for moves, place in enumerate(trace(after.head, path[:MOST_MOVES])):
+        if place == before.head and _path(before).startswith(path[moves:]):
             return moves
     return None
 
@@ -199,7 +207,7 @@ def _beans(glide: Glide) -> list[Cell]:
 def _ends(move: Move, nose: Point) -> list[list[Point]]:
     """Return the lines of a snake's neck and tail, each from where it meets the still part."""
     snake, was, share = move
-    path = snake.path.replace(".", "")
+    path = _path(snake)
     front, tail = trace(snake.head, path[:2]), _end(snake.head, path)
     tip: Point = tail
     if was and abs((old := _end(was.head, was.path))[0] - tail[0]) + abs(old[1] - tail[1]) == 1:
@@ -250,15 +258,6 @@ def _tile(skin: Skin, cell: int, into: str, onward: str) -> Surface:
     (x, y), after = PATH_STEPS[into], PATH_STEPS[onward]
     _stroke(tile, Grid(tile.get_rect(), cell, 1), [(-x, -y), (0, 0), after], skin)
     return tile
-
-
-def _paint_dead(ground: Surface, cell: int, snake: SnakeBody, skin: Skin, opacity: float) -> None:
-    path = snake.path.replace(".", "")
-    skin = skin._replace(ringed=False)
-    for (x, y), into, onward in zip(trace(snake.head, path)[1:], path, path[1:] + ".", strict=False):
-        ground.blit(_translucent(_tile(skin, cell, into, onward), opacity), (x * cell, y * cell))
-    sprite = _translucent(head(skin, cell, snake.heading, False), opacity)
-    _put_head(ground, Grid(ground.get_rect(), cell, 1), snake.head, sprite)
 
 
 @lru_cache(maxsize=256)

@@ -79,7 +79,7 @@ def beacon(grid: Grid, head: Box, now: float) -> Widget:
 
     def paint(canvas: Canvas, _: Box) -> None:
         radius = canvas.units.px(head.w + 110 * (1 - now % BEACON_MS / BEACON_MS))
-        with canvas.within(grid.box):
+        with canvas.within(grid.floor):
             centre = canvas.units.rect(head).center
             pygame.draw.circle(canvas.surface, theme.WHITE, centre, radius, max(1, canvas.units.px(4)))
         _flag("You", grid.box, now, canvas, head)

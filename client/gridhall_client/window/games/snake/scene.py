@@ -71,8 +71,8 @@ class SnakeScene(RoundScene):
     def board(self, box: Box, view: View) -> Iterator[Widget]:
         line, box = box.cut_bottom(24, 4)
         snapshot, grid = snapshot_of(view), Grid.fit(view.units, box, state_of(view))
-        glide, self._board_box = self._motion.glide(view.now), grid.box
-        yield Picture(box, partial(self._paint, glide, view))
+        glide, self._board_box = self._motion.glide(view.now), grid.floor
+        yield Picture(grid.box, partial(self._paint, glide, view))
         yield from self._labels(grid, glide, view)
         words, urgent = self._status(view)
         yield Label(line, words, theme.NOTE.tinted(theme.GOLD) if urgent else theme.SMALL, "centre")
@@ -218,7 +218,7 @@ class SnakeScene(RoundScene):
             if view.now - at < ECHO_MS and seat in self.still_in(view) and glide.state.snakes[seat].alive:
                 head, (dx, dy) = grid.at(glide.head(seat)), STEPS[direction]
                 reach = head.w * 0.6 + 10
-                with canvas.within(grid.box):
+                with canvas.within(grid.floor):
                     canvas.icon(head.moved(dx * reach, dy * reach), direction, theme.WHITE, 22)
 
 
