@@ -135,6 +135,8 @@ async def visits(browser, server):
                 }
             )
             await page.goto("about:blank")
+            # The cookie would bring the same player back, who still has a seat.
+            await page.context.clear_cookies()
         await page.close()
     return rows
 
