@@ -8,6 +8,7 @@ import pytest
 from gridhall_client.bots.drivers.base import Driver
 from gridhall_client.bots.errors import BotError
 from gridhall_client.bots.games.base import state_of
+from gridhall_client.bots.match import runner
 from gridhall_client.bots.match.losses import Losses
 from gridhall_client.bots.match.report import MatchReport
 from gridhall_client.bots.match.runner import Plan, Runner
@@ -70,6 +71,33 @@ async def test_a_blocked_bot_skips_to_the_newest_snapshot_and_is_told_it_was_lat
         assert (await driver.states.get()).tick >= 5
         await task
     assert report.late == 1
+
+
+async def test_a_bot_that_is_slow_to_end_a_round_is_not_paired_meanwhile(server, monkeypatch):
+    monkeypatch.setattr(runner, "BREAK_AFTER_SECONDS", 0)
+    driver, done = Puppet(), asyncio.Event()
+    driver.end = lambda view: done.wait()
+    rival = await server.client("Rival", bot=True)
+    await rival.send("create_tournament", game="tictactoe", format="league", rounds=9)
+    code = (await rival.expect("tournament"))["code"]
+    await rival.send("join", code=code)
+
+    async def until_it_is(status):
+        while not any(
+            (line["name"], line["status"]) == ("Bot", status)
+            for line in (await rival.expect("tournament"))["standings"]
+        ):
+            pass
+
+    async with running(server.url, driver, Plan(None, Join(code))):
+        await until_it_is("waiting")
+        await rival.send("start_tournament")
+        await rival.expect("snapshot")
+        await rival.send("take_break")
+        await rival.send("resign")
+        await until_it_is("break")
+        done.set()
+        await until_it_is("waiting")
 
 
 async def test_it_rides_out_a_crash_of_the_server_and_answers_a_position_once(server):

@@ -22,7 +22,6 @@ from gridhall_shared.games.base import Move
 
 # Without `move_ms`, a move may take this long, or as long as its room waits.
 MOVE_SECONDS = 60.0
-# A move that is still awaited when its round ends is not taken for a hang sooner than this.
 LEAST_HANG_SECONDS = 1.0
 WHERE_SECONDS = 0.5
 _STANDARD_OUTPUT = 1
@@ -76,14 +75,14 @@ class ProcessDriver(Driver):
 
     async def begin(self, view: View, seed: str | None) -> None:
         await self.load()
-        self._ask(Call("begin", ViewData.of(view), seed), _Question(view, "did not return from start"))
-        await self._finish()
+        question = _Question(view, "did not return from start", self._hang_seconds(view))
+        self._ask(Call("begin", ViewData.of(view), seed), question)
+        await self._answer(question, SETUP_SECONDS)
 
     async def choose(self, view: View) -> Move:
-        waits = ADAPTERS[state_of(view).game].wait_ms(view) / 1000 or MOVE_SECONDS
-        question = _Question(view, "gave no move", max(LEAST_HANG_SECONDS, waits, 2 * self._slowest))
+        question = _Question(view, "gave no move", self._hang_seconds(view))
         self._ask(Call("choose", ViewData.of(view)), question)
-        seconds = self._move_ms / 1000 if self._move_ms else max(MOVE_SECONDS, waits)
+        seconds = self._move_ms / 1000 if self._move_ms else max(MOVE_SECONDS, question.seconds)
         move = (await self._answer(question, seconds)).move
         self._slowest = max(self._slowest, time.monotonic() - question.asked_at)
         if move is None:
@@ -113,6 +112,11 @@ class ProcessDriver(Driver):
             with suppress(ProcessLookupError, TimeoutError):
                 process.kill()
                 await asyncio.wait_for(process.wait(), 2)
+
+    def _hang_seconds(self, view: View) -> float:
+        """Return the time after which a call that has outlasted its round is taken for a hang."""
+        waits = ADAPTERS[state_of(view).game].wait_ms(view) / 1000 or MOVE_SECONDS
+        return max(LEAST_HANG_SECONDS, waits, 2 * self._slowest)
 
     def _ask(self, call: Call, question: _Question) -> None:
         self._question = question

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from gridhall_client.bots.drivers.base import Driver
@@ -12,6 +12,7 @@ from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import RoundInfo, View, state_of
 from gridhall_client.bots.match.losses import Losses
 from gridhall_client.bots.match.report import MatchReport
+from gridhall_client.session.pending import DISCONNECTED
 from gridhall_client.session.session import Session
 from gridhall_client.session.updates import TRY_AGAIN, LinkStatus, Refused, Update
 from gridhall_shared import events, requests
@@ -20,6 +21,7 @@ from gridhall_shared.games import GAMES
 from gridhall_shared.games.base import Move, MoveRequest, State
 
 RETRY_SECONDS = 0.5
+BREAK_AFTER_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,8 @@ class Runner:
             case events.Error() if update.code in TRY_AGAIN:
                 self._report.say(update.message)
                 asyncio.get_running_loop().call_later(RETRY_SECONDS, self._retry, update)
+            case Refused(request=requests.TakeBreak(on=False)) if update.code == DISCONNECTED:
+                asyncio.get_running_loop().call_later(RETRY_SECONDS, self._retry, update)
             case Refused(request=requests.Leave()):
                 self._find_another_room(None)
             case Refused() if update.request == self._plan.entry:
@@ -202,15 +206,34 @@ class Runner:
 
     async def _end_round(self, room: events.Room, seat: int, snapshot: events.Snapshot) -> None:
         result = self._report.round_over(snapshot, seat)
-        try:
-            await self._driver.end(self._view(room, seat, snapshot))
-        except Crash as crash:
-            await self._recover(crash)
+        with self._on_a_break_if_slow():
+            try:
+                await self._driver.end(self._view(room, seat, snapshot))
+            except Crash as crash:
+                await self._recover(crash)
         self._losses.add(snapshot)
         # A failure has been saved with a command of its own.
         if result == "lost" and not self._has_failed:
             self._report.advise(await asyncio.to_thread(self._losses.save_round, room, seat))
         self._losses.begin()
+
+    @contextmanager
+    def _on_a_break_if_slow(self) -> Iterator[None]:
+        """Take a break from a tournament, which would pair a busy bot for one lost game after another."""
+        is_on_break = False
+
+        def take_break() -> None:
+            nonlocal is_on_break
+            if is_on_break := self._tournament is not None:
+                self._session.send(requests.TakeBreak(on=True))
+
+        timer = asyncio.get_running_loop().call_later(BREAK_AFTER_SECONDS, take_break)
+        try:
+            yield
+        finally:
+            timer.cancel()
+        if is_on_break:
+            self._session.send(requests.TakeBreak(on=False))
 
     async def _recover(self, crash: Crash) -> None:
         """Report a failure, and have the bot ready before its next round can begin."""
