@@ -7,7 +7,8 @@ from msgspec import Struct
 
 Options = dict[str, Any]
 # What is being set up. `together` is two at one keyboard, and `change` is a room that is already open.
-Mode = Literal["computer", "alone", "together", "room", "change", "tournament"]
+# `bots` is a tournament for bots.
+Mode = Literal["computer", "alone", "together", "room", "change", "tournament", "bots"]
 OWN_ROOMS: tuple[Mode, ...] = ("computer", "alone", "together", "room", "change")
 
 

@@ -210,7 +210,11 @@ class Review(BaseRequest):
 
 
 class CreateTournament(BaseRequest, tag="create_tournament"):
-    """Open a tournament as its organiser: an arena of `minutes` (10), or a league of `rounds` (1)."""
+    """Open a tournament as its organiser: an arena of `minutes` (10), or a league of `rounds` (1).
+
+    `for_bots` gives its games the options of a bot's practice, at a pace that can be watched. With `final`, a
+    league ends with a final between its best two.
+    """
 
     game: GameName
     format: TournamentFormat
@@ -221,6 +225,8 @@ class CreateTournament(BaseRequest, tag="create_tournament"):
     public: bool = False
     chat: bool = False
     generated_names: bool = False
+    for_bots: bool = False
+    final: bool = False
 
 
 class StartTournament(BaseRequest, tag="start_tournament"):

@@ -22,11 +22,11 @@ NAMES = [
 ]
 
 
-async def organise(server, tab, format):
-    """Open a tournament of Tic Tac Toe in the tab, and return its code."""
+async def organise(server, tab, format, choices=(("Game", "Tic Tac Toe"), ("Clock", "60 s"))):
+    """Open a tournament in the tab, and return its code."""
     await tab.page.goto(link(server.url))
     await tab.press("New tournament")
-    for row, label in ("Game", "Tic Tac Toe"), ("Clock", "60 s"), ("Format", format):
+    for row, label in ("Format", format), *choices:
         await tab.choose(row, label)
     await tab.press("Open the tournament")
     await tab.page.get_by_label("Your name", exact=True).fill("Teacher")

@@ -149,3 +149,23 @@ async def test_huge_results_are_paged_by_next_and_a_download_outlives_the_rate_l
 
     assert [row["Name"] for row in await download(tab, start_and_lift_the_limit())] == list("ABCD")
     assert pages == [0, 7000]
+
+
+async def test_a_league_for_bots_ends_with_a_final_on_the_projector(server, visitors):
+    teacher = await visitors.open(DESKTOP)
+    choices = ("Game", "Snake"), ("Players", "For bots"), ("Ending", "With a final")
+    code = await organise(server, teacher, "League", choices)
+    options = teacher.latest("tournament")["options"]
+    assert (options["width"], options["lockstep"], options["turn_ms"]) == (11, True, 1000)
+    heron, lynx = [await enter(server, code, name) for name in ("Heron", "Lynx")]
+    await teacher.press("Start")
+    await heron.expect("snapshot")
+    await heron.send("resign")
+    await expect(teacher.page.get_by_role("status", name="Games won")).to_have_text("Lynx0Heron0")
+    await expect(teacher.page.locator(".live.enlarged")).to_be_visible()
+    await lynx.send("leave")
+    await teacher.sees("Whoever is not back by the end forfeits the final.")
+    await teacher.press("End")
+    await teacher.press("End it")
+    await teacher.sees("Heron won the final, since Lynx was not there to play it out.")
+    assert await teacher.page.locator(".podium bdi").all_inner_texts() == ["Heron", "Lynx"]

@@ -12,8 +12,13 @@ STANDINGS_LINES = 20
 def tournament_news(before: events.Tournament | None, now: events.Tournament) -> list[str]:
     """Return what a player should hear of, since `before`."""
     you, was = now.you, before.you if before else None
+    final = [now.final.summary] if now.final else []
     if now.phase == "over":
-        return [] if before and before.phase == "over" else [f"{now.name} is over.", *standings_lines(now)]
+        return (
+            []
+            if before and before.phase == "over"
+            else [f"{now.name} is over.", *final, *standings_lines(now)]
+        )
     lines = [] if before else [_introduction(now)]
     if now.phase != (before.phase if before else None):
         lines.append(
@@ -23,6 +28,8 @@ def tournament_news(before: events.Tournament | None, now: events.Tournament) ->
         lines.append("The organiser has paused the pairing." if now.paused else "Pairing goes on.")
     if now.notice != (before.notice if before else None) and (now.notice or not (now.paused or now.ending)):
         lines.append(now.notice or "Pairing goes on.")
+    if now.final != (before.final if before else None):
+        lines += final
     if you and was:
         if you.name != was.name:
             lines.append(f"You are now called {you.name}.")
@@ -31,7 +38,9 @@ def tournament_news(before: events.Tournament | None, now: events.Tournament) ->
     if you and you.status != (was.status if was else None):
         if you.status == "break":
             lines.append(f"{BREAKS[you.break_reason or 'asked']} Type /back to play on.")
-        elif you.status == "waiting" and now.phase == "running" and not (now.ending or now.notice):
+        elif (
+            you.status == "waiting" and now.phase == "running" and not (now.ending or now.notice or now.final)
+        ):
             lines.append("Waiting for your next opponent.")
     if now.waiting_for_count and _has_wait_changed(before, now):
         lines.append(f"{awaited(now)} {end_of_wait(now, now.wait_ms)} {FORFEITS}")

@@ -10,8 +10,8 @@ import { ROOT } from "./storage.js";
  * @property {[strategy: string, label: string][]} strategies From the easiest to the hardest.
  * @property {Received<"leaderboard">["board"][]} boards
  * @property {boolean} uses_colour
- * @property {Record<Mode | "change", OptionRow[]>} menus
- * @property {Record<Mode | "phone", Options>} presets
+ * @property {Record<Mode | "change" | "bots", OptionRow[]>} menus
+ * @property {Record<Mode | "phone" | "bots", Options>} presets
  * @property {Options} defaults
  * @property {Options} public_options
  * @property {Record<string, string>} endings
@@ -31,7 +31,8 @@ import { ROOT } from "./storage.js";
  * @property {number} chat_length
  * @property {string[]} seat_colours
  * @property {OptionRow} visibility
- * @property {{rows: Record<string, OptionRow>, preset: Options, forfeits_if_ended: string}
+ * @property {{rows: Record<string, OptionRow>, preset: Options}
+ *   & Record<"forfeits_if_ended" | "for_bots" | "final", string>
  *   & Record<"formats" | "scoring" | "breaks", Record<string, string>>} tournament
  */
 

@@ -53,7 +53,8 @@ def _export_tournament(db: sa.Connection, code: str, folder: Path) -> None:
     if not (tournament := tournaments.load(db, code)):
         raise Failure(f"There is no tournament {code}.")
     standings_file, games_file = _new_files(folder, code)
-    _write(standings_file, [tables.standings_csv(tournaments.described(db, tournament).standings)])
+    shown = tournaments.described(db, tournament)
+    _write(standings_file, [tables.standings_csv(shown.standings, shown.final)])
     _write(games_file, _all_games(db, tournament))
 
 

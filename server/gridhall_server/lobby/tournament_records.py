@@ -23,16 +23,18 @@ async def answer(registry: Registry, client: Client, request: requests.Tournamen
     if runner and isinstance(request, requests.Export) and request.table == "standings":
         # The database would have to add up the results of every pair of entrants.
         await runner.catch_up()
-        client.tell(_standings(runner.code, runner.standings(), request.offset))
-        return
+        if shown := runner.as_committed():
+            client.tell(_standings(shown, request.offset))
+            return
     read = partial(read_for, context, client, lambda db: _page(db, request))
     if not (page := await guess(client, clean_code(request.code), read)):
         raise NoSuchRoom
     client.tell(page)
 
 
-def _standings(code: str, standings: list[events.Standing], offset: int) -> events.Export:
-    return events.Export(code, "standings", offset, "" if offset else export.standings_csv(standings), None)
+def _standings(shown: events.Tournament, offset: int) -> events.Export:
+    text = "" if offset else export.standings_csv(shown.standings, shown.final)
+    return events.Export(shown.code, "standings", offset, text, None)
 
 
 def _page(
@@ -47,6 +49,6 @@ def _page(
         forfeits = export.forfeits_of(db, tournament, player) if player and following is None else []
         return events.TournamentGames(code, offset, games, following, player, forfeits)
     if request.table == "standings":
-        return _standings(code, tournaments.described(db, tournament).standings, offset)
+        return _standings(tournaments.described(db, tournament), offset)
     address = request.address or export.own_address(db)
     return events.Export(code, "games", offset, *export.tournament_games_csv(db, tournament, offset, address))

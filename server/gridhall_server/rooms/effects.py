@@ -101,5 +101,5 @@ def _finish(room: Room, round: Round, outcome: events.Outcome) -> FinishedRound:
         room.tournament,
         room.public or room.quick,
     )
-    finished.friendly = room.friendly
+    finished.friendly, finished.final = room.friendly, room.final
     return finished

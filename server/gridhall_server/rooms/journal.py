@@ -85,6 +85,7 @@ class FinishedRound(Struct):
     moved: list[int] = []
     tournament: str | None = None
     friendly: bool = False
+    final: bool = False
     # Whether strangers may find it in its players' histories.
     public: bool = False
 

@@ -45,6 +45,8 @@ class Room(Struct, omit_defaults=True):
     tournament: str | None = None
     # Whether this game of an arena gives no points.
     friendly: bool = False
+    # Whether it is a game of a league's final.
+    final: bool = False
     barred: list[str] = []
     # The watchers who may come back although the room is locked.
     admitted: list[str] = []

@@ -39,13 +39,18 @@ FORFEITS = 2**30
 _FORMULA = re.compile(r"""(^|;)(?=[\s"']*[=+\-@＝＋－＠])""")
 
 
-def standings_csv(standings: Iterable[events.Standing]) -> str:
-    """Return a whole table of standings."""
-    rows = [
-        (s.rank, s.name, f"#{s.tag}", s.points, s.wins, s.draws, s.losses, s.forfeits_won, s.forfeits_lost)
+def standings_csv(standings: Sequence[events.Standing], final: events.Final | None = None) -> str:
+    """Return a whole table of standings. A final that is over adds a column."""
+    rows: list[list[object]] = [list(STANDINGS_HEADER)]
+    rows += [
+        [s.rank, s.name, f"#{s.tag}", s.points, s.wins, s.draws, s.losses, s.forfeits_won, s.forfeits_lost]
         for s in standings
     ]
-    return BYTE_ORDER_MARK + _csv([STANDINGS_HEADER, *rows])
+    if final and final.winner:
+        results = {each.player: "lost" for each in final.players} | {final.winner: "won"}
+        for row, cell in zip(rows, ["Final", *(results.get(s.player, "") for s in standings)], strict=True):
+            row.append(cell)
+    return BYTE_ORDER_MARK + _csv(rows)
 
 
 def games_header(seats: int) -> str:
@@ -111,8 +116,10 @@ def forfeits_of(db: sa.Connection, tournament: Tournament, player: str) -> list[
 
 
 def _forfeited(tournament: Tournament, scores: Scores, one: events.Standing, other: events.Standing) -> int:
-    unplayed = (tournament.rounds or 0) - scores[one.player].met(other.player)
-    return unplayed if one.forfeits_lost or other.forfeits_lost else 0
+    played, final = scores[one.player].met(other.player), tournament.final
+    if final and {one.player, other.player} == set(final.players):
+        played = final.before.games
+    return (tournament.rounds or 0) - played if one.forfeits_lost or other.forfeits_lost else 0
 
 
 def _forfeit_row(
@@ -165,6 +172,8 @@ def _game_row(round: events.Round, seats: int, entrants: Container[str] | None) 
     note = ""
     if round.friendly:
         note = "no points: a friendly game"
+    elif round.final:
+        note = "no points: a game of the final"
     elif entrants is not None and any(each.player not in entrants for each in round.players):
         note = "no points: an entrant was removed"
     return ended, title, *players, winner, round.outcome.reason, round.id, tag, note

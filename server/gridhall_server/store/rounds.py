@@ -46,7 +46,7 @@ def record(db: sa.Connection, finished: list[FinishedRound]) -> None:
         summary = events.Round(
             each.id, each.game, ended, each.rated, each.outcome, each.frames, each.players, each.tournament
         )
-        summary.friendly, summary.open_seats = each.friendly, each.has_open_seats
+        summary.friendly, summary.final, summary.open_seats = each.friendly, each.final, each.has_open_seats
         rows.append(
             {"id": each.id, "ended": ended, "summary": encode(summary), "recipe": encode(each.journal)}
         )

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Mapping
 
+from gridhall_server.tournaments.final import Final
 from gridhall_server.tournaments.scoring import Scores
 from gridhall_server.tournaments.table import Line
 from gridhall_server.tournaments.tournament import Entry, Tournament
 from gridhall_shared import events
 from gridhall_shared.labels import add_labels
+from gridhall_shared.text import REMOVED_NAME, counted
 
 AWAITED_SHOWN = 10
 
@@ -22,8 +24,10 @@ def describe(
     add_labels(standings, options.game)
     awaited = []
     if tournament.rounds and tournament.wait_ms is not None:
-        games_left = scores.games_left(tournament.entered, tournament.rounds)
-        awaited = [each for each in standings if each.status in ("break", "away") and games_left[each.player]]
+        to_play = set(tournament.yet_to_play(scores))
+        awaited = [
+            each for each in standings if each.status not in ("waiting", "playing") and each.player in to_play
+        ]
     return events.Tournament(
         code=tournament.code,
         phase=tournament.phase,
@@ -48,6 +52,9 @@ def describe(
         generated_names=tournament.generated_names,
         waiting_for=awaited[:AWAITED_SHOWN],
         waiting_for_count=len(awaited),
+        for_bots=tournament.for_bots,
+        has_final=tournament.has_final,
+        final=_final(tournament.final, scores, standings) if tournament.final else None,
     )
 
 
@@ -62,6 +69,25 @@ def listing_of(tournament: Tournament) -> events.TournamentListing:
         len(tournament.counted),
         tournament.locked,
     )
+
+
+def _final(final: Final, scores: Scores, standings: list[events.Standing]) -> events.Final:
+    labels = {line.player: line.label for line in standings}
+    one, other = (labels.get(player, REMOVED_NAME) for player in final.players)
+    score = final.score(scores)
+    winner, loser = (one, other) if final.winner == final.players[0] else (other, one)
+    won, lost = max(score.wins, score.losses), min(score.wins, score.losses)
+    drawn = f", with {counted(score.draws, 'draw')}" if score.draws else ""
+    if not final.winner:
+        summary = f"The final is between {one} and {other}. It stands at {score.wins}–{score.losses}{drawn}."
+    elif final.is_walkover:
+        summary = f"{winner} won the final, since {loser} was not there to play it out."
+    elif won == lost:
+        summary = f"The final ended {won}–{lost}{drawn}, so {winner} stays ahead of {loser}."
+    else:
+        summary = f"{winner} won the final against {loser} by {won}–{lost}{drawn}."
+    sides = zip(final.players, (one, other), (score.wins, score.losses), strict=True)
+    return events.Final([events.Finalist(*side) for side in sides], score.draws, final.winner, summary)
 
 
 def _standing(tournament: Tournament, line: Line, room: str | None, is_connected: bool) -> events.Standing:

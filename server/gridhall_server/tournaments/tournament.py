@@ -11,11 +11,13 @@ from msgspec.structs import replace
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.people import Edit, Person
 from gridhall_server.rooms.room import CHECKPOINT_FORMAT
+from gridhall_server.tournaments.final import Final
 from gridhall_server.tournaments.names import friendly_name
 from gridhall_server.tournaments.scoring import Scores
 from gridhall_server.tournaments.table import Table, find_defaulters, make_table
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
+from gridhall_shared.games import GAMES
 from gridhall_shared.rules.base import OptionDefaults
 from gridhall_shared.text import DEFAULT_NAME, REMOVED_NAME, clean, counted
 
@@ -81,6 +83,9 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
     paused: bool = False
     chat: bool = False
     generated_names: bool = False
+    has_final: bool = False
+    # Set once the league's own games are over.
+    final: Final | None = None
 
     @classmethod
     def open(
@@ -90,8 +95,11 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         is_arena = asked.format == "arena"
         if (asked.rounds if is_arena else asked.minutes) is not None:
             raise Refusal("bad_options", "An arena lasts for “minutes”, and a league for “rounds”.")
-        defaults = OptionDefaults(tick_rate, tournament=True)
-        options = RoomOptions(asked.game, {}, defaults, secret).changed(asked.options or {})
+        if is_arena and asked.final:
+            raise Refusal("bad_options", "Only a league can end with a final.")
+        defaults = OptionDefaults(tick_rate, tournament=True, paced=asked.for_bots)
+        usual = GAMES[asked.game].presets.get("bots", {}) if asked.for_bots else {}
+        options = RoomOptions(asked.game, {}, defaults, secret).changed(usual | (asked.options or {}))
         if options.resolved().seats != 2:
             raise Refusal("bad_options", "A tournament's games are duels: they have 2 seats.")
         name = clean(asked.name or "", NAME_LENGTH) or f"{options.info.title} {asked.format}"
@@ -99,6 +107,7 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         opened.minutes, opened.rounds = (asked.minutes or 10, None) if is_arena else (None, asked.rounds or 1)
         opened.left_ms = (opened.minutes or 0) * MINUTE_MS
         opened.public, opened.chat, opened.generated_names = asked.public, asked.chat, asked.generated_names
+        opened.has_final = asked.final
         return opened
 
     @property
@@ -122,6 +131,11 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         """The entrants whose games count."""
         return {player: entry for player, entry in self.entries.items() if not entry.banned}
 
+    @property
+    def for_bots(self) -> bool:
+        """Whether its games wait for bots, and are slowed down for those who watch."""
+        return self.options.defaults.paced
+
     def shown(self, player: str) -> Person:
         """Return somebody who has played here, as the tournament shows them."""
         if not (entry := self.entries.get(player)) or entry.banned:
@@ -130,16 +144,33 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             replace(entry.person, name=entry.alias) if self.generated_names and entry.alias else entry.person
         )
 
-    def make_table(self, scores: Scores) -> Table:
-        """Rank the entrants. Once a league is over, that includes its forfeits."""
+    def make_table(self, scores: Scores, is_played_out: bool = False) -> Table:
+        """Rank the entrants. Once a league is over or played out, that includes its forfeits."""
+        if self.final:
+            return self.final.table(self.counted)
         if not self.rounds:
             return make_table(self.counted, scores)
         absent_since = {player: entry.absent_since for player, entry in self.counted.items()}
-        defaulters = find_defaulters(absent_since, scores, self.rounds) if self.phase == "over" else ()
+        has_forfeits = is_played_out or self.phase == "over"
+        defaulters = find_defaulters(absent_since, scores, self.rounds) if has_forfeits else ()
         table = make_table(absent_since, scores, self.rounds, defaulters)
         to_play = sum(scores.games_left(self.entered, self.rounds).values()) // 2
         table.games_total = table.games_played + to_play
         return table
+
+    def yet_to_play(self, scores: Scores) -> list[str]:
+        """Return the entrants of a league who have games left, in it or in its final."""
+        if final := self.final:
+            is_over = final.is_decided(scores) or not self.counted.keys() >= set(final.players)
+            return [] if is_over else list(final.players)
+        return [player for player, left in scores.games_left(self.entered, self.rounds or 0).items() if left]
+
+    def begin_final(self, scores: Scores) -> bool:
+        """Go on from a league that is played out to its final. Returns False if none is to come."""
+        if not self.has_final or self.final or not scores.games or len(self.counted) < 2:
+            return False
+        self.final, self.wait_ms = Final.after(self.make_table(scores, is_played_out=True), scores), None
+        return True
 
     def is_entered(self, player: str) -> bool:
         """Say whether somebody has entered and not left."""
@@ -172,6 +203,8 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             raise Refusal("not_allowed", "This tournament is ending, but you can watch.", ("watch",))
         if player in self.entries:
             return
+        if self.final:
+            raise Refusal("not_allowed", "This league's final has begun, but you can watch.", ("watch",))
         if self.locked and player != self.organiser.id and player not in self.former:
             raise Refusal(
                 "not_allowed", "The organiser has locked this tournament, but you can watch.", ("watch",)
@@ -277,6 +310,12 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
         """Fix the final standings. Nobody has forfeited a game of a league that never began."""
         if self.phase == "waiting":
             self.table = self.make_table(scores)
+        if self.final:
+            is_waiting = self.wait_ms is not None
+            here = [
+                each for each, entry in self.counted.items() if not is_waiting or entry.absent_since is None
+            ]
+            self.final.finish(scores, here)
         self.phase, self.left_ms, self.wait_ms = "over", 0, None
         self.table = self.table or self.make_table(scores)
 

@@ -47,6 +47,8 @@ FACTS: dict[str, Any] = to_builtins(
             "preset": tournaments.PRESET,
             "formats": tournaments.FORMATS,
             "scoring": tournaments.SCORING,
+            "for_bots": tournaments.FOR_BOTS,
+            "final": tournaments.FINAL,
             "breaks": tournaments.BREAKS,
             "forfeits_if_ended": tournaments.FORFEITS_IF_ENDED,
         },

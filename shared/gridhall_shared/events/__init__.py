@@ -46,6 +46,8 @@ from gridhall_shared.events.tournament import (
     BreakReason,
     EntrantStatus,
     Export,
+    Final,
+    Finalist,
     Forfeit,
     OwnTournament,
     Standing,
@@ -66,11 +68,11 @@ LobbyEvent = Welcome | Pong | Profile | Renamed | Removed | Rooms | Muted | Move
 Event = LobbyEvent | PublicAddress | RoomEvent | RecordEvent | TournamentEvent | PeopleEvent
 
 __all__ = [
-    "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export",
-    "Forfeit", "GameStats", "History", "KnownPlayer", "Late", "Leaderboard", "Left", "LinkDevice", "Listing",
-    "LiveRoom", "Moved", "Muted", "News", "Notice", "Number", "Outcome", "Overview", "OwnTournament", "Owner",
-    "Phase", "Player", "Pong", "Profile", "PublicAddress", "Rank", "RecentChat", "Removed", "Renamed",
-    "Replay", "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber", "Snapshot", "Standing",
-    "Stats", "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase", "Tournaments",
-    "Verdict", "Wall", "WallBoard", "Watcher", "Welcome",
+    "BreakReason", "Chat", "Colour", "Done", "Entrant", "EntrantStatus", "Error", "Event", "Export", "Final",
+    "Finalist", "Forfeit", "GameStats", "History", "KnownPlayer", "Late", "Leaderboard", "Left", "LinkDevice",
+    "Listing", "LiveRoom", "Moved", "Muted", "News", "Notice", "Number", "Outcome", "Overview",
+    "OwnTournament", "Owner", "Phase", "Player", "Pong", "Profile", "PublicAddress", "Rank", "RecentChat",
+    "Removed", "Renamed", "Replay", "Review", "ReviewedMove", "Room", "Rooms", "Round", "SeatNumber",
+    "Snapshot", "Standing", "Stats", "Tournament", "TournamentGames", "TournamentListing", "TournamentPhase",
+    "Tournaments", "Verdict", "Wall", "WallBoard", "Watcher", "Welcome",
 ]  # fmt: skip

@@ -93,6 +93,7 @@ class Round(Struct):
     tournament: str | None = None
     friendly: bool = False
     open_seats: bool = False
+    final: bool = False
 
 
 class History(BaseEvent):

@@ -40,6 +40,23 @@ class Standing(Struct):
     label: str = ""
 
 
+class Finalist(Struct):
+    """One of the two in a final, and the games of it that they have won."""
+
+    player: str
+    label: str
+    wins: Number
+
+
+class Final(Struct):
+    """A league's final. The league's leader is first in `players`. `summary` is a sentence to show."""
+
+    players: list[Finalist]
+    draws: Number
+    winner: str | None
+    summary: str
+
+
 class Tournament(BaseEvent):
     """The tournament that you are in. `you` is your own line, if you have entered.
 
@@ -50,7 +67,8 @@ class Tournament(BaseEvent):
     When a league has only the games of absent entrants left, `waiting_for` has the first 10 of them, and
     `waiting_for_count` counts them all. It ends in `wait_ms`, which is null while that clock stands still.
 
-    `notice` is a sentence to show while the server itself holds games back.
+    `notice` is a sentence to show while the server itself holds games back. A league that `has_final`
+    has `final` from when that begins.
     """
 
     code: str
@@ -79,6 +97,9 @@ class Tournament(BaseEvent):
     waiting_for_count: Number = 0
     wait_ms: Number | None = None
     notice: str | None = None
+    for_bots: bool = False
+    has_final: bool = False
+    final: Final | None = None
 
 
 class TournamentListing(Struct):

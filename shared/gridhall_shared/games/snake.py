@@ -24,6 +24,8 @@ MAX_FOOD = 96
 MAX_TICKS = 200_000
 # The hunger of quick matches and tournaments, which must end by themselves.
 MATCH_HUNGER = 200
+# Where bots meet: in `gridhall arena`, and in a tournament for bots.
+ARENA_BOARD: Options = {"width": 11, "height": 11, "hunger": 100, "max_ticks": 600}
 
 STEPS: dict[Direction, Cell] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -208,6 +210,7 @@ GAME = GameInfo(
         Row("Mode", _RULES, modes=("change",), summary="free-for-all"),
         Row.of("Players", "seats", range(2, MAX_SEATS + 1), modes=_ROOMS, when=_ONE_LIFE),
         Row.of("Speed", "tick_rate", _SPEEDS, summary="{tick_rate} moves a second", when=_ONE_LIFE),
+        Row.of("Speed", "tick_rate", _SPEEDS, modes=("bots",)),
         Row("Speed", _OPEN_SPEEDS, modes=_ROOMS, summary="{tick_rate} moves a second", when=_FREE_FOR_ALL),
         Row("Board", _BOARDS, summary="{width}×{height}", when=_ONE_LIFE),
         Row("Board", _OPEN_BOARDS, modes=_ROOMS, when=_FREE_FOR_ALL),
@@ -218,8 +221,13 @@ GAME = GameInfo(
         Row.of("Hunger", "hunger", _HUNGER | {"50 moves": 50}, modes=("tournament",)),
         Row.of("Late turns", "late_turns", {"Count": True, "Don't count": False}, modes=("change",)),
     ),
-    # On a phone, which many entrants use, the cells of a larger board are hard to see.
-    presets={"alone": {"beans": 1}, "tournament": _SMALL | {"hunger": MATCH_HUNGER}, "phone": _SMALL},
+    presets={
+        "alone": {"beans": 1},
+        # On a phone, which many entrants use, the cells of a larger board are hard to see.
+        "tournament": _SMALL | {"hunger": MATCH_HUNGER},
+        "bots": ARENA_BOARD | {"lockstep": True, "speed_up": False, "countdown": 1},
+        "phone": _SMALL,
+    },
     endings=ENDINGS
     | {"last_alive": "The last snake alive.", "filled": "The board is full!", "points": "Time is up."},
     causes={

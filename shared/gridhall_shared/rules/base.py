@@ -24,6 +24,8 @@ class OptionDefaults(Struct, frozen=True):
     tournament: bool = False
     # How many have a seat as the round begins.
     players: int = 0
+    # Whether lockstep goes no faster than the tick rate, so that it can be watched.
+    paced: bool = False
 
 
 class ResolvedOptions(Struct, frozen=True):
@@ -43,6 +45,7 @@ class ResolvedOptions(Struct, frozen=True):
     standard_pace: bool = False
     # Whether a round begins with seats empty, and can be joined at any time.
     has_open_seats: bool = False
+    paced: bool = False
 
 
 class Result(NamedTuple):

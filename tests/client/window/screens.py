@@ -371,6 +371,13 @@ def new_tournament(stage):
 
 
 @screen
+def new_league_for_bots(stage):
+    new_tournament(stage)
+    for choice in "Game: Snake", "Format: League", "Players: For bots", "Ending: With a final":
+        stage.click(choice)
+
+
+@screen
 def organising(stage):
     lobby(stage)
     stage.tell(tournament("waiting", "p0", 17))

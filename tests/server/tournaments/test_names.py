@@ -111,7 +111,7 @@ async def test_who_is_removed_is_gone_for_good_and_their_games_count_for_nobody(
     assert "P0" not in str([organiser.last("wall"), other.room, other.last("tournament")])
     assert await rude.refused("join", code=code) == await rude.refused("watch", code=code) == "not_allowed"
     assert (await other.do("history"))["rounds"][0]["players"][0]["name"] == "Removed"
-    assert rows(await download(other, code, "games"))[1][-1] == "no points: an entrant was removed"
+    assert rows(await download(other, code, "games"))[1][-2] == "no points: an entrant was removed"
 
 
 async def test_a_room_stops_showing_somebody_who_is_kicked_or_banned(world, database):

@@ -10,6 +10,7 @@ from gridhall_client.bots.games.base import UNKNOWN_ROUND, Adapter, BadMove, Rou
 from gridhall_shared.events import Outcome
 from gridhall_shared.games.base import CAUSES, Options
 from gridhall_shared.games.snake import (
+    ARENA_BOARD,
     MAX_TICKS,
     OPPOSITE,
     STEPS,
@@ -197,7 +198,7 @@ class SnakeAdapter(Adapter[SnakeState]):
     unwatched_options: ClassVar[Options] = {"lockstep": True, "countdown": 0, "tick_rate": 60}
     # A steady pace makes gaps comparable, and no countdown keeps the clients playing.
     load_options: ClassVar[Options] = {"countdown": 0, "speed_up": False}
-    arena_options: ClassVar[Options] = {"width": 11, "height": 11, "hunger": 100, "max_ticks": 600}
+    arena_options: ClassVar[Options] = ARENA_BOARD
     arena_fixed: ClassVar[Options] = {"seats": 2, "lockstep": True, "countdown": 0, "turn_ms": 60_000}
 
     def bot_strategies(self) -> dict[str, Strategy]:

@@ -13,7 +13,7 @@ from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Paragraph, Widget, choices
 from gridhall_client.window.view import View
 from gridhall_shared import requests
-from gridhall_shared.menus import Options
+from gridhall_shared.menus import Mode, Options
 from gridhall_shared.text import NAME_LENGTH
 from gridhall_shared.tournaments import FORMATS, PRESET, ROWS
 
@@ -27,25 +27,34 @@ class NewTournament(Scene):
         self._game = view.playable[0]
         self._name = Editor("", NAME_LENGTH)
         self._chosen: Options = PRESET | {"chat": False}
-        self._options = {game: game.info.preset("tournament") for game in view.playable}
+        modes: tuple[Mode, ...] = "tournament", "bots"
+        self._options = {(game, mode): game.info.preset(mode) for game in view.playable for mode in modes}
+
+    @property
+    def _mode(self) -> Mode:
+        return "bots" if self._chosen["for_bots"] else "tournament"
 
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "New tournament")
         cards, start = content(view).middle(1140, 580).stack(496, 64, gap=20)
         right, left = cards.cut_right(min(460, cards.w * 0.42), 20)
-        chosen, options = self._chosen, self._options[self._game]
+        chosen, options = self._chosen, self._options[self._game, self._mode]
         yield Panel(left)
         top, rest = left.inset(24).cut_top(56, 24)
         games = {game.info.title: game for game in view.playable}
         yield from choices(top, "Game", games, self._game, self._choose)
         top, rest = rest.cut_top(106, 14)
         yield from option_rows(top, [ROWS["format"], ROWS[chosen["format"]]], chosen, chosen.update)
-        yield from option_rows(rest, self._game.info.menu("tournament"), options, options.update)
+        yield from option_rows(rest, self._game.info.menu(self._mode), options, options.update)
         yield Panel(right)
-        title, name, order, words = right.inset(24).stack(18, 48, 166, 150, gap=16)
+        rows = [ROWS[name] for name in ("players", "names", "chat", "listing")]
+        rows += [ROWS["final"]] if chosen["format"] == "league" else []
+        title, name, order, words = right.inset(24).stack(
+            18, 48, 54 * len(rows) - 8, 378 - 54 * len(rows), gap=12
+        )
         yield caption(title, "Its name")
         yield Field(name, "Title", self._open, self._name, "Optional")
-        yield from option_rows(order, [ROWS["names"], ROWS["chat"], ROWS["listing"]], chosen, chosen.update)
+        yield from option_rows(order, rows, chosen, chosen.update)
         yield Paragraph(words.moved(0, 8), FORMATS[chosen["format"]], theme.NOTE)
         yield Button(start.middle(340, 64), "Open the tournament", self._open, "primary", icon="cup")
 
@@ -53,9 +62,9 @@ class NewTournament(Scene):
         self._game = game
 
     def _open(self) -> list[Intent]:
-        unused = "rounds" if self._chosen["format"] == "arena" else "minutes"
-        settings = {name: value for name, value in self._chosen.items() if name != unused}
-        name, options = self._name.text.strip() or None, dict(self._options[self._game])
+        unused = ("rounds", "final") if self._chosen["format"] == "arena" else ("minutes",)
+        settings = {name: value for name, value in self._chosen.items() if name not in unused}
+        name, options = self._name.text.strip() or None, dict(self._options[self._game, self._mode])
         create = requests.CreateTournament(self._game.info.name, options=options, name=name, **settings)
         return (
             [Send(create), Back()]

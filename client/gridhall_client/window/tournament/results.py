@@ -80,9 +80,9 @@ def _game(row: Box, played: events.Round) -> Iterator[Widget]:
     words = f"{' and '.join(names)}: broken off" if played.outcome.is_void else verb.join(names)
     button, rest = row.inset(14, 0).cut_right(100, 14)
     yield Panel(row, theme.WELL, radius=10)
-    if played.friendly:
+    if played.friendly or played.final:
         note, rest = rest.cut_right(150, 8)
-        yield Label(note, "Friendly, no points", theme.NOTE, "right")
+        yield Label(note, "The final" if played.final else "Friendly, no points", theme.NOTE, "right")
     yield Label(rest, words, theme.STRONG)
     yield Button(
         button.middle(100, 34), f"Replay {played.id}", Go(Replay(played.id)), icon="play", label="Replay"

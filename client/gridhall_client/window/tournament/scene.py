@@ -84,8 +84,8 @@ class TournamentScene(RoomScene):
             yield from organiser.controls(controls, tournament, self)
         if tournament.phase != "running":
             news = words.own_result(tournament, tournament.you) if is_over and tournament.you else ""
-            note, box = box.cut_top(56, 4)
-            text = news or words.what_is_next(tournament, view)
+            note, box = box.cut_top(104 if tournament.final else 56, 4)
+            text = (not tournament.final and news) or words.what_is_next(tournament, view)
             yield Paragraph(note.inset(4, 3), text, theme.Style(18, "Semibold", theme.GOLD))
         scoring, box = box.cut_bottom(104, 8)
         yield Paragraph(scoring.inset(4, 0), SCORING[tournament.format], theme.SMALL)

@@ -46,10 +46,10 @@ def table(box: Box, tournament: events.Tournament, view: View, pager: Pager) -> 
 
 
 def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:
-    """Lay out the first three who have points, with the winner in the middle."""
+    """Lay out the first three who have points or played the final, with the winner in the middle."""
     yield Panel(box)
     second, first, third = box.inset(20, 14).columns(3, 10)
-    scorers = [line for line in tournament.standings if line.points]
+    scorers = [line for line in tournament.standings if line.points or (tournament.final and line.rank <= 2)]
     if not scorers:
         nothing = "Nobody scored a point." if tournament.games_played else "No game was finished."
         yield Label(box, nothing, theme.HEADING, "centre")

@@ -40,7 +40,7 @@ def what_is_next(tournament: events.Tournament, view: View) -> str:
     """Return what the player can expect now."""
     you = tournament.you
     if tournament.phase == "over":
-        return "The tournament is over."
+        return tournament.final.summary if tournament.final else "The tournament is over."
     if tournament.phase == "waiting":
         if view.model.is_organiser:
             return "Press Start when everybody is in."
@@ -55,6 +55,8 @@ def what_is_next(tournament: events.Tournament, view: View) -> str:
         return "Only the games of absent entrants are left."
     if tournament.paused:
         return "The organiser has paused pairing."
+    if tournament.final:
+        return tournament.final.summary
     if you is None or you.status == "left":
         return f"{counted(tournament.games_played, 'game')} finished so far."
     if tournament.rounds and tournament.entrants > 1 and not games_left(tournament, you):

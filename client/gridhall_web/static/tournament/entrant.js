@@ -6,7 +6,7 @@ import { button } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { entrants } from "./standings.js";
 import { waitNotice } from "./waiting.js";
-import { BREAKS, FORMATS, remaining, SCORING } from "./words.js";
+import { BREAKS, howItIsPlayed, remaining, SCORING } from "./words.js";
 
 /**
  * @param {App} app
@@ -40,7 +40,7 @@ export function entrantView(app, tournament, you) {
       !hasBegun && h("h2.caption", counted(tournament.entrants, "player")),
       entrants(app, tournament),
     ),
-    h("p.note", `${FORMATS[tournament.format]} ${SCORING[tournament.format]}`),
+    h("p.note", `${howItIsPlayed(tournament)} ${SCORING[tournament.format]}`),
   );
 }
 
@@ -61,7 +61,7 @@ export function breakButton(app, you) {
  * @param {Standing} you
  */
 function whatNext(
-  { phase, organiser_name, ending, paused, rounds, entrants, waiting_for_count, notice },
+  { phase, organiser_name, ending, paused, rounds, entrants, waiting_for_count, notice, final },
   { status, wins, draws, losses, break_reason },
 ) {
   if (phase === "waiting") return `You are in. Waiting for ${isolated(organiser_name)} to start.`;
@@ -69,6 +69,7 @@ function whatNext(
   if (status === "break") return `${BREAKS[break_reason ?? "asked"]} Press “I'm back” to play on.`;
   if (notice) return notice;
   if (paused) return `${isolated(organiser_name)} has paused pairing.`;
+  if (final) return final.summary;
   if (rounds && wins + draws + losses >= rounds * (entrants - 1)) return "You have played all your games.";
   return waiting_for_count ? "" : "Your next game begins as soon as an opponent is free.";
 }

@@ -67,7 +67,8 @@ export class Results {
       return h("main.panel.note.empty", "The tournament has ended with no game played.");
     return h(
       "main.results",
-      podium(tournament.standings),
+      podium(tournament.standings, "point", tournament.final ? 2 : 0),
+      tournament.final && h("p.verdict.across", tournament.final.summary),
       you && h("p.verdict.across", { role: "status" }, ownResult(you, count)),
       h(
         "section.panel.scrolls",
@@ -163,7 +164,7 @@ export class Results {
    * @param {(id: string) => void} showReplay
    */
   #list({ rounds, next, player, forfeits: unplayed = [] }, showReplay) {
-    const rows = rounds.map(({ id, players, outcome, friendly }) => {
+    const rows = rounds.map(({ id, players, outcome, friendly, final }) => {
       const [first, second] = [...players]
         .sort((a, b) => a.rank - b.rank)
         .map((each) => isolated(each.label));
@@ -171,7 +172,12 @@ export class Results {
       return h(
         "li",
         { key: id },
-        h("div.grow", h("span", words), friendly && h("span.note", "Friendly, no points")),
+        h(
+          "div.grow",
+          h("span", words),
+          friendly && h("span.note", "Friendly, no points"),
+          final && h("span.note", "The final"),
+        ),
         iconButton("play", `Replay: ${words}`, () => showReplay(id), { class: "square" }),
       );
     });

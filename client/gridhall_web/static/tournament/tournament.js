@@ -139,7 +139,7 @@ export class TournamentPage {
   }
 
   /** @param {Tournament} tournament */
-  #ownButton({ code, name, locked, ending, phase, you }) {
+  #ownButton({ code, name, locked, final, ending, phase, you }) {
     const app = this.#app;
     if (this.#you) return phase === "running" && breakButton(app, this.#you);
     const words = [
@@ -149,6 +149,10 @@ export class TournamentPage {
     ];
     const ask = () =>
       askBefore(app, { title: "Play in this tournament?", words, verb: "Play too" }, { type: "join", code });
-    return (!locked || !!you) && !ending && button("Play too", () => app.withName(ask), { class: "quiet" });
+    return (
+      (!(locked || final) || !!you) &&
+      !ending &&
+      button("Play too", () => app.withName(ask), { class: "quiet" })
+    );
   }
 }

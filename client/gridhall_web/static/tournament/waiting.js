@@ -9,7 +9,7 @@ import { countdown } from "./words.js";
  * @param {App} app
  * @param {Tournament} tournament
  */
-export function waitNotice(app, { waiting_for, waiting_for_count, wait_ms, paused, you }) {
+export function waitNotice(app, { waiting_for, waiting_for_count, wait_ms, paused, you, final }) {
   const others = waiting_for.filter(({ player }) => player !== you?.player);
   const unnamed = waiting_for_count - waiting_for.length;
   const awaited = [
@@ -25,6 +25,6 @@ export function waitNotice(app, { waiting_for, waiting_for_count, wait_ms, pause
     "div.wait",
     h("p.warning", { role: "status" }, `The league is waiting for ${listed(awaited)}.`),
     h("p", time),
-    h("p.note", "Whoever is not back by the end forfeits their unplayed games."),
+    h("p.note", `Whoever is not back by the end forfeits ${final ? "the final" : "their unplayed games"}.`),
   );
 }

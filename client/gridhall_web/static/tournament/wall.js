@@ -21,7 +21,7 @@ export class Wall {
     return h(
       "div.wall",
       { style },
-      shown.map((board) => this.#board(tournament, board, chosen.length > 0)),
+      shown.map((board) => this.#board(tournament, board, chosen.length > 0 || !!tournament.final)),
     );
   }
 

@@ -3,14 +3,24 @@
 import { facts } from "../facts.js";
 import { counted, minutes } from "../ui/words.js";
 
-export const { formats: FORMATS, scoring: SCORING, breaks: BREAKS } = facts.tournament;
+export const { scoring: SCORING, breaks: BREAKS } = facts.tournament;
+
+/**
+ * Say how a tournament is played.
+ * @param {{format: Tournament["format"], for_bots?: boolean, has_final?: boolean}} tournament
+ */
+export function howItIsPlayed({ format, for_bots, has_final }) {
+  const said = facts.tournament;
+  return [said.formats[format], has_final && said.final, for_bots && said.for_bots].filter(Boolean).join(" ");
+}
 
 /**
  * Say how much of a tournament is left: a time, or a count of games.
  * @param {App} app
  * @param {Tournament} tournament
  */
-export function remaining(app, { phase, ending, left_ms, games_played, games_total }) {
+export function remaining(app, { phase, ending, final, left_ms, games_played, games_total }) {
+  if (final) return "The final";
   if (ending) return "Last games";
   if (games_total !== null || left_ms === null)
     return `${games_played.toLocaleString("en")} of ${counted(games_total ?? 0, "game")}`;

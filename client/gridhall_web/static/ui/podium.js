@@ -7,9 +7,10 @@ import { counted, listed } from "./words.js";
  * Only those with points stand on it.
  * @param {{label: string, rank: number, points: number}[]} standings Best first.
  * @param {string} unit What the points are.
+ * @param {number} finalists How many of the first stand on it even without points.
  */
-export function podium(standings, unit = "point") {
-  const scorers = standings.filter(({ points }) => points > 0);
+export function podium(standings, unit = "point", finalists = 0) {
+  const scorers = standings.filter(({ points }, place) => points > 0 || place < finalists);
   if (!scorers.length) return h("p.verdict.across", "Nobody scored a point.");
   const steps = scorers
     .slice(0, 3)

@@ -18,8 +18,9 @@ from gridhall_server.rooms.people import Person
 from gridhall_server.tournaments.pairing import Pairing, arena_pairs, league_pairs
 from gridhall_server.tournaments.scoring import Scores
 from gridhall_server.tournaments.tournament import Tournament
+from gridhall_shared.tournaments import FINAL_GAMES
 
-# How long a result stays on view. Two bots in a league need no time for it.
+# How long a result stays on view. Two bots in a league need no time for it, unless it is paced.
 RESULT_MS = 3000
 PAIRS_AT_ONCE = 2
 # How long the games of an address wait when no more of them can be stored, before that is tried again.
@@ -153,7 +154,10 @@ class Games:
         if not self.may_pair:
             return False
         free = self._with_storage(now)
-        if tournament.rounds:
+        if final := tournament.final:
+            finalists = [player for player in tournament.yet_to_play(self.scores) if player in free]
+            possible = league_pairs(finalists, self.scores, final.before.games + FINAL_GAMES)
+        elif tournament.rounds:
             possible = league_pairs(free, self.scores, tournament.rounds)
         else:
             possible = arena_pairs(free, self.playing, self.scores, now)
@@ -196,6 +200,7 @@ class Games:
             return False
         room = runner.room
         room.tournament, room.public, room.friendly = tournament.code, tournament.public, pair.is_friendly
+        room.final = tournament.final is not None
 
         def seat_both(now: int) -> None:
             for player in pair.first, pair.second:
@@ -210,8 +215,9 @@ class Games:
         room, now = runner.room, self._now()
         if finished:
             self._count(finished)
-            is_for_bots = self._tournament.rounds and all(each.bot for each in finished.players)
-            self._closing.setdefault(runner, now if is_for_bots else now + RESULT_MS)
+            is_watched = self._tournament.for_bots or room.final or not self._tournament.rounds
+            is_hurried = not is_watched and all(each.bot for each in finished.players)
+            self._closing.setdefault(runner, now if is_hurried else now + RESULT_MS)
         if room.closed:
             self.rooms.pop(room.code, None)
             self._closing.pop(runner, None)

@@ -70,10 +70,10 @@ class TournamentRunner(Runner):
         self.tournament.rename(player, name, alias_too=self.tournament.generated_names)
         self._renames.append((self.tournament.organiser.id, player, name))
 
-    def standings(self) -> list[events.Standing]:
-        """Return the standings as committed."""
+    def as_committed(self) -> events.Tournament | None:
+        """Return the tournament with all its standings."""
         edition = self.announcer.edition(self._is_saved())
-        return edition.event.standings if edition else []
+        return edition.event if edition else None
 
     def has_never_played_and_gone(self, player: str) -> bool:
         """Say whether nothing would be lost with an entrant's line."""
@@ -240,17 +240,20 @@ class TournamentRunner(Runner):
             and not (tournament.entries or self.announcer.connected)
         )
         is_abandoned = is_empty or now - self._last_seen >= ABANDONED_MS
-        tournament.ending = is_abandoned or (tournament.phase == "running" and self._is_played_out())
+        is_played_out = tournament.phase == "running" and self._is_played_out()
+        if is_played_out and not is_abandoned and tournament.begin_final(self.games.scores):
+            return True
+        tournament.ending = is_abandoned or is_played_out
         return tournament.ending
 
     def _is_played_out(self) -> bool:
         tournament, games = self.tournament, self.games
-        if games.scores.games >= MAX_GAMES:
+        if games.scores.games >= MAX_GAMES and not tournament.has_final:
             return True
         if not tournament.rounds:
             return not tournament.left_ms
         if games.rooms:
             return False
         if games.may_pair:
-            return not any(games.scores.games_left(tournament.entered, tournament.rounds).values())
+            return not tournament.yet_to_play(games.scores)
         return tournament.wait_ms == 0

@@ -28,7 +28,7 @@ class LockstepRound(TickRound):
             super()._set_due(since, now)
             return
         self.in_spare_time = True
-        self.earliest = now + self.min_tick_ms
+        self.earliest = now + max(self.min_tick_ms, self.game.tick_ms if self.options.paced else 0)
         self.due = max(now + self.options.turn_ms, self.earliest)
 
     def _stop_awaiting(self, seats: Collection[int]) -> None:

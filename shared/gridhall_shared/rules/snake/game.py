@@ -74,6 +74,7 @@ class SnakeGame(Struct, dict=True):
             countdown_ms=round(options.countdown * 1000),
             turn_ms=options.turn_ms,
             lockstep=options.lockstep,
+            paced=defaults.paced,
             late_turns=options.late_turns and not options.lockstep,
             standard_board=(options.width, options.height, options.beans) == STANDARD_BOARD,
             standard_pace=options.tick_rate >= defaults.tick_rate
