@@ -164,6 +164,7 @@ async def test_a_teacher_finds_results_again_and_takes_a_workbook_home(server, v
     await tab.sees(" beat ")
     await tab.press("Rude Word")
     await fits(tab, "entrant-dialog")
+    await tab.press("Manage")
     await rename(tab, "Åsa")
     await tab.sees("Åsa")
     await tab.misses("Rude Word")
