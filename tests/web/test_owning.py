@@ -163,8 +163,8 @@ async def test_a_teacher_finds_results_again_and_takes_a_workbook_home(server, v
     await tab.page.get_by_label("Results").click()
     await tab.sees(" beat ")
     await tab.press("Rude Word")
-    await fits(tab, "entrant-dialog")
     await tab.press("Manage")
+    await fits(tab, "entrant-dialog")
     await rename(tab, "Åsa")
     await tab.sees("Åsa")
     await tab.misses("Rude Word")
@@ -186,9 +186,10 @@ async def test_a_teacher_finds_results_again_and_takes_a_workbook_home(server, v
     assert "f" not in {cell.data_type for sheet in book for row in sheet.rows for cell in row}
 
     await tab.press("007")
+    await tab.press("Manage")
     await tab.press("Make them the organiser")
     await tab.press("Hand over")
-    await expect(tab.page.locator("button.name")).to_have_count(0)
+    await expect(tab.page.get_by_role("button", name="Manage")).to_have_count(0)
 
 
 async def test_a_workbook_of_thousands_of_rows_is_made_without_a_worker(server, visitors):
