@@ -1,4 +1,7 @@
+import asyncio
 import json
+import re
+import sys
 
 from tests.support.answers import with_ref
 from tests.support.browser import link
@@ -17,6 +20,18 @@ WAIT_FOR_THE_OTHER_TAB = """if (performance.getEntriesByType("navigation")[0]?.t
 
 def port_of(server):
     return int(server.url.rpartition(":")[2])
+
+
+async def operate(server, *arguments):
+    command = sys.executable, "-m", "gridhall_server", *arguments, "--database", server.database
+    process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+    printed = (await process.communicate())[0].decode()
+    assert process.returncode == 0
+    return printed
+
+
+async def owner_path(server):
+    return re.search(r"#owner=\S+", await operate(server, "owner"))[0]
 
 
 async def open_room(server, game="tictactoe", name="Heron", password=None, public=False, **options):

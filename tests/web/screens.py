@@ -13,7 +13,10 @@ LONG_NAME = "Wilhelmina Wolkenkratzer"
 SIZES = {
     "small": (320, 568),
     "phone": (390, 750),
+    "short": (390, 720),
     "sideways": (667, 320),
+    "zoomed": (640, 360),  # 1280 by 720, at 200%.
+    "low": (1280, 560),
     "desktop": (1280, 720),
     "4k": (3840, 2160),
 }

@@ -1,8 +1,9 @@
-"""Each screen at each size: nothing is clipped, controls are large enough, and axe finds nothing serious."""
+"""Each screen at each size: nothing is clipped or covered, controls are large enough, and axe is content."""
 
 import pytest
 from axe_playwright_python.async_playwright import Axe
 
+from tests.web.inspection import SCRIPT
 from tests.web.screens import every_screen, resize
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -32,17 +33,18 @@ FAULTS = """() => {
     const list = each.closest(".players, .card, .duel .panel")?.getBoundingClientRect();
     if (list && box.bottom > list.bottom + 0.5) faults.push(`${name} is cut off`);
   }
-  return faults;
+  return [...faults, ...inspection.coveredControls()];
 }"""
 
 
 async def faults_of(tab, name):
     faults = []
-    for size in *["4k"] * (name in AT_4K), "desktop", "sideways", "small", "phone":
-        await resize(tab, size)
-        faults += [f"{name} at {size}: {fault}" for fault in await tab.page.evaluate(FAULTS)]
     if not await tab.page.evaluate("'axe' in window"):
         await tab.page.evaluate(Axe().axe_script)
+        await tab.page.evaluate(SCRIPT)
+    for size in *["4k"] * (name in AT_4K), "desktop", "low", "sideways", "small", "phone":
+        await resize(tab, size)
+        faults += [f"{name} at {size}: {fault}" for fault in await tab.page.evaluate(FAULTS)]
     found = await tab.page.evaluate("axe.run({ resultTypes: ['violations'] }).then(all => all.violations)")
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
     return faults + [f"{name}: {each['id']} at {each['nodes'][0]['html'][:120]}" for each in serious]

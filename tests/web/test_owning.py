@@ -1,9 +1,7 @@
 """An owner runs the lobby from a phone, and an organiser finds their work again."""
 
-import asyncio
 import io
 import re
-import sys
 from datetime import datetime
 
 import openpyxl
@@ -12,7 +10,7 @@ from playwright.async_api import expect
 
 from gridhall_client.testing import serve
 from tests.support.browser import link
-from tests.web.helpers import open_room
+from tests.web.helpers import open_room, operate, owner_path
 from tests.web.lesson import Pupils, enter, organise
 from tests.web.test_every_screen import faults_of
 
@@ -24,16 +22,8 @@ pytestmark = [
 AWKWARD_NAMES = ["=1+1", "'=1+1", "007", "1-2", "Zoë <&>", 'a;-b,"c"', "_x0041_", "Rude Word"]
 
 
-async def operate(server, *arguments):
-    command = sys.executable, "-m", "gridhall_server", *arguments, "--database", server.database
-    process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
-    printed = (await process.communicate())[0].decode()
-    assert process.returncode == 0
-    return printed
-
-
 async def owner_link(server):
-    return link(server.url, re.search(r"#owner=\S+", await operate(server, "owner"))[0])
+    return link(server.url, await owner_path(server))
 
 
 async def fits(tab, name):

@@ -15,6 +15,7 @@ import { becomeGuest, IS_TV, save, saved } from "./storage.js";
 import { TournamentPage } from "./tournament/tournament.js";
 import { Attention } from "./ui/attention.js";
 import { retryStayingAwake, stayAwake } from "./ui/awake.js";
+import { keepFocusInView, keepingFocus } from "./ui/focus.js";
 import { activeBox, guarded, guardInput } from "./ui/guard.js";
 import { play, unlockSound } from "./ui/sound.js";
 
@@ -51,6 +52,7 @@ export class App {
 
   constructor() {
     guardInput();
+    keepFocusInView();
   }
 
   get page() {
@@ -200,7 +202,7 @@ export class App {
     clearTimeout(this.#timer);
     if (this.model.link.state === "online") this.#ask();
     if (this.dialog?.isOver?.()) this.dialog = null;
-    guarded(() => draw(this, blockedDialog(this) ?? this.dialog));
+    guarded(() => keepingFocus(() => draw(this, blockedDialog(this) ?? this.dialog)));
   }
 
   /** Send those of the page's questions that are new. */

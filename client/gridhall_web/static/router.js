@@ -51,6 +51,8 @@ export class Router {
   constructor(app, opened) {
     this.#app = app;
     this.#opened = opened;
+    // Back may only ask a question, and the page behind that is to stay where it is.
+    history.scrollRestoration = "manual";
     if (IS_TV) {
       this.#placePath = pathNow();
       this.place = new TvPage(app, pathNow().split(/[/#]/)[1]);

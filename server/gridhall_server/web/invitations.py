@@ -1,5 +1,6 @@
 """What the page of an invite link says. Looking at a room takes no seat in it."""
 
+import unicodedata
 from typing import NamedTuple
 
 from gridhall_server.hosting.registry import Registry
@@ -62,8 +63,14 @@ async def _look_up(registry: Registry, code: str, usage: AddressUsage) -> Room |
     return await registry.context.store.read(lambda db: recovery.peek(db, code) or tournaments.load(db, code))
 
 
+def _isolated(name: str) -> str:
+    """Keep a name that runs from right to left from reordering the words around it."""
+    is_right_to_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"\u2068{name}\u2069" if is_right_to_left else name
+
+
 def _to_tournament(tournament: Tournament) -> Invitation:
-    what = f"{tournament.organiser.name}’s {tournament.options.info.title} tournament"
+    what = f"{_isolated(tournament.organiser.name)}’s {tournament.options.info.title} tournament"
     if tournament.phase == "over":
         return Invitation(tournament.name, f"{what} is over.", {"watch": "See the results"}, asks_name=False)
     if tournament.locked:
@@ -78,7 +85,7 @@ def _to_room(room: Room) -> Invitation:
     game = room.options.info.title
     # Where the server runs the room, its first player stands for it.
     host = room.seating.host
-    name = host.person.name if host else "Somebody"
+    name = _isolated(host.person.name) if host else "Somebody"
     if room.locked:
         summary = f"If you have been in it, you can come back. Otherwise ask {name} to unlock it."
         return Invitation("This room is locked", summary, {"join": "Come back"}, asks_name=False)

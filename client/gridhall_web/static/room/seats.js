@@ -32,7 +32,7 @@ export function seatsPanel(app, room) {
     ),
     h("p.warning.news", { role: "status" }, app.model.status),
     h(
-      "div.buttons.next",
+      "div.buttons.next.pinned",
       nextRoundButtons(app),
       lineButton(app),
       free > 0 && room.can.includes("start") && button("Start now", start, { icon: "play" }),

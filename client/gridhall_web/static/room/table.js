@@ -49,11 +49,12 @@ export function tableView(app, page, room, snapshot) {
       ];
   const start = iconButton("left", "Leave the room", () => page.askToLeave());
   const isStale = !app.model.live || parts.stalled;
+  const card = !isStale && parts.card;
   return h(
     "div.table",
     {
       key: room.game,
-      class: `${room.game}${parts.isLarge ? " large" : ""}`,
+      class: [room.game, parts.isLarge && "large", card && "with-card"].filter(Boolean).join(" "),
       ...(table.swipe && page.swipes.props),
     },
     bar(app, { start, title: describe(room.game).title, note: notes.filter(Boolean).join(" · "), tools }),
@@ -80,7 +81,7 @@ export function tableView(app, page, room, snapshot) {
         ),
         parts.pad,
       ),
-      !isStale && parts.card,
+      card,
       !app.dialog && toasts(app),
     ),
   );

@@ -34,7 +34,7 @@ export function waitingView(app, page, room) {
   // The invitation comes first only while it is what the host is waiting on.
   const isInviting = room.host_player === app.model.me?.player && room.players.length < 2;
   const content = h("div.stack", isInviting ? panels : panels.reverse());
-  return h("div.page", { key: "waiting" }, top, h("main.waiting", content, page.chat.panel()));
+  return h("div.page.room", { key: "waiting" }, top, h("main.waiting", content, page.chat.panel()));
 }
 
 /** @param {App} app */

@@ -25,7 +25,7 @@ export function bar(app, { start, title, note, tools }) {
     tools,
     iconButton(saved.silent ? "silent" : "sound", "Mute the sound", toggleSound, sound),
     document.fullscreenEnabled &&
-      iconButton("screen", "Full screen", toggleScreen, { class: "quiet square roomy" }),
+      iconButton("screen", "Full screen", toggleScreen, { class: "quiet square full-screen" }),
   );
 }
 

@@ -4,6 +4,15 @@ import { h } from "./dom.js";
 import { counted, listed } from "./words.js";
 
 /**
+ * A long word is set smaller, since it may not be broken.
+ * @param {string} label
+ */
+function name(label) {
+  const letters = Math.max(...label.split(/[\s-]/).map((word) => word.length));
+  return h("bdi", { style: { "--letters": letters } }, label);
+}
+
+/**
  * Only those with points stand on it.
  * @param {{label: string, rank: number, points: number}[]} standings Best first.
  * @param {string} unit What the points are.
@@ -15,7 +24,7 @@ export function podium(standings, unit = "point", finalists = 0) {
   const steps = scorers
     .slice(0, 3)
     .map(({ label, rank, points }) =>
-      h("li", { "data-rank": rank }, h("bdi", label), h("div", h("strong", rank), counted(points, unit))),
+      h("li", { "data-rank": rank }, name(label), h("div", h("strong", rank), counted(points, unit))),
     );
   const tied = scorers
     .slice(3)

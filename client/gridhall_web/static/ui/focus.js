@@ -1,0 +1,58 @@
+// Where the focus goes when its element does. Left to the browser, it would fall to the page, and a keyboard or a
+// screen reader would begin again at the top.
+
+/** @type {HTMLElement[]} The element that last had the focus outside a dialog, and then its ancestors. */
+let onPage = [];
+let usesKeys = false;
+
+/**
+ * Draw. If that takes the focus away, give it to the nearest heading, and not to a control that the next key would
+ * press unseen. After a dialog, it returns to where it was before.
+ * @param {() => void} draw
+ */
+export function keepingFocus(draw) {
+  const path = pathFrom(document.activeElement);
+  if (!document.querySelector("dialog")) onPage = path;
+  draw();
+  const { activeElement, body } = document;
+  if (!path.length || (activeElement !== body && !activeElement?.matches(":disabled"))) return;
+  const top = document.querySelector("dialog") ?? body;
+  const parts = [...path, ...onPage, top].filter((part) => top.contains(part));
+  for (const part of parts) {
+    const heir = part === path[0] || part === onPage[0] ? part : headingIn(part);
+    heir?.focus({ preventScroll: true });
+    if (heir === document.activeElement && !heir?.matches(":disabled")) return;
+  }
+}
+
+/** Scroll what a key has led to clear of pinned buttons and toasts, whose space is the styles' `scroll-padding`. */
+export function keepFocusInView() {
+  for (const type of ["keydown", "pointerdown"]) {
+    const note = () => {
+      usesKeys = type === "keydown";
+    };
+    addEventListener(type, note, { capture: true });
+  }
+  addEventListener("focusin", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const isPinned = target.closest(".pinned") && target.getBoundingClientRect().bottom <= innerHeight;
+    if (usesKeys && !isPinned) target.scrollIntoView({ block: "nearest" });
+  });
+}
+
+/**
+ * @param {Element | null} element
+ * @returns {HTMLElement[]}
+ */
+function pathFrom(element) {
+  const isInBody = element instanceof HTMLElement && element !== document.body;
+  return isInBody ? [element, ...pathFrom(element.parentElement)] : [];
+}
+
+/** @param {HTMLElement} part */
+function headingIn(part) {
+  /** @type {HTMLElement | null} */
+  const heading = part.querySelector("h1, h2");
+  heading?.setAttribute("tabindex", "-1");
+  return heading;
+}

@@ -1,0 +1,131 @@
+"""Nothing that a person needs is covered or cut off, and the focus is never lost."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browser import DESKTOP, link
+from tests.support.web import fetch
+from tests.web.helpers import open_room
+from tests.web.inspection import faults_in, inspected
+from tests.web.lesson import Pupils, organise
+from tests.web.screens import LONG_NAME, resize
+from tests.web.test_toasts import STOP_TIME
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+SMALL_SIZES = "small", "short", "phone", "sideways", "zoomed", "low"
+BROKEN_WORDS = r"""names => names.flatMap(({ firstChild: text }) => [
+  ...text.data.matchAll(/\S+/g),
+].filter(word => {
+  const range = new Range();
+  range.setStart(text, word.index);
+  range.setEnd(text, word.index + word[0].length);
+  return new Set([...range.getClientRects()].map(box => box.top)).size > 1;
+}).flat())"""
+
+
+async def hidden(tab, *names, sizes=SMALL_SIZES):
+    """Return the page's faults at each size, and what hides these buttons before anybody scrolls."""
+    faults = []
+    for size in sizes:
+        await resize(tab, size)
+        await tab.page.evaluate("scrollTo(0, 0)")
+        faults += [f"{size}: {fault}" for fault in await faults_in(tab)]
+        for name in names:
+            button = tab.page.get_by_role("button", name=name, exact=True, include_hidden=True)
+            if cover := await button.evaluate("button => inspection.coverOf(button)"):
+                faults.append(f"{size}: {name} {cover}")
+    return faults
+
+
+async def focus_on(tab):
+    return await tab.page.evaluate(
+        "document.activeElement.matches('h1, h2') && document.activeElement.textContent"
+    )
+
+
+async def test_a_full_room_keeps_ready_the_chat_and_the_focus_in_view(server, visitors):
+    tab, host = (
+        await inspected(await visitors.open(DESKTOP, reduced_motion="reduce")),
+        await server.client("Heron"),
+    )
+    await host.send("create", game="snake", ready=True, options={"seats": 8})
+    code = (await host.expect("room"))["code"]
+    for _ in range(6):
+        await (await server.client(LONG_NAME)).send("join", code=code)
+    await tab.accept(link(server.url, f"r/{code}"), "Otter")
+    await tab.sees("8 of 8 seats")
+    await host.send("hand_over", player=tab.latest("welcome")["player"])
+    await tab.sees("Game, options")
+    await tab.page.evaluate(STOP_TIME)
+    await tab.press("Copy link")
+    await tab.page.locator(".toast").wait_for()
+    await tab.page.locator("h1").focus()
+    faults = await hidden(tab, "I'm ready")
+
+    await resize(tab, "zoomed")
+    for key in ["Tab"] * 12 + ["Shift+Tab"] * 3:
+        await tab.page.keyboard.press(key)
+        faults += await faults_in(tab)
+    await tab.press("Game, options")
+    await tab.sees("Done")
+    for _ in range(8):
+        await tab.page.keyboard.press("Tab")
+        faults += await faults_in(tab)
+    await tab.press("Done")
+
+    await tab.press("Manage Heron")
+    await tab.confirm("Kick them out for good", "Kick them out")
+    await tab.sees("7 of 8 seats")
+    places = [await focus_on(tab)]
+    await tab.press("Step out")
+    await tab.sees("6 of 8 seats")
+    places.append(await focus_on(tab))
+    await tab.press("Game, options")
+    await tab.choose("Game", "Tic Tac Toe")
+    await tab.sees("of 2 seats")
+    assert (faults + await faults_in(tab), places) == ([], ["7 of 8 seats taken", "6 of 8 seats taken"])
+
+
+async def test_snakes_cards_cover_no_button_and_cut_none_off(server, visitors):
+    tab, watcher = [await inspected(await visitors.open(reduced_motion="reduce")) for _ in range(2)]
+    host, code = await open_room(
+        server, "snake", LONG_NAME, seats=3, lockstep=True, turn_ms=60_000, countdown=0
+    )
+    third = await server.client(LONG_NAME)
+    await third.send("join", code=code)
+    await tab.accept(link(server.url, f"r/{code}"), "Otter")
+    await host.expect("snapshot", phase="playing")
+    await watcher.accept(link(server.url, f"r/{code}"), "Lynx", "Just watch")
+    await watcher.sees("watching")
+    await host.send("hand_over", player=tab.latest("welcome")["player"])
+    for each in host, third:
+        await each.send("resign")
+    await tab.sees("You win!")
+    await host.send("again")
+    await tab.sees("is ready")
+    assert await hidden(tab, "Play it again", "Next game") + await hidden(watcher, "Get in line") == []
+
+
+async def test_a_low_projector_shows_everything_and_a_podium_breaks_no_word(server, visitors):
+    tab = await inspected(await visitors.open(DESKTOP, reduced_motion="reduce"))
+    code = await organise(server, tab, "League")
+    async with Pupils(server) as pupils:
+        await pupils.enter(code, [LONG_NAME, "Maximiliana Donaudampfer", "W" * 24, "Bartholomew"])
+        await tab.sees("4 players")
+        faults = await hidden(tab, "Start", "Full screen", sizes=["low"])
+        await tab.press("Start")
+        await tab.page.locator(".live").nth(1).wait_for()
+        faults += await hidden(tab, "End", "Full screen", sizes=["low"])
+        await expect(tab.page.locator(".standings tr").last).to_be_in_viewport(ratio=1)
+        await tab.confirm("End", "End it")
+        pupils.go.set()
+        await tab.page.locator(".podium").wait_for()
+    for size in "small", "low":
+        await resize(tab, size)
+        faults += await tab.page.locator(".podium bdi").evaluate_all(BROKEN_WORDS)
+    assert faults == []
+
+
+async def test_an_invitation_isolates_a_name_that_runs_from_right_to_left(server):
+    _, code = await open_room(server, name="שרה 2")
+    assert "<h1>\u2068שרה 2\u2069 invites you" in (await fetch(server.url, f"/r/{code}")).body
