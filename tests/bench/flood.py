@@ -20,6 +20,8 @@ from tests.support.web import client_frame, request_bytes
 
 SPOILER, CLASSROOM = "127.2.0.1", "127.3.0.1"
 CONNECTIONS, BURST, BURSTS_A_SECOND = 500, 25, 2
+# By default, so many newcomers under one name would be slowed and then refused before they could flood.
+ROOM_FOR_ALL = "--max-address-identities", 2000, "--max-address-connections", 700
 PUPILS, ROOM_SIZE = 60, 50
 
 
@@ -135,7 +137,7 @@ def spoil(port, name, ready):
 
 
 def beside(name, seconds):
-    with gridhall() as server, Swarm() as swarm, contextlib.ExitStack() as stack:
+    with gridhall(*ROOM_FOR_ALL) as server, Swarm() as swarm, contextlib.ExitStack() as stack:
         if name != "nothing":
             context = multiprocessing.get_context("spawn")
             spoiler = context.Process(target=spoil, args=(server.port, name, ready := context.Event()))
