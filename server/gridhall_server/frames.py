@@ -7,8 +7,8 @@ from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 
 # The first byte of a frame that is not a fragment.
 WHOLE_TEXT, WHOLE_DEFLATED_TEXT, WHOLE_PONG = 0x81, 0xC1, 0x8A
-# Smaller frames are sent as they are.
-LARGE_FRAME_BYTES = 1024
+# Smaller frames are sent as they are. One that a whole room shares is worth compressing sooner.
+LARGE_FRAME_BYTES, LARGE_SHARED_FRAME_BYTES = 4096, 1024
 WINDOW_BITS = 12
 _FLUSH_MARK, _LAST_BLOCK = b"\x00\x00\xff\xff", b"\x03\x00"
 _MASKED = 0x80

@@ -16,10 +16,11 @@ T = TypeVar("T")
 STRETCH_S = 0.001
 # The spare time that can be saved up while there are no chores.
 MAX_ALLOWANCE_S = 0.05
-# With this many deadlines they are met in batches, on a grid. A tick costs far less with warm caches,
-# and a period that is a multiple of the grid stays exact. A coarser grid saves little and makes ticks uneven.
+# With this many deadlines they are met in batches, on a grid, since a tick costs far less with warm caches.
+# Periods that are multiples of the grid stay exact, as those of 8 and 10 ticks a second are. Others vary by
+# one step of it, which is why it is no coarser.
 MANY_DEADLINES = 500
-GRID_MS = 10
+GRID_MS = 12.5
 STALE_SLACK = 100
 # After a batch this large, the sockets too are read only on the grid. Waking up costs more than a move.
 LARGE_BATCH = 4
@@ -41,6 +42,11 @@ class Job:
 
     def work(self, now: int) -> None:
         """Do about a millisecond of work at most, and ask again if there is more."""
+
+
+def _on_grid(when: int) -> int:
+    """Return the first whole millisecond from `when` that begins a step of the grid."""
+    return math.ceil(math.ceil((when - 0.5) / GRID_MS) * GRID_MS)
 
 
 class _Awaited(Job, Generic[T]):
@@ -101,7 +107,7 @@ class Scheduler:
         if when is None:
             return
         job.wake_time, self._waiting = when, self._waiting + 1
-        job.slot = slot = when if self._waiting < MANY_DEADLINES else when + -when % GRID_MS
+        job.slot = slot = when if self._waiting < MANY_DEADLINES else _on_grid(when)
         if slot not in self._slots:
             self._open_slot(slot)
         self._slots[slot][job] = None
@@ -156,11 +162,11 @@ class Scheduler:
 
     def _sleep_until_next_batch(self) -> None:
         now, slot = self.clock(), self._next_slot()
-        if self._chores or slot > now + GRID_MS:
+        if self._chores or slot > (next_batch := _on_grid(now + 1)):
             self._plan()
         else:
             # A deadline from before the server became busy is off the grid, and joins the next batch.
-            time.sleep((GRID_MS - now % GRID_MS) / 1000 if slot > now else 0)
+            time.sleep((next_batch - now) / 1000 if slot > now else 0)
             # The loop reads what has come meanwhile, and so moves go before the ticks.
             self._soon(self.run)
 

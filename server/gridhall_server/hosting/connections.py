@@ -1,7 +1,7 @@
 """The connections in a room, and what each of them is told."""
 
 import itertools
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 from msgspec.structs import replace
@@ -21,13 +21,15 @@ NAMED_WATCHERS = 16
 # With more watchers than are named, their coming and going is announced no more often than this.
 CROWD_NEWS_MS = 1000
 MAX_FORMER_WATCHERS = 64
+# No player has this id.
+ANY_WATCHER = "watcher"
 
 
 class RoomConnections(Job):
     """A room's connected members, by id, and its other watchers. `snapshot` is the last one shown.
 
     `on_news` is called when the room should be announced again, because its watchers have changed.
-    `allowed` returns what a member may do.
+    `allowed` returns what each of some players may do.
     """
 
     __slots__ = (
@@ -36,7 +38,10 @@ class RoomConnections(Job):
     )  # fmt: skip
 
     def __init__(
-        self, scheduler: Scheduler, on_news: Callable[[], None], allowed: Callable[[str], list[str]]
+        self,
+        scheduler: Scheduler,
+        on_news: Callable[[], None],
+        allowed: Callable[[Iterable[str]], dict[str, list[str]]],
     ) -> None:
         super().__init__()
         self.members: dict[str, Listener] = {}
@@ -83,7 +88,7 @@ class RoomConnections(Job):
         if len(self.watchers) <= NAMED_WATCHERS and not self.broadcast.is_behind:
             self._announce(room)
         else:
-            client.tell(self._with_watchers(room))
+            client.tell(self._for_watchers(self._with_watchers(room)))
             self.note_watchers_changed()
         if self.snapshot:
             client.channel.send(self.snapshot)
@@ -149,9 +154,7 @@ class RoomConnections(Job):
         if self._watchers_changed:
             self._announce(describe())
         elif self._newcomers:
-            room = self._with_watchers(describe())
-            for client in self._newcomers:
-                self._tell_member(client, room)
+            self._tell_members(self._newcomers, self._with_watchers(describe()))
         self._send_newcomers_the_snapshot()
 
     def post(self, deliver: Callable[[Listener], None]) -> None:
@@ -166,13 +169,20 @@ class RoomConnections(Job):
         count = room.watcher_count + len(self.watchers)
         room = replace(room, watchers=[*room.watchers, *named], watcher_count=count)
         add_labels([*room.played, *room.players, *room.watchers], room.game)
-        room.status = status_of(room, None)
         return room
 
-    def _tell_member(self, client: Listener, room: events.Room) -> None:
-        player = client.person.id
-        seat, status = _seats(room).get(player), status_of(room, player)
-        client.tell(replace(room, seat=seat, can=self._allowed(player), status=status))
+    def _for_watchers(self, room: events.Room) -> events.Room:
+        return replace(
+            room, can=self._allowed([ANY_WATCHER])[ANY_WATCHER], status=status_of(room, ANY_WATCHER)
+        )
+
+    def _tell_members(self, clients: Collection[Listener], room: events.Room) -> None:
+        seats, allowed = _seats(room), self._allowed(client.person.id for client in clients)
+        for client in clients:
+            player = client.person.id
+            client.tell(
+                replace(room, seat=seats.get(player), can=allowed[player], status=status_of(room, player))
+            )
 
     def _send_leavers_away(self, room: events.Room, reasons: dict[str, str | None]) -> None:
         staying = {*_seats(room), *(watcher.player for watcher in room.watchers)}
@@ -190,10 +200,9 @@ class RoomConnections(Job):
         self._watchers_changed = False
         self._scheduler.wake_at(self, None)
         room = self._with_watchers(replace(room, news=self._news.take(room, removed)))
-        for client in self.members.values():
-            self._tell_member(client, room)
+        self._tell_members(self.members.values(), room)
         if self.broadcast:
-            message = encode(room)
+            message = encode(self._for_watchers(room))
             self.broadcast.post(lambda client: client.channel.send(message))
 
     def _send_newcomers_the_snapshot(self) -> None:

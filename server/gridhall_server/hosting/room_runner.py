@@ -44,7 +44,7 @@ class RoomRunner(Runner):
         super().__init__(room.code, host)
         self._scheduler, self._is_node = host.context.scheduler, host.context.store.is_node
         self.connections = RoomConnections(
-            self._scheduler, self.update_presence, lambda player: allowed(self.room, player)
+            self._scheduler, self.update_presence, lambda players: allowed(self.room, players)
         )
         self.on_commit: Callable[[RoomRunner, FinishedRound | None], None] | None = None
         self._last_member: Listener | None = None

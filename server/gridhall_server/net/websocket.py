@@ -20,6 +20,7 @@ from websockets.server import ServerProtocol
 
 from gridhall_server.frames import (
     LARGE_FRAME_BYTES,
+    LARGE_SHARED_FRAME_BYTES,
     WHOLE_DEFLATED_TEXT,
     WHOLE_PONG,
     WHOLE_TEXT,
@@ -164,7 +165,7 @@ class WebSocket(Job, asyncio.Protocol):
         if not self.is_open:
             return
         self.frames_shown += 1
-        if self._deflates and len(frame) > LARGE_FRAME_BYTES:
+        if self._deflates and len(frame) > LARGE_SHARED_FRAME_BYTES:
             frame = deflated(frame)
         if self._outbox is None:
             pending = self._writes.pending

@@ -1,7 +1,6 @@
 """A room as the protocol shows it."""
 
 from gridhall_server.rooms.people import Member
-from gridhall_server.rooms.permissions import allowed
 from gridhall_server.rooms.room import Room
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
@@ -38,7 +37,6 @@ def describe(room: Room, now: int) -> events.Room:
         played=_played(room, now),
         tournament=room.tournament,
         friendly=room.friendly,
-        can=allowed(room, None),
         news=room.notes,
         acting_host=(seating.acting_host or None) if room.has_host else None,
         starts_ms=None if room.starts_at is None else max(0, room.starts_at - now),

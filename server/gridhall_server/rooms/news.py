@@ -48,8 +48,8 @@ class RoomNews:
         return news
 
 
-def status_of(room: events.Room, player: str | None) -> str:
-    """Tell a member, or with None a watcher, their place in line and whom the next round is waiting for."""
+def status_of(room: events.Room, player: str) -> str:
+    """Tell somebody their place in line and whom the next round is waiting for."""
     line = [each.player for each in room.watchers if each.in_line]
     place = line.index(player) + 1 if player in line else 0
     own = {0: "", 1: "You are next in line."}.get(place, f"You are number {place} in line.")
@@ -58,7 +58,7 @@ def status_of(room: events.Room, player: str | None) -> str:
     return " ".join(filter(None, [own, _absent_host(room, player), _next_round(room, player)]))
 
 
-def _absent_host(room: events.Room, player: str | None) -> str:
+def _absent_host(room: events.Room, player: str) -> str:
     people = _people(room)
     if not (host := people.get(room.host_player or "")) or host.connected:
         return ""
@@ -68,7 +68,7 @@ def _absent_host(room: events.Room, player: str | None) -> str:
     return f"{host.label}, the host, is away. {who} can act for them."
 
 
-def _next_round(room: events.Room, player: str | None) -> str:
+def _next_round(room: events.Room, player: str) -> str:
     own = next((each for each in room.players if each.player == player), None)
     others = [each for each in room.players if not each.ai and each is not own and not _is_away(each)]
     ready = [each.label for each in others if each.again and (each.connected or not room.ready)]

@@ -1,5 +1,7 @@
 """Who may ask what of a room. One check both refuses a request and keeps it out of `room.can`."""
 
+from collections.abc import Iterable
+
 from gridhall_server.rooms.room import Room
 from gridhall_shared import requests
 from gridhall_shared.errors import Refusal
@@ -23,8 +25,19 @@ ACTIONS: dict[str, requests.Request] = {
 }
 
 
-def allowed(room: Room, player: str | None) -> list[str]:
-    """Return what a member may do now, or with None, what a watcher may."""
+def allowed(room: Room, players: Iterable[str]) -> dict[str, list[str]]:
+    """Return what each of these may do now. It is worked out once for all who have the same role."""
+    seating, acting_host, by_role, by_player = room.seating, room.seating.acting_host, {}, {}
+    for player in players:
+        is_seated, is_member = seating.seat_of(player) is not None, seating.find(player) is not None
+        role = is_seated, is_member, player == acting_host, player == seating.host_id
+        if role not in by_role:
+            by_role[role] = _allowed_to(room, player)
+        by_player[player] = by_role[role]
+    return by_player
+
+
+def _allowed_to(room: Room, player: str) -> list[str]:
     actions = []
     for action, request in ACTIONS.items():
         try:
@@ -40,10 +53,10 @@ def _may_ask_to_begin(room: Room) -> bool:
     return room.asks_ready or (room.options.info.has_choice_of_seats and len(room.seating.people()) > 1)
 
 
-def check(room: Room, player: str | None, request: requests.Request) -> None:
+def check(room: Room, player: str, request: requests.Request) -> None:
     """Refuse a request that this player may not make now. Whom or what it names is checked later."""
     seating, game = room.seating, room.options.info
-    is_seated, is_host = seating.seat_of(player or "") is not None, player == seating.acting_host
+    is_seated, is_host = seating.seat_of(player) is not None, player == seating.acting_host
     needs_host = isinstance(request, HostRequest)
     if not (is_seated or (is_host and needs_host) or isinstance(request, _WatcherRequest)):
         raise Refusal("not_seated", "Watchers can't do that.")
@@ -64,11 +77,11 @@ def check(room: Room, player: str | None, request: requests.Request) -> None:
             room.tournament or room.in_play or not (room.round or _may_ask_to_begin(room))
         ):
             raise Refusal("not_allowed" if room.round else "not_playing", "No round has just ended.")
-        case requests.Wait() if not seating.find(player or ""):
+        case requests.Wait() if not seating.find(player):
             room.check_line()
         case requests.StepOut() if is_seated:
             room.check_line()
-        case requests.StepOut() if not seating.find(player or ""):
+        case requests.StepOut() if not seating.find(player):
             raise Refusal("not_seated", "You are only watching already.")
         case requests.Start() if room.in_play or (seating.is_full and not room.asks_ready):
             raise Refusal("not_allowed", "There is no empty seat to start without.")
