@@ -162,11 +162,11 @@ class Scheduler:
 
     def _sleep_until_next_batch(self) -> None:
         now, slot = self.clock(), self._next_slot()
-        if self._chores or slot > (next_batch := _on_grid(now + 1)):
+        if self._chores or slot > now + math.ceil(GRID_MS):
             self._plan()
         else:
             # A deadline from before the server became busy is off the grid, and joins the next batch.
-            time.sleep((next_batch - now) / 1000 if slot > now else 0)
+            time.sleep((_on_grid(now + 1) - now) / 1000 if slot > now else 0)
             # The loop reads what has come meanwhile, and so moves go before the ticks.
             self._soon(self.run)
 

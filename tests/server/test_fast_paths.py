@@ -1,5 +1,6 @@
 """Each fast path does just what the general one does."""
 
+import math
 import random
 import shutil
 import zlib
@@ -182,6 +183,9 @@ async def test_a_frame_that_waits_for_its_batch_is_sent_once_and_before_what_fol
     assert (held, socket.seen) == ([[]], [b"1", text_frame(b"news"), b"2"])
 
 
+FIRST_BATCH = math.ceil(GRID_MS)
+
+
 async def test_a_busy_server_sleeps_between_batches_for_no_longer_than_the_grid():
     now, slept = [0], []
     scheduler = Scheduler(1, lambda ms: None, lambda: now[0])
@@ -196,13 +200,13 @@ async def test_a_busy_server_sleeps_between_batches_for_no_longer_than_the_grid(
 
     for when in [10**6] * MANY_DEADLINES + [0] * 10:
         scheduler.wake_at(Job(), when)
-    scheduler.wake_at(Last(), GRID_MS)
+    scheduler.wake_at(Last(), FIRST_BATCH)
     with mock.patch("time.sleep", sleep):
-        assert (await done, slept) == (GRID_MS, [GRID_MS / 1000])
+        assert (await done, slept) == (FIRST_BATCH, [FIRST_BATCH / 1000])
     scheduler.stop()
 
 
-@pytest.mark.parametrize("due", [2, GRID_MS, GRID_MS + 1])
+@pytest.mark.parametrize("due", [2, FIRST_BATCH, FIRST_BATCH + 1])
 async def test_a_busy_server_sleeps_until_the_next_batch_even_if_an_older_deadline_is_off_the_grid(due):
     now = [1]
     scheduler = Scheduler(1, lambda ms: None, lambda: now[0])
@@ -216,7 +220,22 @@ async def test_a_busy_server_sleeps_until_the_next_batch_even_if_an_older_deadli
     for when in [10**6] * MANY_DEADLINES + [0] * 10:
         scheduler.wake_at(Job(), when)
     with mock.patch("time.sleep", sleep):
-        assert await woken == GRID_MS
+        assert await woken == FIRST_BATCH
+    scheduler.stop()
+
+
+@pytest.mark.parametrize("period", [50, 100, 125])
+async def test_the_usual_ticks_stay_even_on_a_busy_server(period):
+    scheduler, job = Scheduler(1, lambda ms: None, lambda: 0), Job()
+    for _ in range(MANY_DEADLINES):
+        scheduler.wake_at(Job(), 10**6)
+    for start in range(1000, 1025):
+        delays = set()
+        for when in range(start, start + 10 * period, period):
+            scheduler.wake_at(job, when)
+            delays.add(job.slot - when)
+        assert len(delays) == 1
+        assert 0 <= delays.pop() < GRID_MS
     scheduler.stop()
 
 

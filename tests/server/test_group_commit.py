@@ -1,6 +1,7 @@
 """When the ticks of many rooms are saved, and in commits of what size."""
 
 import asyncio
+import math
 import statistics
 from unittest import mock
 
@@ -37,8 +38,9 @@ class Server:
         for number in range(new := rooms - len(self.rooms)):
             self.rooms.append(Room(self))
             self.scheduler.wake_at(self.rooms[-1], self.now + LAZY_MS * number // new)
-        for _ in range(ms // GRID_MS):
-            self.now += GRID_MS
+        start = self.now
+        for step in range(1, round(ms / GRID_MS) + 1):
+            self.now = start + math.ceil(step * GRID_MS)
             self.events.append("batch")
             self.scheduler.run()
             self.scheduler.stop()

@@ -62,7 +62,7 @@ async def test_a_crowd_is_woken_in_batches_and_nobody_early(scheduler):
     for number, job in enumerate(crowd, 1):
         scheduler.wake_at(job, number)
     run_until(scheduler, MANY_DEADLINES + 20)
-    assert [job.woken[0] - MANY_DEADLINES for job in crowd[-12:]] == [-1, 0] + [10] * 10
+    assert [job.woken[0] - MANY_DEADLINES for job in crowd[-12:]] == [-1, 0] + [13] * 10
 
 
 async def test_chores_split_their_share_equally_and_keep_no_deadline_waiting(scheduler):

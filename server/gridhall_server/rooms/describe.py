@@ -1,12 +1,12 @@
 """A room as the protocol shows it."""
 
 from gridhall_server.rooms.people import Member
-from gridhall_server.rooms.room import Room
+from gridhall_server.rooms.state import RoomState
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
 
 
-def describe(room: Room, now: int) -> events.Room:
+def describe(room: RoomState, now: int) -> events.Room:
     """Return the room as somebody without a seat sees it. Of the watchers, it knows only its members."""
     seating, options = room.seating, room.options
     colours = seating.seat_colours()
@@ -71,7 +71,7 @@ def _watcher(member: Member) -> events.Watcher:
     )
 
 
-def _played(room: Room, now: int) -> list[events.Player]:
+def _played(room: RoomState, now: int) -> list[events.Player]:
     """Until somebody leaves a round, `players` says the same."""
     if not room.round or (room.in_play and len(room.seating.taken()) == len(room.round.players)):
         return []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gridhall_server.rooms.room import Room
+from gridhall_server.rooms.state import RoomState
 from gridhall_shared import requests
 from gridhall_shared.errors import Refusal
 from gridhall_shared.games.base import MoveRequest
@@ -25,9 +25,11 @@ ACTIONS: dict[str, requests.Request] = {
 }
 
 
-def allowed(room: Room, players: Iterable[str]) -> dict[str, list[str]]:
+def allowed(room: RoomState, players: Iterable[str]) -> dict[str, list[str]]:
     """Return what each of these may do now. It is worked out once for all who have the same role."""
-    seating, acting_host, by_role, by_player = room.seating, room.seating.acting_host, {}, {}
+    seating, acting_host = room.seating, room.seating.acting_host
+    by_role: dict[tuple[bool, ...], list[str]] = {}
+    by_player = {}
     for player in players:
         is_seated, is_member = seating.seat_of(player) is not None, seating.find(player) is not None
         role = is_seated, is_member, player == acting_host, player == seating.host_id
@@ -37,7 +39,7 @@ def allowed(room: Room, players: Iterable[str]) -> dict[str, list[str]]:
     return by_player
 
 
-def _allowed_to(room: Room, player: str) -> list[str]:
+def _allowed_to(room: RoomState, player: str) -> list[str]:
     actions = []
     for action, request in ACTIONS.items():
         try:
@@ -48,12 +50,12 @@ def _allowed_to(room: Room, player: str) -> list[str]:
     return actions
 
 
-def _may_ask_to_begin(room: Room) -> bool:
+def _may_ask_to_begin(room: RoomState) -> bool:
     """Where the last seat begins a round, two people may still say that they would begin without it."""
     return room.asks_ready or (room.options.info.has_choice_of_seats and len(room.seating.people()) > 1)
 
 
-def check(room: Room, player: str, request: requests.Request) -> None:
+def check(room: RoomState, player: str, request: requests.Request) -> None:
     """Refuse a request that this player may not make now. Whom or what it names is checked later."""
     seating, game = room.seating, room.options.info
     is_seated, is_host = seating.seat_of(player) is not None, player == seating.acting_host
