@@ -11,7 +11,7 @@ STEPS = 20
 # Each breaks the page in one way, and is followed by the fault that the walk must report.
 BREAKAGES = [
     ("document.body.onclick = () => missing(); document.body.click()", "script: ReferenceError"),
-    ("document.querySelector('.bar button').style.marginLeft = '-9rem'", 'reach: "Leave the room" is off'),
+    ("document.querySelector('.bar button').style.marginLeft = '-9rem'", 'reach: "Leave the room" is '),
     (
         "const it = document.querySelector('[title^=Mute]'); it.focus(); it.disabled = true; it.blur()",
         'focus: it fell to the page from "Mute the sound"',

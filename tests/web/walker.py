@@ -81,7 +81,10 @@ class Walker:
         tab.page.on("popup", lambda popup: popup.close())
         tab.page.on("console", lambda line: self._heard(tab, line.text))
         tab.checked = {"sent": 0, "received": 0}
-        await self.visit(path)
+        self._proxy.flow()
+        # With the blank page out of the history, Back stays on the server.
+        async with tab.page.expect_navigation():
+            await tab.page.evaluate("url => location.replace(url)", link(self._proxy.url, path))
         return f"opens a tab at /{path}"
 
     async def switch_tabs(self):
