@@ -1,9 +1,12 @@
-"""What `gridhall bot` says of a finished round."""
+"""What `gridhall bot` says of a finished round, and of a tournament."""
+
+import itertools
 
 import pytest
+from msgspec.structs import replace
 
 from gridhall_client.bots.match.report import MatchReport
-from gridhall_shared.events import Late, Outcome, Snapshot
+from gridhall_shared.events import Final, Late, Outcome, Snapshot, Tournament
 from gridhall_shared.games.snake import SnakeBody, SnakeState
 
 
@@ -46,3 +49,20 @@ def test_a_bot_that_is_often_late_is_told_once_with_the_numbers(capsys, late, se
     report.sum_up()
     out = capsys.readouterr().out
     assert (out.count("often late"), words in out) == (bool(words), True)
+
+
+def test_a_notice_and_each_score_of_the_final_are_told_once(capsys):
+    league = Tournament("CFG347", "running", [], "Cup", "snake", "league", {}, "ann", "Ann")
+    held = replace(league, notice="The storage is full.")
+    final = replace(league, final=Final([], 0, None, "Bo and Cy meet in the final."))
+    won = replace(league, final=Final([], 0, "bo", "Bo won the final."))
+    report = MatchReport()
+    for pair in itertools.pairwise([None, held, held, league, final, final, won, replace(won, phase="over")]):
+        report.tournament(*pair)
+    assert capsys.readouterr().out.splitlines() == [
+        "Entered Cup.",
+        "The storage is full.",
+        "Bo and Cy meet in the final.",
+        "Bo won the final.",
+        "Cup is over.",
+    ]

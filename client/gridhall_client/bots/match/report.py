@@ -56,16 +56,20 @@ class MatchReport:
         self.on_seated(room)
 
     def tournament(self, before: events.Tournament | None, now: events.Tournament) -> None:
-        """Tell of the entry, and of the final rank."""
+        """Tell of the entry, of games that the server holds back, of the final, and of the final rank."""
+        if before is None and now.phase != "over":
+            waiting = " Waiting for the organiser to start." if now.phase == "waiting" else ""
+            self.say(f"Entered {now.name}.{waiting}")
+        if now.notice and now.notice != (before and before.notice):
+            self.say(now.notice)
+        if now.final and now.final.summary != (before and before.final and before.final.summary):
+            self.say(now.final.summary)
         if now.phase == "over":
             you = now.you
             rank = (
                 f": number {you.rank} of {now.entrants}, with {counted(you.points, 'point')}" if you else ""
             )
             self.say(f"{now.name} is over{rank}.")
-        elif before is None:
-            waiting = " Waiting for the organiser to start." if now.phase == "waiting" else ""
-            self.say(f"Entered {now.name}.{waiting}")
 
     def thinking(self) -> None:
         """Note that the bot was asked for a move."""
