@@ -42,6 +42,7 @@ def cases(code, tournament, replay, player):
         "join": (None, [ask("join", code=code, wait=True), leave]),
         "watch": (None, [ask("watch", code=code), leave]),
         "quick": (None, [ask("quick", **snake), leave]),
+        "play_now": (None, [ask("play_now"), leave]),
         "chat": ("room", [ask("chat", text="x" * 300), ask("mute", player=player)]),
         "moves": ("room", [ask("place", row=0, col=0), ask("turn", direction="up", seen=0), ask("step")]),
         "rounds": ("room", [ask("resign"), ask("again"), ask("start"), ask("pause"), ask("resume")]),
@@ -79,6 +80,22 @@ def cases(code, tournament, replay, player):
         "export": (
             "tournament",
             [ask("export", code=tournament, table="standings"), ask("tournament_games", code=tournament)],
+        ),
+        "tournaments": ("tournament", [ask("tournaments")]),
+        "devices": (None, [ask("link_device"), ask("link_device", player=player), ask("sign_out_others")]),
+        # This ends its connection, so all 500 players are deleted at once, as the class sits down.
+        "forget": (None, [ask("forget")]),
+        "claim": (None, [ask("claim", secret="a" * 20), ask("claim", secret="b" * 20)]),
+        # None of them is an owner, which only the database can tell.
+        "owner": (
+            None,
+            [
+                ask("overview", search="A"),
+                ask("ban", player=player),
+                ask("unban", player=player),
+                ask("close", code=code),
+                ask("admission", open=False),
+            ],
         ),
         "pages": ("http", ["/", f"/r/{code}", "/metrics", "/qr.svg?link=http://example.org/" + "a" * 100]),
     }
