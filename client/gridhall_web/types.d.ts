@@ -151,6 +151,8 @@ interface Game {
   board(scene: Scene): Content;
   /** How long a replay shows this frame. */
   frameMs(snapshot: Snapshot): number;
+  /** What each seat plays as, if the board doesn't name the players. */
+  sides?(snapshot: Snapshot): string[];
   /** The time that the round has left, if it is played for a set time. */
   msLeft?(snapshot: Snapshot): number | null;
   /** The seats for a TV, best first, and what their scores count if they have any. `colours` are by seat. */

@@ -33,7 +33,8 @@ def add_labels(people: Sequence[Named], game: str) -> None:
     for number, player in enumerate(computers, 1):
         # A stored round has an AI's strategy only in its name.
         strategy = names[player].removeprefix("Computer (").removesuffix(")")
-        title = f"Computer {number}" if len(computers) > 1 else "Computer"
+        # Where a label is cut short, the number must stay.
+        title = f"CPU {number}" if len(computers) > 1 else "Computer"
         names[player] = f"{title} ({levels.get(strategy, strategy)})"
     looks = Counter(map(name_key, names.values()))
     for number, each in enumerate(people, 1):

@@ -34,7 +34,7 @@ def people_lines(room: events.Room) -> list[str]:
     people += [(each, "is in line" if each.in_line else "is watching") for each in room.watchers]
     lines = []
     for person, role in people:
-        notes = [role, counted(person.wins, "win")]
+        notes = [role, counted(person.wins, "win")] if person.wins else [role]
         notes += ["host"] if person.player == room.host_player else []
         notes += ["acting host"] if person.player == room.acting_host != room.host_player else []
         notes += ["ready"] if isinstance(person, events.Player) and person.again else []

@@ -8,7 +8,7 @@ import { Session } from "./net/session.js";
 import { Claim } from "./owner/claim.js";
 import { RoomPage } from "./room/room.js";
 import { Router } from "./router.js";
-import { askName } from "./screens/profile.js";
+import { askName, needsNoName } from "./screens/profile.js";
 import { blockedDialog, conflictDialog, refusalDialog } from "./screens/trouble.js";
 import { draw } from "./shell.js";
 import { becomeGuest, IS_TV, save, saved } from "./storage.js";
@@ -122,10 +122,10 @@ export class App {
   }
 
   /**
-   * Enter a room, after leaving any other. Nobody meets other people without a name.
+   * Enter a room, after leaving any other. Nobody meets other people without a name, unless the place gives one.
    * @param {EntryRequest} request
    */
-  enter(request) {
+  async enter(request) {
     const alone = request.type === "create" && (request.ai?.length || request.options?.seats === 1);
     // A fresh game against the computer goes on looking for a quick match, if this one does.
     const seeking = alone && this.model.room?.seeking;
@@ -134,7 +134,7 @@ export class App {
       this.send(seeking ? { ...request, seeking } : request);
       this.show(null);
     };
-    if (alone) go();
+    if (alone || (!saved.name && "code" in request && (await needsNoName(request.code)))) go();
     else this.withName(go);
   }
 

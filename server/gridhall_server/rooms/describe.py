@@ -44,6 +44,7 @@ def describe(room: RoomState, now: int) -> events.Room:
         offer=room.offer,
         open_seats=room.is_open,
         play_now=room.play_now,
+        points=room.points if room.is_open and not room.in_play else {},
     )
 
 

@@ -82,7 +82,7 @@ def _take_pieces(round: Round) -> tuple[JournalPart | Keyframe, ...]:
 
 def _finish(room: Room, round: Round, outcome: events.Outcome) -> FinishedRound:
     results = round.game.results()
-    room.count_result(outcome, [result.rank for result in results])
+    room.count_result(outcome, results)
     players = [
         events.Entrant(
             seat, each.id, each.name, each.tag, each.bot, each.colour or SEAT_COLOURS[seat], *result

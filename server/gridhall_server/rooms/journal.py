@@ -9,11 +9,11 @@ from gridhall_shared.games.base import Move, Options
 from gridhall_shared.labels import AI_PREFIX
 
 KEYFRAME_EVERY = 500
-ARRIVED = "arrived"
+ARRIVED, DISQUALIFIED = "arrived", "disqualified"
 
 
 class SeatChange(Struct, frozen=True, omit_defaults=True):
-    """Seats that went out of a round together, or with the reason ARRIVED, came into it."""
+    """Seats that went out of a round together, unless the reason is ARRIVED or DISQUALIFIED."""
 
     seats: list[int]
     reason: str
@@ -23,11 +23,13 @@ class SeatChange(Struct, frozen=True, omit_defaults=True):
 
     def apply_to(self, game: Any) -> None:
         """Make the change."""
-        if self.reason != ARRIVED:
+        if self.reason == ARRIVED:
+            for seat in self.seats:
+                game.arrive(seat, seat in self.people, seat in self.returning)
+        elif self.reason == DISQUALIFIED:
+            game.disqualify(self.seats)
+        else:
             game.forfeit(self.seats, self.reason)
-            return
-        for seat in self.seats:
-            game.arrive(seat, seat in self.people, seat in self.returning)
 
 
 class JournalEntry(Struct, array_like=True, omit_defaults=True, gc=False):

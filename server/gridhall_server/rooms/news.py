@@ -117,6 +117,8 @@ def _change(was: Person | None, person: Person, room: events.Room) -> events.New
     if was.connected and not person.connected:
         if room.phase in ("waiting", "over") and not (room.public or room.quick or person.bot):
             return _about(person, "dropped", "is away")
+        if room.phase == "playing" and room.clock_ms is not None and room.clock_ms < (person.grace_ms or 0):
+            return _about(person, "dropped", "has lost the connection")
         grace = counted(round((person.grace_ms or 0) / 1000), "second")
         return _about(person, "dropped", f"has lost the connection, and has {grace} to come back")
     if person.connected and not was.connected:

@@ -1,5 +1,6 @@
 """How a room changes: people come and go, and one round follows another."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from hashlib import blake2b
 from typing import Self
@@ -14,6 +15,7 @@ from gridhall_server.rooms.seats import MAX_UNSEATED, Seating
 from gridhall_server.rooms.state import RoomState
 from gridhall_shared import events
 from gridhall_shared.errors import Refusal
+from gridhall_shared.rules.base import Result
 from gridhall_shared.text import REMOVED_NAME, counted
 
 # More snapshots than a room can show between two saves, so `seq` never falls after a recovery.
@@ -61,7 +63,7 @@ class Room(RoomState):
         is_newcomer = person.id not in self.seating.past_wins
         if self.is_for_strangers and len(others) == 1 and is_newcomer and not self.locked:
             # The tally was against somebody who has gone.
-            others[0].wins, self.draws, self.seating.past_wins = 0, 0, {}
+            others[0].wins, self.draws, self.points, self.seating.past_wins = 0, 0, {}, {}
         if (host := self.seating.find(self.seating.host_id)) and not host.is_connected:
             self.came_meanwhile = [*dict.fromkeys([*self.came_meanwhile, person.id])][-MAX_UNSEATED:]
         self.changed = True
@@ -149,6 +151,8 @@ class Room(RoomState):
         is_empty = not self.seating.members()
         self.closed |= is_empty and not (self.is_watched and self.has_host)
         if self.round:
+            if reason == "kicked":
+                self.round.disqualify(players)
             self.round.forfeit(seats, "left")
             if is_empty:
                 self.round.forfeit(range(len(self.round.players)), "left")
@@ -199,14 +203,19 @@ class Room(RoomState):
         self.round.unready = unready
         self.pause_for_drops()
 
-    def count_result(self, outcome: events.Outcome, ranks: Sequence[int]) -> None:
+    def count_result(self, outcome: events.Outcome, results: Sequence[Result]) -> None:
         """Add the round that has just ended to the tally, and work out who gives way to the line."""
         self.recorded = self.rounds
         if outcome.winner is None:
             self.draws += not outcome.is_void
         elif winner := self.seating.seats[outcome.winner]:
             winner.wins += 1
-        self.seating.plan_rotation(ranks, outcome.winner)
+        if self.round and self.is_open:
+            points = Counter(self.points)
+            points.update({each.id: got.score for each, got in zip(self.round.players, results, strict=True)})
+            known = {*self.seating.past_wins, *self.players, *(each.id for each in self.round.players)}
+            self.points = {player: total for player, total in points.items() if player in known}
+        self.seating.plan_rotation([result.rank for result in results], outcome.winner)
         absent = set(self.round.unready) - set(self.round.moved) if self.round else set()
         idlers.note_missed(self.seating, absent)
         self.rotation_due = bool(self.seating.unseated or absent)

@@ -41,6 +41,8 @@ class RoomState(Struct, omit_defaults=True):
     rounds: int = 0
     recorded: int = 0
     draws: int = 0
+    # What each player has scored in all the rounds with open seats.
+    points: dict[str, int] = {}
     seq: int = 0
     closed: bool = False
     # Whether its player is offered a quick match when somebody else wants one, and whether somebody does.

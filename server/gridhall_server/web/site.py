@@ -137,11 +137,12 @@ class Site:
             lambda: self._assets.page(values | {"facts": facts, "address": address})
         )
         response = send(request, page, status=status)
-        # For our own clients, which read these two with a HEAD request.
+        # For our own clients, which read these with a HEAD request.
         if public:
             response.headers["Gridhall-Address"] = quote(public, safe="/:[]%")
         if "code" in values:
             response.headers["Gridhall-Ways-In"] = " ".join(values["ways_in"]) or "none"
+            response.headers["Gridhall-Asks-Name"] = "yes" if values["asks_name"] else "no"
         # In a cluster, the page may need any node. Older browsers don't take 'self' to cover sockets.
         host = urlsplit(own).netloc
         sockets = (

@@ -65,6 +65,7 @@ class Room(BaseEvent):
     `acting_host` has the host's powers, and is another person while the host is not connected.
     In `starts_ms` the round begins, whoever is ready. A `seeking` room has an `offer` while somebody else
     wants a quick match. A round with `open_seats` can be joined at any time. `play_now` made this room.
+    Between such rounds, `points` has each player's total from all of them.
     """
 
     code: str
@@ -101,6 +102,7 @@ class Room(BaseEvent):
     offer: bool = False
     open_seats: bool = False
     play_now: bool = False
+    points: dict[str, Number] = {}
 
 
 class Outcome(Struct, frozen=True):

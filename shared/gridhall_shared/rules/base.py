@@ -114,6 +114,9 @@ class OpenGame(RealTimeGame, Protocol):
     def arrive(self, seat: int, is_person: bool, is_returning: bool) -> None:
         """Bring a player into the round. One who `is_returning` had this seat before."""
 
+    def disqualify(self, seats: Collection[int]) -> None:
+        """Take away all that `seats` have scored, whether or not they are still in the round."""
+
 
 def read_options(options: Options, kind: type[T]) -> T:
     """Check `options` against the struct `kind`. Raises a Refusal."""

@@ -188,3 +188,29 @@ async def test_after_a_crash_play_now_does_not_make_a_newcomer_wait_for_those_wh
     await newcomer.do("play_now")
     await world.wait(4000)
     assert (newcomer.code, newcomer.snapshot["phase"]) == (earlier.code, "playing")
+
+
+@pytest.mark.parametrize("has_stepped_out", [False, True])
+async def test_who_is_put_out_loses_their_points_in_the_replay_too(world, database, has_stepped_out):
+    host, guest = await begin(world, 2, max_ticks=80, seed=1, width=12, height=10, beans=32)
+    await host.do("step_out")
+    await world.wait(3000)
+    assert own(guest)["score"] > 1
+    if has_stepped_out:
+        await guest.do("step_out")
+    await host.do("kick", player=guest.id)
+    await world.wait(10_000)
+    assert host.state["snakes"][1]["score"] == 0 and host.snapshot["outcome"]["winner"] != 1
+    replay = await host.do("replay", id=host.snapshot["replay"])
+    assert max(each["state"]["snakes"][1]["score"] for each in replay["snapshots"]) > 1
+    assert replay["snapshots"][-1]["state"] == host.state
+
+
+async def test_points_add_up_over_the_rounds_and_wait_for_who_leaves(world):
+    host, guest = await begin(world, 2, ready=True, max_ticks=8, seed=1, width=12, height=10, beans=32)
+    await world.wait(1000)
+    first = [own(each)["score"] for each in (host, guest)]
+    await guest.do("leave")
+    await world.wait(11_000)
+    assert all(first) and own(host)["score"] and host.room["rounds"] == 2
+    assert host.room["points"] == {host.id: first[0] + own(host)["score"], guest.id: first[1]}

@@ -45,11 +45,11 @@ async def test_a_computer_has_its_level_in_the_room_and_in_the_records(world):
 
 async def test_computers_keep_their_numbers_when_one_is_kicked_out_of_a_round(world):
     (host,) = await world.table("snake", 1, ai=["easy", "easy", "hard"])
-    named = ["Host", "Computer 1 (Easy)", "Computer 2 (Easy)", "Computer 3 (Hard)"]
+    named = ["Host", "CPU 1 (Easy)", "CPU 2 (Easy)", "CPU 3 (Hard)"]
     assert labels(host.room["players"]) == named and not host.room["played"]
     await host.do("kick", player=host.room["players"][1]["player"])
     assert labels(host.room["played"]) == named and labels(host.room["players"])[1:] == named[2:]
-    assert news(host) == ["Computer 1 (Easy) has left."]
+    assert news(host) == ["CPU 1 (Easy) has left."]
 
 
 async def test_each_change_of_an_evening_is_told_once(world):

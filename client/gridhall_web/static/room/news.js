@@ -16,7 +16,10 @@ export function dropped(app) {
   const away = model.room?.players.find((player) => model.graceOf(player) !== null);
   if (!away || model.room?.starts_ms !== null) return "";
   app.redrawIn(500);
-  return `${isolated(away.label)} lost the connection, and has ${model.graceOf(away)} s to come back.`;
+  const seconds = model.graceOf(away) ?? 0;
+  const isClockSooner = model.snapshot?.phase === "playing" && (model.clock ?? Infinity) < seconds * 1000;
+  const prospect = isClockSooner ? "but the clock runs on" : `and has ${seconds} s to come back`;
+  return `${isolated(away.label)} lost the connection, ${prospect}.`;
 }
 
 /**

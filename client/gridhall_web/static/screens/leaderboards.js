@@ -89,10 +89,10 @@ export class LeaderboardsPage {
     const how = this.#chosen.solo ? "Play a round alone" : "Finish a quick match";
     if (!ranks.length) return h("p.note.empty", `Nobody is here yet. ${how} to be the first.`);
     const rows = ranks.map(({ rank, player, label, value, rounds, wins }) => {
-      const record = `${counted(wins, "win")} in ${counted(rounds, "round")}`;
+      const record = !this.#chosen.solo && `${counted(wins, "win")} in ${counted(rounds, "round")}`;
       const content = [
         h("span.rank", { "data-rank": rank }, rank),
-        h("span.grow", h("strong", h("bdi", label)), h("span.note", record)),
+        h("span.grow", h("strong", h("bdi", label)), record && h("span.note", record)),
         h("span.figure", value.toLocaleString("en")),
       ];
       const mine = player === app.model.me?.player;

@@ -2,7 +2,7 @@
 
 import { facts } from "../facts.js";
 import { portrait } from "../games/snake/portrait.js";
-import { save, saved } from "../storage.js";
+import { ROOT, save, saved } from "../storage.js";
 import { h } from "../ui/dom.js";
 import { field, form } from "../ui/widgets.js";
 import { deviceButtons } from "./devices.js";
@@ -22,6 +22,15 @@ function changeProfile(app, change) {
 function nameField() {
   const look = { maxlength: facts.name_length, required: true, pattern: ".*\\S.*", autocomplete: "nickname" };
   return field("Your name", { name: "name", value: saved.name ?? "", ...look });
+}
+
+/**
+ * Whether the invitation to this code would ask for none, as where names are generated.
+ * @param {string} code
+ */
+export async function needsNoName(code) {
+  const answer = await fetch(`${ROOT}r/${code}`, { method: "HEAD" }).catch(() => null);
+  return answer?.headers.get("Gridhall-Asks-Name") === "no";
 }
 
 /**

@@ -94,6 +94,7 @@ export class ReplayPage {
     const players = [];
     for (const each of round.players) players[each.seat] = { name: each.label, colour: each.colour };
     const snapshot = this.#shown;
+    const sides = snapshot && game.sides?.(snapshot);
     const result = snapshot?.outcome && ending(round, (seat) => players[seat]?.name ?? "");
     const last = this.#frames.count - 1;
     const oninput = (/** @type {{target: HTMLInputElement}} */ event) =>
@@ -105,6 +106,11 @@ export class ReplayPage {
       result
         ? headline(result, names)
         : h("h2.clip", names.length > MOST_NAMED ? counted(names.length, "player") : listed(names)),
+      sides &&
+        h(
+          "p.note.sides",
+          sides.map((side, seat) => h("span.clip", `${side}: `, h("bdi", players[seat]?.name))),
+        ),
       snapshot && leaders(game, snapshot, players),
       h(
         "div.board",

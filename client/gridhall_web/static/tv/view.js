@@ -79,13 +79,12 @@ function round(model, room, snapshot) {
     rank: place,
     points: score,
   }));
-  const scores = new Map(places.map(({ seat, score }) => [seated.get(seat)?.player, score]));
   const mover = unit ? undefined : places.find(({ isActive }) => isActive)?.seat;
   // Without scores, the last position says more than a podium would.
   const hasPodium = snapshot.outcome && unit;
   return [
     hasPodium
-      ? h("section.finale", podium(lines, unit), tally(room, scores, unit))
+      ? h("section.finale", podium(lines, unit), tally(room))
       : h("div.board", game.board({ snapshot, players, showNames: true })),
     h("section.panel.time", headline(model, snapshot, game.msLeft?.(snapshot) ?? model.clock, mover)),
     h("section.panel.side", h("ol.leaders", { "aria-label": "Leaders" }, leaders), !unit && tally(room)),
@@ -113,29 +112,30 @@ function headline(model, { outcome, phase, round }, left, mover) {
 }
 
 /**
- * Everybody's wins in this room, beside any scores of the last round.
+ * Everybody's wins in this room. Few of a crowd ever win, so a free-for-all goes by the points of all its rounds.
  * @param {Room} room
- * @param {Map<string | undefined, number | undefined>} scores By player.
  */
-function tally({ players, watchers, rounds }, scores = new Map(), unit = "") {
-  const people = [...players, ...watchers.filter((each) => each.in_line || each.wins)];
-  const scoreOf = (/** @type {{player: string}} */ { player }) => scores.get(player) ?? 0;
+function tally({ players, watchers, points }) {
+  const pointsOf = (/** @type {{player: string}} */ { player }) => points[player] ?? 0;
+  const people = [...players, ...watchers.filter((each) => each.in_line || each.wins || pointsOf(each))];
+  const hasPoints = people.some(pointsOf);
   const rows = people
-    .sort((first, second) => second.wins - first.wins || scoreOf(second) - scoreOf(first))
+    .sort((first, second) => pointsOf(second) - pointsOf(first) || second.wins - first.wins)
     .slice(0, MOST_IN_TALLY)
     .map(({ player, label, wins }) =>
       h(
         "li",
         { key: player },
         h("bdi.clip", label),
-        (wins > 0 || (rounds > 0 && !unit)) && h("strong.warning", icon("cup", "wins"), wins),
-        scores.has(player) && h("strong.note", scores.get(player)),
+        wins > 0 && h("strong.warning", icon("cup", "wins"), wins),
+        hasPoints && h("strong", pointsOf({ player })),
       ),
     );
   return h(
     "div.evening",
     { class: people.length > 12 && "many" },
-    rounds > 0 && h("h2.caption", "Wins so far", unit && `, and ${unit}s this round`),
+    (hasPoints || people.some((each) => each.wins)) &&
+      h("h2.caption", hasPoints ? "Points in all rounds so far" : "Wins so far"),
     h("ol", rows),
     people.length > rows.length && h("p.note", `and ${people.length - rows.length} more`),
   );

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from msgspec import Struct, field
 
-from gridhall_server.rooms.journal import ARRIVED, JournalEntry, SeatChange
+from gridhall_server.rooms.journal import ARRIVED, DISQUALIFIED, JournalEntry, SeatChange
 from gridhall_server.rooms.options import RoomOptions
 from gridhall_server.rooms.people import Person
 from gridhall_shared.dice import Dice
@@ -146,6 +146,12 @@ class Round(Struct, omit_defaults=True):
         self.thinking = [seat for seat in self.thinking if seat not in leaving]
         if self.game.outcome:
             self._enter("over")
+
+    def disqualify(self, players: Collection[str]) -> None:
+        """Keep players from winning a round with open seats, where points outlast leaving."""
+        seats = [seat for seat, each in enumerate(self.players) if each.id in players]
+        if seats and self.options.has_open_seats and not self.game.outcome:
+            self._change_seats(SeatChange(seats, DISQUALIFIED))
 
     def arrive(self, seat: int, person: Person, seed: str) -> None:
         """Bring somebody into a round with open seats: in a seat that is free, or the next one."""

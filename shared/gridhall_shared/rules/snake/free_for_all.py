@@ -194,6 +194,11 @@ class FreeForAllGame(Struct, dict=True):
         if not self.outcome and all(each.has_left for each in self.entries):
             self.outcome = Outcome(None, "left")
 
+    def disqualify(self, seats: Collection[int]) -> None:
+        """Take the seats' points away."""
+        for seat in seats:
+            self.entries[seat].points = 0
+
     def view(self) -> SnakeState:
         """Return the board. `score` is the points."""
         options, bodies = self.options, [self._body(each) for each in self.entries]

@@ -75,6 +75,8 @@ export function roster(model, state, best) {
     Moves: own.score,
   };
   const full = Number(model.room?.options.hunger);
+  // A tournament's game has a room of its own, and alone there is nobody to beat.
+  const hasTally = !model.room?.tournament && state.snakes.length > 1;
   const rows = ranking(state).map(({ seat }) => {
     const snake = state.snakes[seat];
     const player = model.players.get(seat);
@@ -93,7 +95,7 @@ export function roster(model, state, best) {
           h("span.meter", { title: "Hunger", class: share < 0.25 && "low", style: { "--share": share } }),
       ),
       h("span.length", lengthOf(snake)),
-      h("span.wins", player?.wins ?? 0),
+      hasTally && h("span.wins", player?.wins ?? 0),
     );
   });
   return h(
@@ -104,7 +106,7 @@ export function roster(model, state, best) {
         "dl.figures",
         Object.entries(figures).map(([name, value]) => h("div", h("dt.caption", name), h("dd", value))),
       ),
-    h("p.caption.heads", h("span.grow", "Players"), h("span", "Length"), h("span.wins", "Wins")),
+    h("p.caption.heads", h("span.grow", "Players"), h("span", "Length"), hasTally && h("span.wins", "Wins")),
     h("ol", rows),
   );
 }

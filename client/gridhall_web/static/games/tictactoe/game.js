@@ -13,6 +13,7 @@ export const ticTacToe = {
   review: (app, id) => new ReviewPage(app, id),
   badge: (seat, _, options) => icon((options.mark === "X") === (seat === 0) ? "X" : "O"),
   board: ({ snapshot }) => paper(stateOf(snapshot)),
+  sides: (snapshot) => stateOf(snapshot).marks,
   frameMs: () => 900,
   standing(snapshot) {
     const { marks, turn } = stateOf(snapshot);

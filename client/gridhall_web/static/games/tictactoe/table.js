@@ -91,7 +91,7 @@ export class TicTacToeTable {
     if (model.room && (outcome || model.room.phase !== "over")) this.#tally = model.room;
     const step = () => app.send({ type: "step" });
     const resign = () => askToResign(app);
-    const draws = h("p.note.draws", `Draws: ${this.#tally.draws}`);
+    const draws = h("p.note.draws", this.#tally.draws > 0 && `Draws: ${this.#tally.draws}`);
     return {
       stage: [this.#headline(state, outcome), paper(state, this.#places(state.board))],
       players: h(
@@ -216,7 +216,8 @@ export class TicTacToeTable {
         h("span.note.clip", note),
         hasMeter && h("span.meter", { class: share < 0.25 && "low", style: { "--share": share } }),
       ),
-      h("p.tally", h("span.figure", wins), h("small.note", wins === 1 ? "win" : "wins")),
+      !this.#tally.tournament &&
+        h("p.tally", h("span.figure", wins), h("small.note", wins === 1 ? "win" : "wins")),
     );
   }
 }
