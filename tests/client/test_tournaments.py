@@ -90,6 +90,7 @@ async def test_a_window_and_a_terminal_follow_a_league_that_waits_and_ends_in_a_
         await teacher.sees("Press Start")
         code = teacher.model.tournament.code
         await teacher.use("Play too")
+        await teacher.use("Play too")
         async with Terminal(server.address, mode="join", room=code, name="Red") as red:
             await red.answer("You have entered", "/break")
             await red.sees("You are on a break.")

@@ -122,6 +122,7 @@ async def test_a_phone_in_another_town_plays_by_the_link(service):
 
         await host.use("Internet")
         await host.use("Stop")
+        await host.use("Stop")
         await ends(service.tunnels[1])
         await host.sees("not on the internet")
         await host.until(lambda: str(host.app.view.address) == "10.7.0.5")

@@ -86,7 +86,9 @@ async def test_a_generated_name_is_not_asked_for_and_a_league_outlives_a_crash(v
         code = (await organiser.expect("tournament"))["code"]
         await tab.page.goto(link(server.url, f"r/{code}"))
         assert not await tab.page.get_by_label("Your name").count()
-        await tab.press("Enter")
+        await tab.page.goto(link(server.url))
+        await tab.page.get_by_label("Room code").fill(code)
+        await tab.press("Join")
         await tab.sees("You are in.")
         await rival.send("join", code=code)
         await rival.expect("tournament")

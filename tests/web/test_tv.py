@@ -91,3 +91,19 @@ async def test_two_screens_share_a_browser_and_a_wrong_code_is_explained(server,
     await second.until(lambda: (second.latest("room") or {}).get("watcher_count") == 2)
     await second.page.goto(link(server.url, "tv/CFG347"))
     await second.sees("no room")
+
+
+async def test_it_asks_for_a_servers_password_and_shows_a_tournaments_projector(visitors):
+    async with serve("--password", "sesame") as server:
+        organiser = await server.client("Teacher", password="sesame")
+        await organiser.send("create_tournament", game="tictactoe", name="Class 7b")
+        code = (await organiser.expect("tournament"))["code"]
+        tv = await visitors.open({"viewport": SIZES[0]})
+        await tv.page.goto(link(server.url, f"tv/{code}"))
+        await tv.page.get_by_label("Password").last.fill("sesame")
+        await tv.press("Enter")
+        await (await server.client("Heron", password="sesame")).send("join", code=code)
+        await tv.sees("Heron")
+        await tv.page.reload()
+        await tv.sees("Heron")
+        await expect(tv.page.locator(".qr")).to_be_in_viewport(ratio=1)

@@ -3,7 +3,7 @@
 import threading
 import webbrowser
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -15,10 +15,11 @@ from pygame.event import Event
 from gridhall_client.session.address import Address
 from gridhall_client.session.attention import Attention
 from gridhall_client.session.model import Model
+from gridhall_client.session.pending import Entry, Repeatable
 from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window import file_tasks, intents, leaving
 from gridhall_client.window.devices import clipboard
-from gridhall_client.window.devices.keyboard import latin
+from gridhall_client.window.devices.keyboard import ENTER, latin
 from gridhall_client.window.devices.sound import Speaker
 from gridhall_client.window.drawing import Box, Canvas, Units
 from gridhall_client.window.drawing.text import system_fonts
@@ -27,10 +28,11 @@ from gridhall_client.window.intents import Intent, Notify, Remember, Sound
 from gridhall_client.window.menus.connecting import Connecting
 from gridhall_client.window.menus.front import Front
 from gridhall_client.window.menus.internet import Internet
+from gridhall_client.window.menus.name import AskName
 from gridhall_client.window.network import Network
 from gridhall_client.window.reactions import react, sharing_changed
 from gridhall_client.window.scene_stack import SceneStack
-from gridhall_client.window.ui.scene import ENTER, OVERHANG, Go, Scene
+from gridhall_client.window.ui.scene import OVERHANG, Go, Scene
 from gridhall_client.window.ui.toast import Toast
 from gridhall_client.window.view import View
 from gridhall_shared import events
@@ -110,6 +112,8 @@ class App:
             if isinstance(update, events.Renamed | events.Removed):
                 self._stack.rename(update)
             self.perform(react(update, self.scene, self.view))
+        if isinstance(self.scene, AskName) and self.network.needs_no_name(self.scene.connect):
+            self.perform([intents.Back(), self.scene.connect])
         view = self.view
         if self._attention.follow(view.model, now, is_hidden=not self._has_focus):
             self.perform([Sound("call")])
@@ -142,9 +146,11 @@ class App:
             self._update_scenes()
         elif event.type == pygame.DROPFILE and not self._stack.room:
             self._run_in_worker(partial(file_tasks.open_file, Path(event.file)))
-        else:
+        elif not self._is_stray(event):
             event = latin(event)
-            self.perform(self._shortcut(event) or self.scene.handle(event, self.view))
+            self.perform(
+                self._shortcut(event) or _minding_link(self.scene.handle(event, self.view), self.view)
+            )
             self._update_scenes()
 
     def draw(
@@ -200,7 +206,7 @@ class App:
                 case intents.Send(request, seat) if sessions:
                     sessions.send(request, seat)
                 case intents.Leave(confirmed=False):
-                    self.perform([leaving.leave(self.scene, self.view)])
+                    self.perform([leaving.leave(self.view)])
                 case intents.Leave() if sessions:
                     sessions.leave()
                 case _:
@@ -250,6 +256,10 @@ class App:
 
         self._worker.submit(run)
 
+    def _is_stray(self, event: Event) -> bool:
+        in_field = event.type == pygame.KEYDOWN and self.scene.field(self.view) is not None
+        return self._view.guard.is_stray(event, in_field, self._view.now)
+
     def _shortcut(self, event: Event) -> list[Intent]:
         if event.type != pygame.KEYDOWN:
             return []
@@ -280,6 +290,18 @@ class App:
             before = self.scene
             self.perform(before.update(self.view))
         self.network.browse(self.scene.browses)
+
+
+def _minding_link(wanted: Sequence[Intent], view: View) -> Sequence[Intent]:
+    """Without a link, a request is refused or waits. A form then stays as it is, or the wait is announced."""
+    if view.model.link.state != "reconnecting":
+        return wanted
+    sent = [each.request for each in wanted if isinstance(each, intents.Send)]
+    if not all(isinstance(each, Repeatable) for each in sent):
+        return [each for each in wanted if each != intents.Back()]
+    if any(isinstance(each, Entry) for each in sent):
+        return [*wanted, Notify("That will be done as soon as the connection is back.")]
+    return wanted
 
 
 def _parts(screen: Box, moving: Box, section: int | None) -> list[Box]:

@@ -1,7 +1,7 @@
 """The questions before closing the window or leaving a tournament, when that costs something."""
 
 from gridhall_client.window.intents import Intent, Leave, Quit, Send
-from gridhall_client.window.tournament.words import games_left
+from gridhall_client.window.tournament.words import games_left, is_open
 from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.view import View
@@ -13,14 +13,14 @@ FORFEIT = "If the league ends before you are back, you forfeit your unplayed gam
 def close_window(scene: Scene, view: View) -> list[Intent]:
     """Return what the close button does. Using it a second time answers its question."""
     cost, room = _cost_of_closing(view), view.model.room
-    if not cost or (isinstance(scene, Confirm) and Quit() in scene.answers.values()):
+    if not cost or (isinstance(scene, Confirm) and [Quit()] in scene.answers.values()):
         return [Quit()]
     pauses = bool(room and room.can_pause and view.seats) and view.model.phase in ("countdown", "playing")
-    question = Confirm(scene, "Close Gridhall?", cost, {"Close the window": Quit()})
+    question = Confirm("Close Gridhall?", cost, {"Close the window": [Quit()]})
     return [Go(question), Send(requests.Pause())] if pauses else [Go(question)]
 
 
-def leave(scene: Scene, view: View) -> Intent:
+def leave(view: View) -> Intent:
     """Return what a Leave or Quit button does."""
     tournament = view.model.tournament
     if tournament is None or tournament.phase == "over" or not (tournament.you or view.model.is_organiser):
@@ -33,7 +33,7 @@ def leave(scene: Scene, view: View) -> Intent:
         words = f"A game in play counts as lost. Your points stay, and {tournament.code} brings you back."
     if _has_league_games(view):
         words += f" {FORFEIT}"
-    return Go(Confirm(scene, "Leave the tournament?", words, {"Leave it": Leave(confirmed=True)}))
+    return Go(Confirm("Leave the tournament?", words, {"Leave it": [Leave(confirmed=True)]}, applies=is_open))
 
 
 def _has_league_games(view: View) -> bool:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import TypeVar
 
 from gridhall_client.session.address import Address, BadAddress, parse_address
@@ -12,8 +13,9 @@ from gridhall_client.session.local_server import LocalServer, interrupted_hostin
 from gridhall_client.session.net import pages
 from gridhall_client.session.storage.identity import has_seat
 from gridhall_client.session.storage.settings import Settings
-from gridhall_client.window.intents import Server
+from gridhall_client.window.intents import Connect, Server
 from gridhall_client.window.sessions import Sessions
+from gridhall_shared.requests import Join
 from gridhall_shared.sharing import MakeOwner, Order, Status
 
 T = TypeVar("T")
@@ -50,6 +52,7 @@ class Network:
         self._password = password
         self._local: LocalServer | None = None
         self._for_others: dict[Address, Address | None] = {}
+        self._nameless: dict[Address, bool] = {}
         self._open_rooms: dict[Address, bool] = {}
         self._checked: object = None
         self._friends: list[Address] | None = None
@@ -137,6 +140,16 @@ class Network:
             self._checked = due
             self._look_up(pages.is_open, invite, self._open_rooms)
         return invite if self._open_rooms.get(invite) else None
+
+    def needs_no_name(self, target: Connect) -> bool:
+        """Say whether a server has told us that it wants no name for what we are going to join."""
+        if not (isinstance(target.server, Address) and isinstance(target.request, Join)):
+            return False
+        invite = replace(target.server, code=target.request.code)
+        if invite not in self._nameless:
+            self._nameless[invite] = False
+            self._look_up(pages.needs_no_name, invite, self._nameless)
+        return self._nameless[invite]
 
     def forget_rooms(self) -> None:
         """Discard the checks so far, so that the next `open_room` makes a new one."""

@@ -8,6 +8,7 @@ from gridhall_client.window.room.overview import Overview
 from gridhall_client.window.room.scene import RoomScene
 from gridhall_client.window.sessions import Sessions
 from gridhall_client.window.tournament.scene import TournamentScene
+from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.view import View
 from gridhall_shared import events
@@ -31,6 +32,8 @@ class SceneStack:
         """Show a scene over the top one, or `instead` of it."""
         if instead:
             self._scenes.pop()
+        if isinstance(scene, Confirm):
+            scene.below = self.top
         self._scenes.append(scene)
 
     def pop(self) -> None:
@@ -71,12 +74,25 @@ class SceneStack:
         key = (room.code, room.game, snapshot.round if snapshot else None) if room else None
         if key == old_key:
             return
+        questions = self._take_questions()
+        typed_in = next((each for each in reversed(self._scenes) if isinstance(each, RoomScene)), None)
         at = self._scenes.index(before) if before else len(self._scenes)
         self._scenes, above = self._scenes[:at], self._scenes[at + 1 :]
         self._room_key, self.room = key, None
         if room:
             self.room = scene_for(snapshot.state) if snapshot else Overview()
-            self.room.take_over(before)
+            self.room.take_over(typed_in)
             # Scenes above, such as the options, stay open until a round begins or the room changes.
             is_same_wait = old_key is not None and old_key[0] == room.code and snapshot is None
             self._scenes += [self.room, *(above if is_same_wait else ())]
+        elif self._tournament and isinstance(self.top, RoomScene):
+            self.top.take_over(typed_in)
+        if self._tournament or (room and old_key and old_key[0] == room.code):
+            for question in questions:
+                self.push(question)
+
+    def _take_questions(self) -> list[Scene]:
+        questions: list[Scene] = []
+        while isinstance(self.top, Confirm):
+            questions.insert(0, self._scenes.pop())
+        return questions

@@ -10,6 +10,7 @@ from gridhall_client.session.storage.settings import Settings
 from gridhall_client.window.drawing import Box, Point, Units
 from gridhall_client.window.games.adapter import GameAdapter
 from gridhall_client.window.intents import Server
+from gridhall_client.window.ui.guard import Guard
 from gridhall_shared.sharing import Status
 
 
@@ -38,6 +39,7 @@ class View:
     keyboard: bool = False
     last_room: Address | None = None
     shown_at: float = 0
+    guard: Guard = field(default_factory=Guard)
     # Whether a question lies over the scene.
     is_covered: bool = False
 

@@ -30,9 +30,7 @@ async def test_three_friends_play_winner_stays_on_and_change_the_game(server_add
                 blue.type("/game snake")
                 await blue.sees("can't do that")
                 red.type("/who")
-                await red.sees(
-                    "Red has a seat, 1 win, host.\nGreen has a seat, 0 wins.\nBlue is in line, 0 wins."
-                )
+                await red.sees("Red has a seat, 1 win, host.\nGreen has a seat.\nBlue is in line.")
                 red.type("/game Snake")
                 await blue.answer(f"{READY} for Snake", "")
                 await green.sees("The game is now Snake.")

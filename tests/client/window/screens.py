@@ -64,6 +64,7 @@ def play(stage):
 def setup_snake(stage):
     play(stage)
     stage.click("Against the computer")
+    stage.click("Colour")
     stage.type("Light Blue")
 
 
@@ -71,6 +72,7 @@ def setup_snake(stage):
 def setup_alone(stage):
     play(stage)
     stage.click("Snake alone")
+    stage.click("Colour")
     stage.type("gren")
 
 

@@ -63,7 +63,13 @@ class Player:
         self.now, self.sounds = now, []
         self.app = App(settings or Settings(), now)
         self.app._speaker.play = self.sounds.append
+        # So that no test waits before each press, this player sees a new screen at once.
+        self.app.view.guard.is_new = lambda *_, **__: False
         self.resize(size)
+
+    def hurry(self):
+        """From now on, a press counts only for what has been drawn for long enough."""
+        del self.app.view.guard.is_new
 
     def __enter__(self):
         return self
@@ -127,12 +133,13 @@ class Stage(Player):
 
     def __init__(self, size=(1280, 720), settings=None):
         self.sessions = []
-        self.open_rooms, self._patches = set(), ExitStack()
+        self.open_rooms, self.nameless, self._patches = set(), set(), ExitStack()
         # The addresses of these tests are made up, so nothing may be asked of them.
         for name, stand_in in {
             "sessions.BackgroundSession": self._connect,
             "network._QueuedServer": ScriptedServer,
             "network.pages.is_open": lambda invite: invite.code in self.open_rooms,
+            "network.pages.needs_no_name": lambda invite: invite.code in self.nameless,
             "network.pages.address_for_others": lambda server: None,
             "app.webbrowser.open": lambda link: True,
             "network.threading": SimpleNamespace(Thread=lambda target, **_: SimpleNamespace(start=target)),

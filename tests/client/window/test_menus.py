@@ -39,7 +39,9 @@ def test_three_presses_of_enter_start_a_game(stage):
 )
 def test_a_typed_colour_is_previewed_and_sent(stage, typed, colour):
     stage.press("return", "return")
-    assert not shows(stage, pygame.Color(colour))
+    stage.type("Anna")
+    assert not shows(stage, pygame.Color(colour)) and "is not a colour" not in stage.read()
+    stage.click("Colour")
     stage.type(typed)
     assert shows(stage, pygame.Color(colour))
     stage.press("return")
@@ -192,7 +194,9 @@ def test_somebody_who_gave_no_name_is_not_asked_again():
 @pytest.mark.parametrize("colour", ["", "teal"])
 def test_arrows_lead_from_the_colour_box_to_the_other_game(colour):
     with Stage(settings=Settings(colour=colour)) as stage:
-        stage.press("return", "return", *["left"] * (1 + bool(colour)), *["up"] * 3)
+        stage.press("return", "return")
+        stage.click("Colour")
+        stage.press("home", "left", *["up"] * 3)
         assert stage.app.scene.focus == "Game: Tic Tac Toe"
 
 

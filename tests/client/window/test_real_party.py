@@ -115,6 +115,7 @@ async def test_a_lesson_from_creating_a_tournament_to_its_csv(tmp_path, monkeypa
         await teacher.use("Start")
         await zoe.until(lambda: zoe.board)
         await bo.use("Resign")
+        await bo.use("Resign")
         await zoe.sees("You win!")
         await zoe.sees("You finished 1st of 2")
         await teacher.use("Save standings as CSV")

@@ -64,6 +64,7 @@ async def test_two_windows_of_one_home_meet_in_a_quick_match_and_chat(address):
             mover.press(key)
         await second.until(lambda: second.board.count(".") == 7)
         await second.use("Resign")
+        await second.use("Resign")
         await first.sees("You win!")
         for name in ("Quit", "Leaderboards", "Game: Tic Tac Toe", f"Player {second.model.me.player}"):
             await first.use(name)

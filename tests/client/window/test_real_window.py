@@ -33,8 +33,12 @@ async def test_a_real_window_plays_a_real_server_by_clicks_and_keys(stage):
             screen.xdotool("key", "Return")
             assert [each["name"] for each in (await host.expect("room"))["players"]] == ["Heron", "Otter"]
             await asyncio.to_thread(screen.wait_for, (places[0][0], places[0][1] - 50), theme.PAPER)
-            screen.click(places[0])
-            await host.expect("snapshot", state={"board": "X........"})
+            # A board ignores clicks for its first moment.
+            placed = asyncio.ensure_future(host.expect("snapshot", state={"board": "X........"}))
+            while not placed.done():
+                screen.click(places[0])
+                await asyncio.wait([placed], timeout=0.3)
+            await placed
             await host.send("place", row=1, col=0)
             await host.expect("snapshot", state={"turn": 1})
             screen.xdotool("key", "8")

@@ -166,6 +166,7 @@ def test_being_kicked_returns_to_the_lobby_from_wherever_we_are(stage):
 def test_quit_works_while_the_link_is_down(stage):
     screens.reconnecting(stage)
     stage.click("Quit")
+    stage.click("Leave")
     assert stage.scene == "Lobby"
 
 
@@ -199,7 +200,9 @@ def test_escape_does_not_stop_a_server_that_friends_are_on(stage):
     stage.welcome()
     stage.press("escape", "escape")
     assert (stage.scene, stage.session.closed) == ("Lobby", False)
-    stage.press("return")
+    stage.click("Stop")
+    assert "Stop your server?" in stage.read() and not stage.session.closed
+    stage.click("Stop")
     assert stage.scene == "Front"
 
 

@@ -125,6 +125,8 @@ def test_the_other_players_wish_for_a_rematch_shows(stage):
 
 def test_a_game_can_be_stopped_at_any_time(game):
     game.click("Resign")
+    assert "You lose it to Computer (Normal)." in game.read() and game.sent() == []
+    game.click("Resign")
     game.click("Quit")
     assert game.sent() == [requests.Resign(), requests.Leave()]
     assert game.scene == "Front"

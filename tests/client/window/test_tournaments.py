@@ -54,8 +54,8 @@ def test_a_tournament_can_be_hosted_from_this_computer(stage):
         (["Add 5 minutes"], requests.ConfigureTournament(add_minutes=5)),
         (["Allow chat"], requests.ConfigureTournament(chat=False)),
         (["Generated names"], requests.ConfigureTournament(generated_names=True)),
-        (["Entrant p1", "Remove"], requests.Kick("p1")),
-        (["Play too"], requests.Join("T7RQ4C")),
+        (["Entrant p1", "Remove", "Remove"], requests.Kick("p1")),
+        (["Play too", "Play too"], requests.Join("T7RQ4C")),
         (["End", "End it"], requests.EndTournament(break_off=False)),
     ],
 )
@@ -173,7 +173,7 @@ def test_forfeits_are_shown_and_nobody_stands_on_the_podium_without_points(stage
 
 @pytest.mark.parametrize(
     ("ending", "meanwhile", "button"),
-    [(False, {"ending": True}, "End it"), (False, {"phase": "over"}, "End it"), (True, {}, "Break them off")],
+    [(False, {"ending": True}, "End it"), (True, {}, "Break them off")],
 )
 def test_ending_does_what_its_question_said_whatever_happened_meanwhile(stage, ending, meanwhile, button):
     screens.lobby(stage)

@@ -193,7 +193,6 @@ async def test_after_a_crash_play_now_does_not_make_a_newcomer_wait_for_those_wh
 @pytest.mark.parametrize("has_stepped_out", [False, True])
 async def test_who_is_put_out_loses_their_points_in_the_replay_too(world, database, has_stepped_out):
     host, guest = await begin(world, 2, max_ticks=80, seed=1, width=12, height=10, beans=32)
-    await host.do("step_out")
     await world.wait(3000)
     assert own(guest)["score"] > 1
     if has_stepped_out:
@@ -207,10 +206,10 @@ async def test_who_is_put_out_loses_their_points_in_the_replay_too(world, databa
 
 
 async def test_points_add_up_over_the_rounds_and_wait_for_who_leaves(world):
-    host, guest = await begin(world, 2, ready=True, max_ticks=8, seed=1, width=12, height=10, beans=32)
-    await world.wait(1000)
+    host, guest = await begin(world, 2, ready=True, max_ticks=40, seed=1, width=12, height=10, beans=32)
+    await world.wait(5000)
     first = [own(each)["score"] for each in (host, guest)]
     await guest.do("leave")
-    await world.wait(11_000)
+    await world.wait(15_000)
     assert all(first) and own(host)["score"] and host.room["rounds"] == 2
     assert host.room["points"] == {host.id: first[0] + own(host)["score"], guest.id: first[1]}

@@ -22,6 +22,11 @@ def is_open(invite: Address) -> bool:
     return ways_in not in (None, "none")
 
 
+def needs_no_name(invite: Address) -> bool:
+    """Whether the page of an invite link asks for no name, as where names are generated. It blocks."""
+    return asyncio.run(_header(invite, invite.invite(invite.code or ""), "Gridhall-Asks-Name")) == "no"
+
+
 async def _header(server: Address, url: str, name: str) -> str | None:
     # Imported here, so that a menu can be drawn before these have loaded.
     from aiohttp import ClientError

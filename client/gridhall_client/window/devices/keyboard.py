@@ -3,6 +3,9 @@
 import pygame
 from pygame.event import Event
 
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+ARROWS = {pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1), pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0)}
+
 
 def latin(event: Event) -> Event:
     """Name a key such as м by the Latin letter in its place, so that Ctrl+V and T work on any layout."""

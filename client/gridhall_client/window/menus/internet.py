@@ -7,10 +7,11 @@ from gridhall_client.session.address import BadAddress, parse_public_address
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.qr import draw_qr
 from gridhall_client.window.intents import Copy, Intent, Notify, Share, Sound
+from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.field import Editor, Field
 from gridhall_client.window.ui.invitation import INVITE
 from gridhall_client.window.ui.page import caption, content, heading
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Action, Button, Label, Meter, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared.sharing import CAUTION, Order
@@ -112,4 +113,7 @@ def _buttons(view: View, use_typed: Action) -> list[tuple[str, Action | None]]:
             return [("Try again", again), ("Cancel", STOP)]
         case "dropped":
             return [("Try again" if status.own_address else "Get a new link", again), ("Stop", STOP)]
-    return [("Copy link", Copy(link) if (link := _link(view)) else None), ("Stop", STOP)]
+    words = "The link stops working, and a new one will be different. Whoever came by it is cut off."
+    is_link_lost = status.state == "on" and not status.own_address
+    stop = Go(Confirm("Stop inviting over the internet?", words, {"Stop": [STOP]})) if is_link_lost else STOP
+    return [("Copy link", Copy(link) if (link := _link(view)) else None), ("Stop", stop)]

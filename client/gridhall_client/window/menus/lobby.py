@@ -13,6 +13,7 @@ from gridhall_client.window.menus.profile import Profile
 from gridhall_client.window.records.history import History
 from gridhall_client.window.records.leaderboards import Leaderboards
 from gridhall_client.window.tournament.new import NewTournament
+from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.field import Editor, Field
 from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
@@ -40,7 +41,7 @@ class Lobby(Scene):
     def layout(self, view: View) -> Iterator[Widget]:
         hosting = view.server == "hosting"
         title = f"Your server: {view.address}" if hosting else _name(view)
-        yield from heading(view, title, self._disconnect, "Stop" if hosting else "Back")
+        yield from heading(view, title, partial(self.escape, view), "Stop" if hosting else "Back")
         left, right = content(view).middle(1140, 620).cut_left(330, 20)
         now, quick, private, more = left.stack(60, 144, 268, 118, gap=10)
         yield Button(now, PLAY_NOW, Send(requests.PlayNow()), "primary", icon="play")
@@ -50,11 +51,10 @@ class Lobby(Scene):
         yield from self._listings.layout(right, view)
 
     def escape(self, view: View) -> Sequence[Intent]:
+        leave = [Disconnect(), Back()]
         if view.server != "hosting":
-            return self._disconnect()
-        # One Escape too many should not end everybody's games.
-        self.focus = "Stop"
-        return [Notify("Stop closes your server, and ends every game on it.", bad=True)]
+            return leave
+        return [Go(Confirm("Stop your server?", "That ends every game on it.", {"Stop": leave}))]
 
     def update(self, view: View) -> Sequence[Intent]:
         model, pager = view.model, self._listings.rooms
@@ -67,9 +67,6 @@ class Lobby(Scene):
             return []
         self._asked, self._left = pager.first, model.left
         return [Send(requests.List(pager.first, follow=True))]
-
-    def _disconnect(self) -> list[Intent]:
-        return [Disconnect(), Back()]
 
     def _private(self, box: Box, view: View) -> Iterator[Widget]:
         yield Panel(box)

@@ -26,7 +26,7 @@ class AskName(Scene):
 
     def __init__(self, connect: Connect, settings: Settings) -> None:
         super().__init__("Name")
-        self._connect = connect
+        self.connect = connect
         self._name = NameField(settings)
 
     def layout(self, view: View) -> Iterator[Widget]:
@@ -45,4 +45,4 @@ class AskName(Scene):
         return self._name.update(view.settings)
 
     def _continue(self) -> list[Intent]:
-        return [Remember({"name_asked": True}), Back(), self._connect]
+        return [Remember({"name_asked": True}), Back(), self.connect]

@@ -86,7 +86,7 @@ class NewGame(Scene):
         yield Paragraph(words, self._game.instructions.get("Controls", ""), theme.NOTE, "centre")
 
     def _choose(self, game: GameAdapter) -> None:
-        self._game, self.focus = game, "Colour" if game.info.uses_colour else "Start"
+        self._game, self.focus = game, "Start"
 
     def _pick_for(self, index: int) -> None:
         self._picking, self.focus = index, "Colour"

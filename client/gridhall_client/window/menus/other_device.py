@@ -6,8 +6,9 @@ from functools import partial
 from gridhall_client.window.drawing import theme
 from gridhall_client.window.drawing.qr import draw_qr
 from gridhall_client.window.intents import Back, Copy, Intent, Notify, OpenPage, Send
+from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.page import content, heading
-from gridhall_client.window.ui.scene import Scene
+from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import requests
@@ -60,4 +61,6 @@ class OtherDevice(Scene):
 
 def _sign_out() -> list[Intent]:
     # It cancels the link on show too.
-    return [Send(requests.SignOutOthers()), Back(), Notify("Signing your other devices out.")]
+    answer = [Send(requests.SignOutOthers()), Notify("Signing your other devices out.")]
+    words = "Each of them will need a new link to be you again."
+    return [Go(Confirm("Sign out other devices?", words, {"Sign out": answer}), instead=True)]

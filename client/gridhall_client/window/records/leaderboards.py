@@ -91,7 +91,7 @@ class Leaderboards(Scene):
         yield Label(top.inset(14, 0), "LENGTH" if solo else "RATING", theme.CAPTION, "right")
         rows = rest.lines(42, 4)[:8]
         for row, rank in zip(rows, page.ranks, strict=False):
-            yield from _line(row, rank, view.model.is_me(rank.player))
+            yield from _line(row, rank, view.model.is_me(rank.player), solo)
         shown = min(len(rows), len(page.ranks))
         yield from self._pager.buttons(pages, len(rows), shown, page.more or shown < len(page.ranks))
 
@@ -102,7 +102,7 @@ class Leaderboards(Scene):
         self._bots, self._pager = bots, Pager()
 
 
-def _line(row: Box, rank: events.Rank, is_mine: bool) -> Iterator[Widget]:
+def _line(row: Box, rank: events.Rank, is_mine: bool, solo: bool) -> Iterator[Widget]:
     fill = theme.mix(theme.WELL, theme.MINT, 0.16) if is_mine else theme.WELL
     yield Card(row, f"Player {rank.player}", lambda: [Go(History(rank.player))], fill, 10)
     place, rest = row.inset(14, 0).cut_left(50, 6)
@@ -111,5 +111,5 @@ def _line(row: Box, rank: events.Rank, is_mine: bool) -> Iterator[Widget]:
     yield Label(place, str(rank.rank), theme.Style(20, "Bold", theme.MEDALS.get(rank.rank, theme.MUTED)))
     yield Label(name, rank.label, theme.STRONG)
     wins = f"{counted(rank.wins, 'win')} in {counted(rank.rounds, 'round')}"
-    yield Label(record, wins, theme.SMALL, "right")
+    yield Label(record, "" if solo else wins, theme.SMALL, "right")
     yield Label(value, f"{rank.value:,}", theme.Style(20, "Bold"), "right")

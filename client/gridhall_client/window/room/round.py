@@ -1,10 +1,11 @@
 """What every game's screen shares: the bar above the board, a board that is not live, and leaving."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.intents import Back, Intent, Leave, Send
+from gridhall_client.window.intents import Intent, Leave, Send
 from gridhall_client.window.records.replay import Replay
 from gridhall_client.window.room.next_round import can_start_early, line_button
 from gridhall_client.window.room.options import RoomOptions
@@ -15,7 +16,7 @@ from gridhall_client.window.tournament.scene import TournamentScene
 from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.page import bar, board_area, dialog
 from gridhall_client.window.ui.scene import Go
-from gridhall_client.window.ui.widgets import Button, Label, Overlay, Widget
+from gridhall_client.window.ui.widgets import Action, Button, Label, Overlay, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
 from gridhall_shared.games import GAMES
@@ -34,7 +35,7 @@ class RoundScene(RoomScene):
 
     def side(self, box: Box, view: View) -> Iterator[Widget]:
         """Lay out the players and the buttons."""
-        yield Button(box.cut_bottom(44)[0], "Quit", Leave())
+        yield Button(box.cut_bottom(44)[0], "Quit", self.quitting(view))
 
     def still_in(self, view: View) -> list[int]:
         """Return this window's seats that are still playing the round."""
@@ -60,7 +61,27 @@ class RoundScene(RoomScene):
         return self.board(_side_and_board(view)[1], view)
 
     def escape(self, view: View) -> Sequence[Intent]:
-        return [Go(AskToStop(self, view))] if self.still_in(view) else [Leave()]
+        if not self.still_in(view):
+            return [Leave()]
+        answers: dict[str, list[Intent]] = (
+            {"Resign": [Send(requests.Resign())]} if len(view.seats) == 1 else {}
+        )
+        cost = "If you leave or resign, the round counts as lost."
+        return [self.ask("Stop this game?", cost, answers | {"Leave": [Leave()]}, view)]
+
+    def quitting(self, view: View) -> Action:
+        """Return what Quit does. It asks first on a server, unless a tournament has a question of its own."""
+        return Leave() if view.server == "private" or view.model.tournament else partial(self.escape, view)
+
+    def ask(self, title: str, words: str, answers: Mapping[str, Sequence[Intent]], view: View) -> Go:
+        """Return a question about this round, which closes once we are out of it."""
+        asked_in = room_of(view).code, snapshot_of(view).round
+
+        def applies(view: View) -> bool:
+            room, snapshot = view.model.room, view.model.snapshot
+            return bool(room and snapshot and (room.code, snapshot.round) == asked_in and self.still_in(view))
+
+        return Go(Confirm(title, words, answers, "Stay", applies))
 
     def _bar(self, view: View) -> Iterator[Widget]:
         room, snapshot = room_of(view), snapshot_of(view)
@@ -75,19 +96,6 @@ class RoundScene(RoomScene):
                 rest = rest.cut_right(130, 6)[1]
                 yield widget
         yield Label(rest.moved(0, 2), " · ".join(_notes(view)), theme.NOTE)
-
-
-class AskToStop(Confirm):
-    """What Escape asks during a round. It closes once we are out of the round."""
-
-    def __init__(self, round: RoundScene, view: View) -> None:
-        answers: dict[str, Intent] = {"Resign": Send(requests.Resign())} if len(view.seats) == 1 else {}
-        cost = "If you leave or resign, the round counts as lost."
-        super().__init__(round, "Stop this game?", cost, answers | {"Leave": Leave()}, cancel="Stay")
-        self._round = round
-
-    def update(self, view: View) -> Sequence[Intent]:
-        return super().update(view) if view.model.snapshot and self._round.still_in(view) else [Back()]
 
 
 def _side_and_board(view: View) -> tuple[Box, Box]:

@@ -1,6 +1,7 @@
 """What every screen of a room has: the room itself, and its chat."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import pygame
 from pygame.event import Event
@@ -35,8 +36,8 @@ class RoomScene(Scene):
     def take_over(self, before: "RoomScene | None") -> None:
         """Go on with the message that was being typed in the scene before this one."""
         self._draft = before._draft if before else self._draft
-        if before and before.focus == "Chat" and self._draft.text:
-            self.focus = "Chat"
+        is_typing = before and before.focus == "Chat" and not self._draft.is_empty
+        self.focus = "Chat" if is_typing else self._home
 
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
         if self.focus == "Chat" and event.key == pygame.K_ESCAPE:
@@ -70,11 +71,15 @@ class RoomScene(Scene):
             yield Paragraph(log.inset(4, 0), QUIET, theme.SMALL)
         yield from _messages(log.inset(4, 0), view)
         if has_chat(view):
-            yield Field(field, "Chat", self._say, self._draft, "Press T to chat", keeps_arrows=True)
+            yield Field(
+                field, "Chat", partial(self._say, view), self._draft, "Press T to chat", keeps_arrows=True
+            )
 
-    def _say(self) -> list[Intent]:
+    def _say(self, view: View) -> list[Intent]:
         text = self._draft.text.strip()
-        self._draft.set("")
+        # Without a link the line is refused, and stays to be sent again.
+        if view.model.link.state == "online":
+            self._draft.set("")
         if self.plays:
             self.focus = self._home
         return [Send(requests.Chat(text))] if text else []

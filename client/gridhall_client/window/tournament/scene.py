@@ -11,6 +11,7 @@ from gridhall_client.window.room.scene import RoomScene, has_chat
 from gridhall_client.window.tournament import organiser, standings, words
 from gridhall_client.window.tournament.results import Download, Games
 from gridhall_client.window.ui import invitation
+from gridhall_client.window.ui.confirm import Confirm
 from gridhall_client.window.ui.page import Pager, caption, content, heading
 from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Action, Button, Label, Panel, Paragraph, Widget
@@ -81,7 +82,7 @@ class TournamentScene(RoomScene):
             yield Button(button, name, action, "primary" if is_main else "plain")
         if view.model.is_organiser and not is_over:
             controls, box = box.cut_top(organiser.CONTROLS_HEIGHT, 12)
-            yield from organiser.controls(controls, tournament, self)
+            yield from organiser.controls(controls, tournament)
         if tournament.phase != "running":
             news = words.own_result(tournament, tournament.you) if is_over and tournament.you else ""
             note, box = box.cut_top(104 if tournament.final else 56, 4)
@@ -112,8 +113,13 @@ class TournamentScene(RoomScene):
             yield "Start", Send(requests.StartTournament()) if tournament.entrants > 1 else None, True
         if you is None or you.status == "left":
             can_enter = not tournament.ending and (you is not None or not tournament.locked)
-            name = "Play too" if view.model.is_organiser else "Enter"
-            yield name, Send(requests.Join(code)) if can_enter else None, name == "Enter"
+            enter = Send(requests.Join(code))
+            if view.model.is_organiser:
+                cost = f"You enter {tournament.name} as a player. Your games will count in the standings."
+                ask = Confirm("Play in this tournament?", cost, {"Play too": [enter]}, applies=words.is_open)
+                yield "Play too", Go(ask) if can_enter else None, False
+            else:
+                yield "Enter", enter if can_enter else None, True
         elif you.status == "break":
             yield "Come back", Send(requests.TakeBreak(on=False)), True
         elif tournament.phase == "running":

@@ -13,6 +13,11 @@ def ordinal(number: int) -> str:
     return f"{number}{suffix}"
 
 
+def is_open(view: View) -> bool:
+    """Whether we are in a tournament that is not over."""
+    return view.model.tournament is not None and view.model.tournament.phase != "over"
+
+
 def own_rank(tournament: events.Tournament) -> str:
     """Return our rank and points, if we have entered."""
     you = tournament.you

@@ -1,6 +1,6 @@
 """A question before something that can't be undone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,33 +12,39 @@ from gridhall_client.window.view import View
 
 
 class Confirm(Scene):
-    """Lies over the scene `below`. If that is a game, it goes on. `answers` are by button."""
+    """`answers` are by button. It stays for as long as it `applies`, while rounds begin and end under it."""
 
     online = True
+    # The scene that it lies over, which the stack sets. If that is a game, it goes on.
+    below: Scene
 
     def __init__(
-        self, below: Scene, title: str, words: str, answers: Mapping[str, Intent], cancel: str = "Cancel"
+        self,
+        title: str,
+        words: str,
+        answers: Mapping[str, Sequence[Intent]],
+        cancel: str = "Cancel",
+        applies: Callable[[View], bool] = lambda view: True,
     ) -> None:
         super().__init__(cancel)
-        self.answers, self._below = answers, below
+        self.answers, self._applies = answers, applies
         self._title, self._words, self._cancel = title, words, cancel
 
     def layout(self, view: View) -> Iterator[Widget]:
-        if self._below.plays:
-            yield from self._below.layout(replace(view, is_covered=True))
+        if self.below.plays:
+            yield from self.below.layout(replace(view, is_covered=True))
             yield Overlay(view.box, 200)
-        answers = [(label, partial(_answer, intent)) for label, intent in self.answers.items()]
+        answers = [(label, partial(_answer, intents)) for label, intents in self.answers.items()]
         yield from dialog(view, view.box, self._title, self._words, [(self._cancel, Back()), *answers])
 
     def update(self, view: View) -> Sequence[Intent]:
-        # The board under the question is gone once its round is.
-        if self._below.plays and view.model.snapshot is None:
+        if not self._applies(view):
             return [Back()]
-        return self._below.update(view) if self._below.plays else []
+        return self.below.update(view) if self.below.plays else []
 
     def redraw_ms(self, view: View) -> float | None:
-        return self._below.redraw_ms(view) if self._below.plays else None
+        return self.below.redraw_ms(view) if self.below.plays else None
 
 
-def _answer(intent: Intent) -> list[Intent]:
-    return [Back(), intent]
+def _answer(intents: Sequence[Intent]) -> list[Intent]:
+    return [Back(), *intents]

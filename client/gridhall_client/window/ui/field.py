@@ -36,6 +36,10 @@ class Editor:
     def selection(self) -> tuple[int, int]:
         return min(self.anchor, self.caret), max(self.anchor, self.caret)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text or self.composing)
+
     def insert(self, text: str) -> None:
         start, end = self.selection
         # The bars keep `clean` from stripping a typed space.

@@ -11,7 +11,7 @@ from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.games import GAMES
 
-_LEVEL = re.compile(r"^(Computer(?: \d)?) \(\w+\)$")
+_LEVEL = re.compile(r"^(Computer|CPU \d+) \(\w+\)$")
 
 
 def colours(players: Mapping[int, events.Player] | Mapping[int, events.Entrant]) -> list[str]:
@@ -47,7 +47,14 @@ def away_note(view: View, seat: int) -> str:
     room, left = view.model.room, view.model.grace_left(seat, view.now)
     if room is None or all(each.connected for each in room.players if each.seat == seat):
         return ""
-    return "away" if left is None or _keeps_places(view) else f"away {math.ceil(left / 1000)} s"
+    if left is None or _keeps_places(view) or _is_clock_sooner(view, left):
+        return "away"
+    return f"away {math.ceil(left / 1000)} s"
+
+
+def _is_clock_sooner(view: View, grace: float) -> bool:
+    clock = view.model.clock_left(view.now)
+    return view.model.phase == "playing" and clock is not None and clock < grace
 
 
 def _keeps_places(view: View) -> bool:
@@ -61,8 +68,13 @@ def dropped(view: View) -> str:
     if _keeps_places(view) or view.model.start_deadline:
         return ""
     for seat in view.model.grace_deadlines:
-        seconds = math.ceil((view.model.grace_left(seat, view.now) or 0) / 1000)
-        return f"{view.model.name_of(seat)} lost the connection, and has {seconds} s to come back."
+        lost, left = (
+            f"{view.model.name_of(seat)} lost the connection",
+            view.model.grace_left(seat, view.now) or 0,
+        )
+        if _is_clock_sooner(view, left):
+            return f"{lost}, but the clock runs on."
+        return f"{lost}, and has {math.ceil(left / 1000)} s to come back."
     return ""
 
 

@@ -8,6 +8,7 @@ import pygame
 from pygame.event import Event
 
 from gridhall_client.session.renaming import NameChange
+from gridhall_client.window.devices.keyboard import ARROWS, ENTER
 from gridhall_client.window.drawing import Box, Canvas, Point
 from gridhall_client.window.intents import Back, Intent, Sound
 from gridhall_client.window.ui.field import Field
@@ -19,8 +20,6 @@ from gridhall_shared.events import Error
 # An outline, a shadow or a rim lies a little outside its box.
 OVERHANG = 8
 FRAME_MS = 1000 / 60
-ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
-ARROWS = {pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1), pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0)}
 
 
 class Scene:
@@ -86,6 +85,8 @@ class Scene:
         widgets = list(self.moving_widgets(view)) if is_partial else self.widgets(view)
         controls = _usable(widgets)
         hovered, focused = _under(controls, view.pointer), self._focused(controls)
+        if not is_partial:
+            view.guard.note(self, controls, view.now)
         if not (view.keyboard or isinstance(focused, Field)):
             focused = None
         canvas.clear(around=self.moving_part(view))
@@ -108,11 +109,16 @@ class Scene:
         if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             return self._click(event, view) if event.button == pygame.BUTTON_LEFT else []
         field = self.field(view)
+        if field and self.plays and field.editor.is_empty and getattr(event, "key", None) in ARROWS:
+            # In an empty field the arrows have nothing to do, so they are the game's.
+            self.focus = field = None
         if field and (edits := field.editor.handle(event)) is not None:
             return edits
         if field and field.keeps_arrows and getattr(event, "key", None) in (pygame.K_LEFT, pygame.K_RIGHT):
             return []
         if event.type != pygame.KEYDOWN:
+            return []
+        if self._is_hasty(event, view):
             return []
         if field is None or event.key == pygame.K_ESCAPE:
             if (intents := self.press(event, view)) is not None:
@@ -120,6 +126,13 @@ class Scene:
         elif event.key == pygame.K_SPACE:
             return []
         return self._navigate(event, self.controls(view))
+
+    def _is_hasty(self, event: Event, view: View) -> bool:
+        """Whether a key would act on what has only just come. The menus at home can be hurried through."""
+        if not self.online or event.key not in (*ENTER, pygame.K_SPACE, pygame.K_ESCAPE):
+            return False
+        control = None if event.key == pygame.K_ESCAPE else self._focused(self.controls(view))
+        return not isinstance(control, Field) and view.guard.is_new(self, view.now, control)
 
     def _click(self, event: Event, view: View) -> Sequence[Intent]:
         at = view.units.point(event.pos)
@@ -137,7 +150,8 @@ class Scene:
         if control and control.acts_on_press:
             self._pressed = None
             return control.use()
-        self._pressed = control.name if control else None
+        is_seen = control and not view.guard.is_new(self, view.now, control, click=True)
+        self._pressed = control.name if control and is_seen else None
         return []
 
     def _navigate(self, event: Event, controls: list[Control]) -> Sequence[Intent]:

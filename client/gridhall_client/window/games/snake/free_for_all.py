@@ -9,8 +9,6 @@ from gridhall_client.window.games.snake.scene import SnakeScene
 from gridhall_client.window.games.snake.state import own_seats, state_of
 from gridhall_client.window.intents import Intent, Leave
 from gridhall_client.window.room.round import snapshot_of
-from gridhall_client.window.ui.confirm import Confirm
-from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Label, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared.games.base import CAUSES
@@ -29,7 +27,7 @@ class FreeForAllScene(SnakeScene):
         if not self.still_in(view):
             return [Leave()]
         words = "The round goes on. If you come back to it, you have your points."
-        return [Go(Confirm(self, "Leave this game?", words, {"Leave": Leave()}, cancel="Stay"))]
+        return [self.ask("Leave this game?", words, {"Leave": [Leave()]}, view)]
 
     def _labels(self, grid: Grid, glide: Glide, view: View) -> Iterator[Widget]:
         yield labels.small_names(grid, glide, view)

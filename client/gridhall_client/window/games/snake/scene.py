@@ -7,19 +7,19 @@ from functools import partial
 import pygame
 from pygame.event import Event
 
+from gridhall_client.window.devices.keyboard import ARROWS
 from gridhall_client.window.drawing import Box, Canvas, theme
 from gridhall_client.window.games.snake import labels, sidebar
 from gridhall_client.window.games.snake.board import Glide, Grid, SnakeBoard
 from gridhall_client.window.games.snake.motion import Motion
 from gridhall_client.window.games.snake.result import ResultCard
 from gridhall_client.window.games.snake.state import own_seats, skins_of, state_of
-from gridhall_client.window.intents import Intent, Leave, Send, Sound
+from gridhall_client.window.intents import Intent, Send, Sound
 from gridhall_client.window.room.next_round import AGAIN, next_round_note
 from gridhall_client.window.room.round import RoundScene, is_solo_on_a_server, snapshot_of
 from gridhall_client.window.room.scene import room_of
 from gridhall_client.window.ui.page import dialog
 from gridhall_client.window.ui.players import dropped
-from gridhall_client.window.ui.scene import ARROWS
 from gridhall_client.window.ui.widgets import Button, Kind, Label, Overlay, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
@@ -92,7 +92,7 @@ class SnakeScene(RoundScene):
         paused = snapshot_of(view).phase == "paused"
         label, icon = ("Resume", "play") if paused else ("Pause", "pause")
         yield Button(pause, "Pause", self._pausing(view), icon=icon, label=label)
-        yield Button(leave, "Quit", Leave())
+        yield Button(leave, "Quit", self.quitting(view))
         lit = [direction for direction, at in self._echoes.values() if view.now - at < ECHO_MS]
         for direction, index in PAD.items() if view.seats else ():
             steer = partial(self._steer, view, view.seats[0], direction) if self.still_in(view) else None
@@ -101,8 +101,6 @@ class SnakeScene(RoundScene):
             yield sidebar.PadButton(place, direction.title(), steer, kind, icon=direction)
 
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
-        if self.focus == "Chat":
-            return super().press(event, view)
         arrow, letter = ARROW_KEYS.get(event.key), WASD.get(event.scancode)
         if (direction := arrow or letter) and self.still_in(view) and snapshot_of(view).phase != "paused":
             self.focus = None

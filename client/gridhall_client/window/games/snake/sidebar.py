@@ -45,19 +45,23 @@ def player_list(box: Box, view: View, best: int | None) -> Iterator[Widget]:
             top, number = column.stack(22, 38)
             yield caption(top, name)
             yield Label(number, str(value), theme.Style(30 if value < 10_000 else 22, "Bold"))
-    wins, rest = box.cut_top(24)[0].cut_right(48)
+    # A tournament's game has a room of its own, and alone there is nobody to beat.
+    tally = 0 if room_of(view).tournament or state.seats == 1 else 48
+    wins, rest = box.cut_top(24)[0].cut_right(tally)
     yield caption(rest, "Players")
     yield Label(rest, "LENGTH", theme.CAPTION, "right")
-    yield Label(wins, "WINS", theme.CAPTION, "right")
+    if tally:
+        yield Label(wins, "WINS", theme.CAPTION, "right")
     rows = box.cut_top(26)[1].rows(len(state.snakes))
     skins = skins_of(view)
     for row, (_, seat) in zip(rows, ranking(state), strict=True):
         snake, skin = state.snakes[seat], skins[seat]
-        player, (wins, rest) = model.players.get(seat), row.cut_right(48)
+        player, (wins, rest) = model.players.get(seat), row.cut_right(tally)
         note = away_note(view, seat) or str(snake.length)
         badge, bot = partial(portrait, skin, snake.alive), bool(player and player.bot)
         yield name_tag(rest, view.model.name_of(seat), bot, badge, note, not snake.alive)
-        yield Label(wins, str(player.wins if player else 0), theme.Style(17, "Bold"), "right")
+        if tally:
+            yield Label(wins, str(player.wins if player else 0), theme.Style(17, "Bold"), "right")
         if snake.alive and snake.hunger is not None and (full := room_of(view).options.get("hunger")):
             share = snake.hunger / full
             colour = theme.MINT if share > 0.25 else theme.CORAL

@@ -55,7 +55,7 @@ def leaders(box: Box, view: View) -> Iterator[Widget]:
 
 
 def podium(box: Box, view: View) -> Iterator[Widget]:
-    """Lay out the first three, our own place, and when the next round begins."""
+    """Lay out the first three who have points, our own place, and when the next round begins."""
     state, outcome, model = state_of(view), snapshot_of(view).outcome, view.model
     assert outcome
     card, places = box.middle(560, 428), ranking(state)
@@ -66,7 +66,8 @@ def podium(box: Box, view: View) -> Iterator[Widget]:
     yield Label(title, result_text(outcome, model.name_of, own_seat(view)), style, "centre")
     second, first, third = steps.columns(3, 8)
     for column, (rank, seat) in zip((first, second, third), places, strict=False):
-        yield from _step(column, rank, seat, view)
+        if state.snakes[seat].score:
+            yield from _step(column, rank, seat, view)
     for rank, seat in places:
         if seat == own_seat(view):
             words = (

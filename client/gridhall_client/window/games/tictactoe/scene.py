@@ -8,12 +8,13 @@ from functools import partial
 import pygame
 from pygame.event import Event
 
+from gridhall_client.window.devices.keyboard import ARROWS
 from gridhall_client.window.drawing import Box, Canvas, Point, theme
 from gridhall_client.window.games.next_level import next_level
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.games.tictactoe.review import Review
 from gridhall_client.window.games.tictactoe.stroke_queue import StrokeQueue
-from gridhall_client.window.intents import Intent, Leave, Notify, Send, Sound
+from gridhall_client.window.intents import Intent, Notify, Send, Sound
 from gridhall_client.window.room.next_round import AGAIN, main_button, next_round_note
 from gridhall_client.window.room.round import RoundScene, own_seat, snapshot_of
 from gridhall_client.window.room.scene import room_of
@@ -24,7 +25,7 @@ from gridhall_client.window.ui.players import (
     reason_text,
     result_text,
 )
-from gridhall_client.window.ui.scene import ARROWS, Go
+from gridhall_client.window.ui.scene import Go
 from gridhall_client.window.ui.widgets import Attention, Button, Control, Icon, Label, Meter, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events, requests
@@ -87,7 +88,7 @@ class TicTacToeScene(RoundScene):
         for seat, card in enumerate((first, second)):
             yield from self._player(card, seat, view)
         tally = self._tally or room_of(view)
-        yield Label(draws.inset(16, 0), f"Draws: {tally.draws}", theme.NOTE, "right")
+        yield Label(draws.inset(16, 0), f"Draws: {tally.draws}" if tally.draws else "", theme.NOTE, "right")
         bottom, above = chat.cut_bottom(48, 10)
         if offer := self._finished and next_level(bottom, view):
             yield offer
@@ -98,16 +99,16 @@ class TicTacToeScene(RoundScene):
         elif self._awaits_step(view):
             yield Button(main, "Let it move", Send(requests.Step()), "primary", icon="robot")
         resign, leave = small.columns(2, 8)
-        give_up = Send(requests.Resign(), self._seat(view)) if self.still_in(view) else None
+        give_up = partial(self._ask_to_resign, view) if self.still_in(view) else None
         if self._finished and (round_id := snapshot_of(view).replay):
             review = Review(round_id, _state(view).marks, view.model.name_of)
             yield Button(resign, "Review", Go(review), icon="eye")
         else:
             yield Button(resign, "Resign", give_up)
-        yield Button(leave, "Quit", Leave())
+        yield Button(leave, "Quit", self.quitting(view))
 
     def press(self, event: Event, view: View) -> Sequence[Intent] | None:
-        if self.focus == "Chat" or not self.still_in(view):
+        if not self.still_in(view):
             return super().press(event, view)
         if self._awaits_step(view) and event.key not in NO_STEP_KEYS and self.focus in ("Board", None):
             return [Send(requests.Step())]
@@ -158,6 +159,12 @@ class TicTacToeScene(RoundScene):
         turn = _state(view).turn
         return turn if turn in view.seats else None
 
+    def _ask_to_resign(self, view: View) -> list[Intent]:
+        seat = view.seats[0] if (mover := self._seat(view)) is None else mover
+        who = "You lose" if own_seat(view) == seat else f"{view.model.name_of(seat)} loses"
+        words = f"{who} it to {view.model.name_of(1 - seat)}."
+        return [self.ask("Resign this round?", words, {"Resign": [Send(requests.Resign(), mover)]}, view)]
+
     def _awaits_step(self, view: View) -> bool:
         return snapshot_of(view).awaits_step and bool(view.seats)
 
@@ -205,14 +212,15 @@ class TicTacToeScene(RoundScene):
         wins = next((each.wins for each in tally.played or tally.players if each.seat == seat), 0)
         yield Panel(card, theme.mix(theme.PANEL, light, 0.14), light) if active else Panel(card)
         picture, rest = card.inset(14, 12).cut_left(36, 8)
-        number, words = rest.cut_right(40, 4)
+        number, words = rest.cut_right(0 if tally.tournament else 40, 4)
         top, bottom = words.rows(2)
         yield Icon(picture, mark, light, 38)
         yield name_tag(top, view.model.name_of(seat), bool(player and player.bot), None)
-        yield Label(number.cut_top(36)[0], str(wins), theme.Style(30, "Bold"), "right")
-        yield Label(number.cut_bottom(20)[0], "win" if wins == 1 else "wins", theme.SMALL, "right")
+        if not tally.tournament:
+            yield Label(number.cut_top(36)[0], str(wins), theme.Style(30, "Bold"), "right")
+            yield Label(number.cut_bottom(20)[0], "win" if wins == 1 else "wins", theme.SMALL, "right")
         left, full = model.clock_left(view.now), room_of(view).options.get("turn_seconds")
-        if active and left is not None and seat == _state(view).turn and not away_note(view, seat):
+        if active and left is not None and seat == _state(view).turn:
             seconds, meter = bottom.cut_left(44, 4)
             colour = theme.CORAL if left < 5000 else theme.WHITE
             yield Label(seconds, f"{math.ceil(left / 1000)} s", theme.Style(17, "Bold", colour))
