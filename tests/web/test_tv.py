@@ -96,7 +96,7 @@ async def test_two_screens_share_a_browser_and_a_wrong_code_is_explained(server,
 async def test_it_asks_for_a_servers_password_and_shows_a_tournaments_projector(visitors):
     async with serve("--password", "sesame") as server:
         organiser = await server.client("Teacher", password="sesame")
-        await organiser.send("create_tournament", game="tictactoe", name="Class 7b")
+        await organiser.send("create_tournament", game="tictactoe", format="arena", name="Class 7b")
         code = (await organiser.expect("tournament"))["code"]
         tv = await visitors.open({"viewport": SIZES[0]})
         await tv.page.goto(link(server.url, f"tv/{code}"))

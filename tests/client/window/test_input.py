@@ -1,10 +1,13 @@
 """An input counts only for what the player saw, and what can't be taken back asks first."""
 
+from unittest import mock
+
 import pygame
 import pytest
 from msgspec.structs import replace
 
 from gridhall_client.session.updates import LinkStatus
+from gridhall_client.window.drawing import text
 from gridhall_client.window.ui.guard import MOMENT_MS, TYPING_MS
 from gridhall_shared import events, requests
 from gridhall_shared.games.snake import Turn
@@ -20,9 +23,9 @@ def look(stage, ms=MOMENT_MS):
     stage.wait(ms)
 
 
-def write(stage, text):
+def write(stage, words):
     """Type as a keyboard does, with a key and then its letter."""
-    for letter in text:
+    for letter in words:
         stage.post(pygame.KEYDOWN, key=ord(letter), scancode=0, mod=0)
         stage.type(letter)
         stage.wait(200)
@@ -222,6 +225,14 @@ def test_back_retraces_the_way_to_a_replay(stage):
     assert "Replay r9" in stage.controls
     stage.click("Back")
     assert "Player p2" in stage.controls
+
+
+def test_advice_is_whole_in_the_smallest_window(stage):
+    screens.league_waits(stage)
+    stage.resize((800, 600))
+    with mock.patch.object(text, "render", side_effect=text.render) as render:
+        stage.draw()
+    assert "to play on." in " ".join(call.args[0] for call in render.call_args_list)
 
 
 def test_no_name_is_asked_for_where_names_are_generated(stage):

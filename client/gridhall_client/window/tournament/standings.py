@@ -8,7 +8,7 @@ from gridhall_client.window.tournament.organiser import ManageEntrant
 from gridhall_client.window.ui.page import Pager, caption
 from gridhall_client.window.ui.players import name_tag
 from gridhall_client.window.ui.scene import Go
-from gridhall_client.window.ui.widgets import Card, Icon, Label, Panel, Widget
+from gridhall_client.window.ui.widgets import Card, Icon, Label, Panel, Paragraph, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.text import counted
@@ -58,7 +58,7 @@ def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:
         step, above = column.cut_bottom({1: 104, 2: 80}.get(line.rank, 60), 4)
         name, above = above.cut_bottom(32)
         yield Panel(step, theme.mix(theme.PANEL, medal, 0.2), medal, 10)
-        yield Label(name, line.label, theme.HEADING, "centre")
+        yield Paragraph(name, line.label, theme.HEADING, "centre")
         rank, points = step.middle(step.w, 54).stack(32, 22)
         yield Label(rank, str(line.rank), theme.Style(28, "Black", medal), "centre")
         yield Label(points, counted(line.points, "point"), theme.BODY, "centre")

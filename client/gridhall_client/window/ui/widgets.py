@@ -1,7 +1,7 @@
 """Widgets are values: a scene makes them anew for each frame and each event, from what it is shown."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from typing import ClassVar, Literal, NamedTuple, TypeVar
 
@@ -17,6 +17,7 @@ Paint = Callable[[Canvas, Box], None]
 Kind = Literal["primary", "plain", "quiet", "chosen"]
 
 LINE_HEIGHT = 1.36
+SHRINKING = (1, 0.9, 0.8)
 # The fill, the edge and the lettering of each kind of button.
 LOOKS: dict[Kind, tuple[Rgb, Rgb | None, Rgb]] = {
     "primary": (theme.MINT, None, theme.NIGHT),
@@ -57,14 +58,18 @@ class Label(Widget):
 
 @dataclass
 class Paragraph(Label):
-    """Wrapped text, from the top of its box. What does not fit ends in an ellipsis."""
+    """Wrapped text, from the top of its box. If even smaller letters don't fit, it ends in an ellipsis."""
 
     def draw(self, canvas: Canvas, attention: Attention) -> None:
-        lines = canvas.units.wrap(self.text, self.style, self.box.w)
-        rows = self.box.lines(self.style.size * LINE_HEIGHT)
+        for scale in SHRINKING:
+            style = replace(self.style, size=self.style.size * scale)
+            lines = canvas.units.wrap(self.text, style, self.box.w)
+            rows = self.box.lines(style.size * LINE_HEIGHT)
+            if len(lines) <= len(rows):
+                break
         for index, row in enumerate(rows[: len(lines)]):
             line = " ".join(lines[index:]) if row is rows[-1] else lines[index]
-            canvas.text(row, line, self.style, self.align)
+            canvas.text(row, line, style, self.align)
 
 
 @dataclass

@@ -13,7 +13,7 @@ from gridhall_client.window.room.round import own_seat, snapshot_of
 from gridhall_client.window.room.scene import has_chat
 from gridhall_client.window.ui.page import caption
 from gridhall_client.window.ui.players import name_tag, result_text
-from gridhall_client.window.ui.widgets import Button, Label, Overlay, Panel, Picture, Widget
+from gridhall_client.window.ui.widgets import Button, Label, Overlay, Panel, Paragraph, Picture, Widget
 from gridhall_client.window.view import View
 from gridhall_shared.text import counted
 
@@ -84,9 +84,9 @@ def podium(box: Box, view: View) -> Iterator[Widget]:
 
 def _step(box: Box, rank: int, seat: int, view: View) -> Iterator[Widget]:
     step, above = box.cut_bottom(STEP_HEIGHTS[rank], 4)
-    snake, name, points = above.cut_bottom(78)[0].stack(28, 28, 22)
+    snake, name, points = above.cut_bottom(78)[0].stack(30, 26, 22)
     yield Picture(snake, partial(portrait, skins_of(view)[seat], True))
-    yield Label(name, view.model.name_of(seat), theme.STRONG, "centre")
+    yield Paragraph(name, view.model.name_of(seat), theme.STRONG, "centre")
     yield Label(points, counted(state_of(view).snakes[seat].score, "point"), theme.NOTE, "centre")
     yield Panel(step, theme.GOLD if rank == 1 else theme.RAISED, radius=10)
     yield Label(
