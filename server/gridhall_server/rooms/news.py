@@ -78,7 +78,9 @@ def _next_round(room: events.Room, player: str) -> str:
     if ready and own and not own.again:
         return f"{_some(ready)} {'are' if len(ready) > 1 else 'is'} ready."
     if sum(not _is_away(each) for each in room.players) < room.seats:
-        return "Waiting for more players." if room.phase == "waiting" else "A seat is free."
+        if room.phase == "waiting":
+            return "Waiting for more players."
+        return "" if room.open_seats else "A seat is free."
     return ""
 
 

@@ -115,5 +115,5 @@ def _buttons(view: View, use_typed: Action) -> list[tuple[str, Action | None]]:
             return [("Try again" if status.own_address else "Get a new link", again), ("Stop", STOP)]
     words = "The link stops working, and a new one will be different. Whoever came by it is cut off."
     is_link_lost = status.state == "on" and not status.own_address
-    stop = Go(Confirm("Stop inviting over the internet?", words, {"Stop": [STOP]})) if is_link_lost else STOP
+    stop = Go(Confirm("Close the internet link?", words, {"Stop": [STOP]})) if is_link_lost else STOP
     return [("Copy link", Copy(link) if (link := _link(view)) else None), ("Stop", stop)]

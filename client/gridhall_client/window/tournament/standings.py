@@ -58,7 +58,7 @@ def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:
         step, above = column.cut_bottom({1: 104, 2: 80}.get(line.rank, 60), 4)
         name, above = above.cut_bottom(32)
         yield Panel(step, theme.mix(theme.PANEL, medal, 0.2), medal, 10)
-        yield Paragraph(name, line.label, theme.HEADING, "centre")
+        yield Paragraph(name, line.label, theme.Style(21, "Bold"), "centre")
         rank, points = step.middle(step.w, 54).stack(32, 22)
         yield Label(rank, str(line.rank), theme.Style(28, "Black", medal), "centre")
         yield Label(points, counted(line.points, "point"), theme.BODY, "centre")

@@ -127,7 +127,7 @@ function tally({ players, watchers, points }) {
         "li",
         { key: player },
         h("bdi.clip", label),
-        wins > 0 && h("strong.warning", icon("cup", "wins"), wins),
+        wins > 0 && h("strong.warning", icon("cup", "wins"), (wins > 1 || !hasPoints) && wins),
         hasPoints && h("strong", pointsOf({ player })),
       ),
     );
