@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from websockets.asyncio.client import ClientConnection
+from websockets.asyncio.connection import broadcast
 from websockets.exceptions import ConnectionClosed
 
 from gridhall_client.session.errors import ConnectionFailed
@@ -51,16 +52,15 @@ class Transport:
         self._socket = socket
         self._timing = timing
         self._report = report
-        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
-        self._tasks = [asyncio.create_task(self._write())]
+        self._heartbeat: asyncio.Task[None] | None = None
         self._heard_at = time.perf_counter()
         self._is_ticking = False
         self._stalled = False
         self._round_trip = 0.0
 
     def send(self, data: bytes) -> None:
-        """Queue an encoded request."""
-        self._outbox.put_nowait(data)
+        """Write an encoded request without waiting, which the socket's own `send` can't do."""
+        broadcast([self._socket], data, text=True)
 
     async def receive(self) -> Event:
         """Return the next event that makes sense. Raises ConnectionFailed when the socket has ended."""
@@ -76,25 +76,17 @@ class Transport:
 
     def start_heartbeat(self) -> None:
         """Begin to measure the round trip, and to end the socket if it goes silent."""
-        self._tasks.append(asyncio.create_task(self._beat()))
+        self._heartbeat = asyncio.create_task(self._beat())
 
     async def close(self) -> None:
         """Send what is queued and say goodbye. On a stalled link that never ends, so set a timeout."""
-        await self._outbox.join()
         await self._socket.close()
 
     def abort(self) -> None:
         """End the socket at once."""
-        for task in self._tasks:
-            task.cancel()
+        if self._heartbeat:
+            self._heartbeat.cancel()
         self._socket.transport.abort()
-
-    async def _write(self) -> None:
-        while True:
-            data = await self._outbox.get()
-            with suppress(ConnectionClosed):
-                await self._socket.send(data, text=True)
-            self._outbox.task_done()
 
     def _hear(self) -> None:
         self._heard_at = time.perf_counter()
