@@ -85,17 +85,19 @@ class BackgroundSession:
         try:
             self._loop.run_until_complete(self._serve(open_session()))
         except ConnectionFailed as failure:
-            self._report(LinkStatus("failed", failure.message))
+            self._report(LinkStatus("failed", failure.message, failure.code))
         finally:
             self._loop.close()
 
     async def _serve(self, session: "Session") -> None:
         session.start()
         sender = asyncio.create_task(self._forward(session))
-        async for update in session:
-            self._report(update)
-        self._requests.put_nowait(None)
-        await sender
+        try:
+            async for update in session:
+                self._report(update)
+        finally:
+            self._requests.put_nowait(None)
+            await sender
 
     async def _forward(self, session: "Session") -> None:
         while (request := await self._requests.get()) is not None:

@@ -16,7 +16,6 @@ from gridhall_client.session.storage.identity import claim_identity
 from gridhall_client.session.storage.packed_frames import PackedFrames
 from gridhall_client.session.storage.replay_files import ReplayError, open_replay
 from gridhall_client.session.threads import complete
-from gridhall_client.session.updates import LinkStatus
 from gridhall_shared import events, requests
 from gridhall_shared.codec import encode
 
@@ -66,6 +65,6 @@ async def _page(session: Session, request: requests.Replay) -> events.Replay:
         match update:
             case events.Replay() if update.start == request.start and update.snapshots:
                 return update
-            case events.Error() | LinkStatus(state="failed"):
+            case events.Error():
                 raise ConnectionFailed(update.message, update.code)
     raise ConnectionFailed("The connection has ended.")

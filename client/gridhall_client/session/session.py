@@ -38,7 +38,7 @@ NEW_IDENTITY = events.Notice("new_identity", "This server no longer knows you, s
 class Session:
     """Connects, says `hello`, follows `moved`, and reconnects by itself once it has been online.
 
-    Iterate over it for updates. They end after `close`, or after a `LinkStatus` whose state is `failed`.
+    Iterate over it for updates. They end after `close`. A link that is lost for good raises ConnectionFailed.
     `async with` connects and closes. The session releases its `identity` when it ends.
     """
 
@@ -70,6 +70,7 @@ class Session:
         self._online_at: float | None = None
         self._hops = 0
         self._closing = self._ended = False
+        self._failure: ConnectionFailed | None = None
 
     def start(self) -> None:
         """Begin to connect, without waiting."""
@@ -83,7 +84,7 @@ class Session:
         self.start()
         await self._welcomed.wait()
         if self.welcome is None:
-            raise ConnectionFailed(self.link.message or "The session was closed.", self.link.code)
+            raise self._failure or ConnectionFailed("The session was closed.")
         return self.welcome
 
     def send(self, request: requests.Request) -> None:
@@ -150,7 +151,7 @@ class Session:
         self.start()
         while (update := self._backlog.take()) is None:
             if self._ended:
-                raise StopAsyncIteration
+                raise self._failure or StopAsyncIteration
             self._has_updates.clear()
             await self._has_updates.wait()
         return update
@@ -175,8 +176,9 @@ class Session:
 
     def _finish(self, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and (error := task.exception()):
-            known = error if isinstance(error, ConnectionFailed) else ConnectionFailed(clean(repr(error)))
-            self._report(LinkStatus("failed", known.message, known.code))
+            self._failure = (
+                error if isinstance(error, ConnectionFailed) else ConnectionFailed(clean(repr(error)))
+            )
         self._ended = True
         self.identity.release()
         for waiter in (self._welcomed, self._has_updates, self._left_room):

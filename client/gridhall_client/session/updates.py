@@ -13,7 +13,7 @@ LinkState = Literal["connecting", "online", "stalled", "reconnecting", "failed"]
 
 @dataclass(frozen=True)
 class LinkStatus:
-    """The link changed. Only `online` is live, and `failed` is final.
+    """The link changed. Only `online` is live. `failed` is final, and only a BackgroundSession reports it.
 
     `message` says why in a sentence. `code` is the server's error code, if it refused us.
     """

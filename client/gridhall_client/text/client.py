@@ -79,8 +79,6 @@ class Client:
     async def receive(self) -> None:
         """Run until the session ends. Raises ConnectionFailed."""
         async for update in self.session:
-            if isinstance(update, LinkStatus) and update.state == "failed":
-                raise ConnectionFailed(update.message, update.code)
             self._say(*self._news(update))
             address = self.model.public_address
             self.model.apply(update, now_ms())

@@ -9,6 +9,7 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
 from gridhall_client.session.address import Address
+from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.model import Model
 from gridhall_client.session.session import Session, Timing
 from gridhall_client.session.updates import LinkStatus
@@ -182,11 +183,19 @@ class Player:
         try:
             async with asyncio.timeout(timeout):
                 while not condition(self.model):
-                    self.updates.append(update := await anext(self.session))
+                    self.updates.append(update := await self._next())
                     self.model.apply(update, 0)
         except (TimeoutError, StopAsyncIteration):
             raise AssertionError(f"It never came. The last updates: {self.updates[-5:]}") from None
         return self.model
+
+    async def _next(self):
+        try:
+            return await anext(self.session)
+        except ConnectionFailed as failure:
+            if self.model.link.state == "failed":
+                raise
+            return LinkStatus("failed", failure.message, failure.code)
 
     async def link(self, state):
         return (await self.until(lambda model: model.link.state == state)).link

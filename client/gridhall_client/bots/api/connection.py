@@ -9,7 +9,6 @@ from typing import Any, Self
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import RoundInfo, View, state_of
 from gridhall_client.session.address import Address, parse_address
-from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.local_server import LocalServer
 from gridhall_client.session.pending import DISCONNECTED
 from gridhall_client.session.session import Session, Timing
@@ -68,10 +67,8 @@ class Connection:
 
 
 def _as_message(update: Update) -> events.Event | None:
-    """Return the message that a bot gets for an update, if any. Raises ConnectionFailed."""
+    """Return the message that a bot gets for an update, if any."""
     match update:
-        case LinkStatus(state="failed"):
-            raise ConnectionFailed(update.message, update.code)
         case LinkStatus() | RoundTrip():
             return None
         case Succeeded(request):

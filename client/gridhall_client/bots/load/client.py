@@ -9,7 +9,6 @@ from gridhall_client.bots.load.measurements import Measurements
 from gridhall_client.session.address import Address
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_client.session.session import Session, Timing
-from gridhall_client.session.updates import LinkStatus
 from gridhall_shared import events, requests
 from gridhall_shared.games.base import Move
 
@@ -65,10 +64,10 @@ class LoadClient:
             self.measured.fail(ConnectionFailed("A move got no answer.", "no_answer"))
 
     async def _receive(self) -> object:
-        update = await anext(self.session)
-        if isinstance(update, LinkStatus) and update.state == "failed":
-            raise ConnectionFailed(update.message, update.code or "disconnected")
-        return update
+        try:
+            return await anext(self.session)
+        except ConnectionFailed as failure:
+            raise ConnectionFailed(failure.message, failure.code or "disconnected") from None
 
     async def _see(self, snapshot: events.Snapshot, now: float) -> None:
         state, game = snapshot.state, ADAPTERS[snapshot.state.game]

@@ -14,7 +14,7 @@ from gridhall_client.bots.match.losses import Losses
 from gridhall_client.bots.match.report import MatchReport
 from gridhall_client.session.pending import DISCONNECTED
 from gridhall_client.session.session import Session
-from gridhall_client.session.updates import TRY_AGAIN, LinkStatus, Refused, Update
+from gridhall_client.session.updates import TRY_AGAIN, Refused, Update
 from gridhall_shared import events, requests
 from gridhall_shared.game_types import GameName
 from gridhall_shared.games import GAMES
@@ -127,8 +127,6 @@ class Runner:
             case Refused(request=requests.Leave()):
                 self._find_another_room(None)
             case Refused() if update.request == self._plan.entry:
-                raise BotError(update.message)
-            case LinkStatus(state="failed"):
                 raise BotError(update.message)
             case _:
                 self._report.note(update)
