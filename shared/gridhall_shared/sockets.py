@@ -1,7 +1,25 @@
 """What a process with thousands of connections needs of its system."""
 
+import asyncio
 import contextlib
 import sys
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def run_fast(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine to its end, on uvloop where there is one."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # Otherwise every timer is rounded up to 15.6 ms.
+        ctypes.windll.winmm.timeBeginPeriod(1)
+        return asyncio.run(work)
+    import uvloop
+
+    return uvloop.run(work)
 
 
 def allow_many_sockets() -> None:

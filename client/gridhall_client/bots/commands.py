@@ -16,12 +16,12 @@ from cyclopts import Parameter
 from cyclopts.validators import Number
 
 from gridhall_client.bots.errors import BotError, Crash
-from gridhall_client.bots.event_loop import run_fast
 from gridhall_client.cli import CaFile, Password, trust
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.errors import ConnectionFailed
 from gridhall_shared.errors import Refusal
 from gridhall_shared.game_types import GameName
+from gridhall_shared.sockets import run_fast
 from gridhall_shared.text import clean
 
 P = ParamSpec("P")

@@ -33,7 +33,7 @@ from gridhall_server.web.site import Site
 from gridhall_shared import events
 from gridhall_shared.codec import encode
 from gridhall_shared.discovery import network_addresses
-from gridhall_shared.sockets import allow_many_sockets, open_files_limit
+from gridhall_shared.sockets import allow_many_sockets, open_files_limit, run_fast
 
 log = logging.getLogger(__name__)
 
@@ -55,8 +55,7 @@ def run(settings: Settings, limits: Limits, database: Database) -> None:
         database.migrate()
         # The database's threads may keep a tick waiting this long.
         sys.setswitchinterval(0.001)
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
-            runner.run(_serve(listener, settings, limits, database, policy))
+        run_fast(_serve(listener, settings, limits, database, policy))
 
 
 def _check_can_share(database: Database) -> None:
@@ -64,18 +63,6 @@ def _check_can_share(database: Database) -> None:
         raise Failure("--share is for a single server. Each node of a cluster needs its own --public-url.")
     if not program.find():
         raise Failure(f"{program.MISSING} {program.install_command()}")
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        import ctypes
-
-        # Otherwise every timer is rounded up to 15.6 ms.
-        ctypes.windll.winmm.timeBeginPeriod(1)
-        return asyncio.new_event_loop()
-    import uvloop
-
-    return uvloop.new_event_loop()
 
 
 async def _serve(

@@ -11,7 +11,6 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Literal
 
 from gridhall_client.bots.errors import BotError
-from gridhall_client.bots.event_loop import run_fast
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.load.client import LoadClient
 from gridhall_client.bots.load.generator import CLOSING_SECONDS, Generator, RoomPlan
@@ -21,7 +20,7 @@ from gridhall_client.session.address import Address
 from gridhall_shared import requests
 from gridhall_shared.game_types import GameName
 from gridhall_shared.games.snake import MAX_OPEN_SEATS, MAX_SEATS
-from gridhall_shared.sockets import allow_many_sockets
+from gridhall_shared.sockets import allow_many_sockets, run_fast
 from gridhall_shared.strategies import STRATEGIES
 
 CLIENTS_A_SECOND = 250
