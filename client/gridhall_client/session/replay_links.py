@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import threading
-from concurrent.futures import Future
 from pathlib import Path
 
 import msgspec
@@ -15,7 +13,7 @@ from gridhall_client.session.session import Session, Timing
 from gridhall_client.session.storage.identity import claim_identity
 from gridhall_client.session.storage.packed_frames import PackedFrames
 from gridhall_client.session.storage.replay_files import ReplayError, open_replay
-from gridhall_client.session.threads import complete
+from gridhall_client.session.threads import in_daemon_thread
 from gridhall_shared import events, requests
 from gridhall_shared.codec import encode
 
@@ -31,10 +29,8 @@ def find_replay(place: str | os.PathLike[str], password: str | None = None) -> e
         if is_file or not (link := parse_replay_link(str(place))):
             return open_replay(Path(place))
         # On a thread, since the caller's may be running an event loop, as a notebook's does.
-        result: Future[events.Replay] = Future()
         work = _fetch(*link, password or os.environ.get("GRIDHALL_PASSWORD"))
-        threading.Thread(target=complete, args=(result, lambda: asyncio.run(work)), daemon=True).start()
-        return result.result()
+        return in_daemon_thread(lambda: asyncio.run(work)).result()
     except BadAddress as error:
         raise ReplayError(str(error)) from None
     except ConnectionFailed as error:

@@ -143,5 +143,7 @@ class Console:
         return line
 
     async def _peek(self) -> str | None:
-        self._reading = self._reading or in_daemon_thread(lambda: next(self._lines, None))
+        self._reading = self._reading or asyncio.wrap_future(
+            in_daemon_thread(lambda: next(self._lines, None))
+        )
         return await asyncio.shield(self._reading)

@@ -27,7 +27,7 @@ async def open_socket(address: Address, deadline: float) -> socket.socket:
 async def _look_up(address: Address) -> list[AddrInfoType]:
     with suppress(socket.gaierror):
         return _candidates(address, socket.AI_NUMERICHOST)
-    return await in_daemon_thread(lambda: _candidates(address))
+    return await asyncio.wrap_future(in_daemon_thread(lambda: _candidates(address)))
 
 
 def _candidates(address: Address, flags: int = 0) -> list[AddrInfoType]:
