@@ -9,7 +9,7 @@ from typing import Any
 
 from gridhall_client.bots.games import ADAPTERS
 from gridhall_client.bots.games.base import RoundInfo, View
-from gridhall_client.session.storage.replay_files import ReplayError, save_replay
+from gridhall_client.session.storage.replay_files import save_replay
 from gridhall_shared import events
 from gridhall_shared.colours import SEAT_COLOURS
 from gridhall_shared.games.base import Move, Options
@@ -86,7 +86,4 @@ def load_replay(path: str | os.PathLike[str], *, password: str | None = None) ->
     # Imported here, so that playing offline loads nothing of the network.
     from gridhall_client.session.replay_links import find_replay
 
-    try:
-        return Replay(find_replay(path, password))
-    except ReplayError as error:
-        raise ValueError(str(error)) from None
+    return Replay(find_replay(path, password))

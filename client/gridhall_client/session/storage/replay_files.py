@@ -45,7 +45,7 @@ _FRAME_START = re.compile(rb'\{\s*"type"\s*:\s*"snapshot"')
 _FILE_START = re.compile(rb'\s*\{\s*"format"\s*:\s*"gridhall-replay"\s*,\s*"version"\s*:\s*(\d{1,9})')
 
 
-class ReplayError(Exception):
+class ReplayError(ValueError):
     """A replay can't be opened. The message is a sentence for a person."""
 
 
