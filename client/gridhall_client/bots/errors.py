@@ -4,7 +4,6 @@ import contextlib
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 
 from gridhall_client.bots.games.base import BadMove, View
 
@@ -20,28 +19,24 @@ class Crash(Exception):
         super().__init__(message)
         self.view = view
 
-    @classmethod
-    def of(cls, error: BaseException) -> Self:
-        """Describe an exception from a bot's code, leaving out Gridhall's own stack frames."""
-        if isinstance(error, BadMove):
-            return cls(str(error))
-        trace = error.__traceback__
-        while trace and _is_ours(trace.tb_frame.f_code.co_filename):
-            trace = trace.tb_next
-        return cls("".join(traceback.format_exception(type(error), error, trace)).rstrip())
-
 
 @contextlib.contextmanager
 def catching(view: View | None) -> Iterator[None]:
-    """Turn whatever a bot's code raises into a Crash. That includes sys.exit()."""
+    """Turn whatever a bot's code raises into a Crash, without Gridhall's own frames.
+
+    That includes sys.exit().
+    """
     try:
         yield
     except BotError:
         raise
+    except BadMove as error:
+        raise Crash(str(error), view) from error
     except BaseException as error:
-        crash = Crash.of(error)
-        crash.view = view
-        raise crash from error
+        trace = error.__traceback__
+        while trace and _is_ours(trace.tb_frame.f_code.co_filename):
+            trace = trace.tb_next
+        raise Crash("".join(traceback.format_exception(type(error), error, trace)).rstrip(), view) from error
 
 
 def format_bots_frames(stack: traceback.StackSummary) -> str:
