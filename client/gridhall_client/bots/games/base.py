@@ -2,6 +2,7 @@
 
 import reprlib
 from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct
@@ -42,18 +43,18 @@ class RoundInfo(Struct, frozen=True, omit_defaults=True):
 UNKNOWN_ROUND = RoundInfo()
 
 
+@dataclass(eq=False, repr=False)
 class View:
     """A game's state from one seat. `outcome` is None until the round is over."""
 
-    tick: int
+    _state: Any
+    seat: int
+    _info: RoundInfo = UNKNOWN_ROUND
+    outcome: Outcome | None = None
+    tick: int = field(init=False)
 
-    def __init__(
-        self, state: Any, seat: int, info: RoundInfo = UNKNOWN_ROUND, outcome: Outcome | None = None
-    ) -> None:
-        self._state = state
-        self._info = info
-        self.seat: int = seat
-        self.outcome: Outcome | None = outcome
+    def __post_init__(self) -> None:
+        """A game's view takes its public fields from the state here."""
 
     @property
     def round(self) -> int:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import ClassVar, Self
 
-from gridhall_client.bots.games.base import UNKNOWN_ROUND, Adapter, BadMove, RoundInfo, View, plain
-from gridhall_shared.events import Outcome
+from gridhall_client.bots.games.base import Adapter, BadMove, View, plain
 from gridhall_shared.games.base import CAUSES, Options
 from gridhall_shared.games.snake import (
     ARENA_BOARD,
@@ -52,10 +51,8 @@ class Snake:
 class SnakeView(View):
     """A Snake board. A cell is (x, y), with (0, 0) at the top left. Printing a view draws it."""
 
-    def __init__(
-        self, state: SnakeState, seat: int, info: RoundInfo = UNKNOWN_ROUND, outcome: Outcome | None = None
-    ) -> None:
-        super().__init__(state, seat, info, outcome)
+    def __post_init__(self) -> None:
+        state: SnakeState = self._state
         self.tick: int = state.tick
         self.tick_ms: int = state.tick_ms
         self.width: int = state.width

@@ -3,8 +3,7 @@
 import random
 from typing import ClassVar, Self
 
-from gridhall_client.bots.games.base import UNKNOWN_ROUND, Adapter, BadMove, RoundInfo, View, plain
-from gridhall_shared.events import Outcome
+from gridhall_client.bots.games.base import Adapter, BadMove, View, plain
 from gridhall_shared.games.base import Options
 from gridhall_shared.games.tictactoe import (
     FREE,
@@ -26,18 +25,12 @@ class TicTacToeView(View):
     to move, and `tick` the number of marks.
     """
 
-    def __init__(
-        self,
-        state: TicTacToeState,
-        seat: int,
-        info: RoundInfo = UNKNOWN_ROUND,
-        outcome: Outcome | None = None,
-    ) -> None:
-        super().__init__(state, seat, info, outcome)
+    def __post_init__(self) -> None:
+        state: TicTacToeState = self._state
         self.turn: int | None = state.turn
         self.tick: int = 9 - state.board.count(FREE)
         self.board: str = state.board
-        self.me: Mark = state.marks[seat]
+        self.me: Mark = state.marks[self.seat]
         self.opponent: Mark = other(self.me)
 
     def after(self, place: tuple[int, int]) -> Self:
