@@ -11,7 +11,6 @@ from gridhall_shared.games.base import CAUSES, Options
 from gridhall_shared.games.snake import (
     ARENA_BOARD,
     MAX_TICKS,
-    OPPOSITE,
     STEPS,
     Cell,
     Direction,
@@ -215,16 +214,9 @@ class SnakeAdapter(Adapter[SnakeState]):
 
     def cheap_move(self, state: SnakeState, seat: int) -> Turn:
         me = state.snakes[seat]
-        bean_x, bean_y = state.food[seat % len(state.food)] if state.food else me.head
-        taken = {cell for snake in state.snakes if snake.alive for cell in snake.cells()}
-        best, shortest = me.heading, state.width + state.height
-        for direction, (dx, dy) in STEPS.items():
-            x, y = cell = me.head[0] + dx, me.head[1] + dy
-            distance = abs(x - bean_x) + abs(y - bean_y)
-            is_open = 0 <= x < state.width and 0 <= y < state.height and cell not in taken
-            if is_open and distance < shortest and direction != OPPOSITE[me.heading]:
-                best, shortest = direction, distance
-        return Turn(best)
+        bean = state.food[seat % len(state.food)] if state.food else me.head
+        ways = safe_directions(state, seat) or [me.heading]
+        return Turn(min(ways, key=lambda way: SnakeView.distance(step(me.head, way), bean)))
 
     def shows(self, move: Direction, state: SnakeState, seat: int) -> bool:
         return state.snakes[seat].heading == move

@@ -12,10 +12,9 @@ from gridhall_shared.games.tictactoe import (
     TicTacToeState,
     free_places,
     other,
-    winning_line,
-    with_mark,
 )
 from gridhall_shared.rules.tictactoe import TicTacToeGame
+from gridhall_shared.strategies.tictactoe import winning_places
 
 
 class TicTacToeView(View):
@@ -48,8 +47,7 @@ class TicTacToeView(View):
 
     def winning_places(self, mark: Mark) -> list[tuple[int, int]]:
         """Return the free places where `mark` would complete a line."""
-        board = self._state.board
-        return [divmod(i, 3) for i in free_places(board) if winning_line(with_mark(board, i, mark))]
+        return [divmod(index, 3) for index in winning_places(self._state.board, mark)]
 
     def __str__(self) -> str:
         return "\n".join((f"You are {self.me}.", *(" ".join(self.board[at : at + 3]) for at in (0, 3, 6))))
