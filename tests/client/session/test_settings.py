@@ -112,11 +112,12 @@ def test_a_file_that_cannot_be_read_or_written_stops_nothing():
     assert not save_settings(Settings())
 
 
-def test_a_misspelt_colour_is_named_and_kept(tmp_path):
-    (path := tmp_path / "settings.toml").write_text('name = "Red"\ncolour = "teal."\n')
-    settings = load_settings(path)
+def test_a_misspelt_colour_is_named_and_kept():
+    (path := settings_path()).parent.mkdir(parents=True, exist_ok=True)
+    path.write_text('name = "Red"\ncolour = "teal."\n')
+    settings = load_settings()
     assert settings.problems == [
         f"A setting in {path} was skipped: “teal.” is not a colour. Did you mean teal?"
     ]
-    assert save_settings(settings, path)
+    assert save_settings(settings)
     assert 'colour = "teal."' in path.read_text()

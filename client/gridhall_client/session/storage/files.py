@@ -1,4 +1,4 @@
-"""Where a player's files live, and how they are read and written."""
+"""Reading standard input, and writing a player's files."""
 
 import io
 import os
@@ -8,14 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from gridhall_shared.files import UnreadableFile
-
-
-def settings_folder() -> Path:
-    """Return the folder for what a player may edit."""
-    return Path(os.environ.get("GRIDHALL_HOME") or platformdirs.user_config_dir("gridhall", appauthor=False))
 
 
 def input_lines() -> Iterator[str]:

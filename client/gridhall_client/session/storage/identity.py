@@ -123,9 +123,9 @@ def claim_identity(address: Address, role: str = "person") -> Identity:
     return Identity()
 
 
-def has_seat(address: Address, role: str = "person") -> bool:
+def has_seat(address: Address) -> bool:
     """Whether a client that has stopped running was last seen in a seat on this server."""
-    for path in _seated(_folder(address, role)):
+    for path in _seated(_folder(address, "person")):
         with suppress(OSError):
             _StoredIdentity(path).release()
             return True

@@ -1,11 +1,14 @@
 """What a player chose last time, in a small TOML file that they may edit."""
 
 import difflib
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gridhall_client.session.storage.files import settings_folder, write_private
+import platformdirs
+
+from gridhall_client.session.storage.files import write_private
 from gridhall_shared.colours import UnknownColour, parse_colour
 from gridhall_shared.files import UnreadableFile, read_toml, top_level
 from gridhall_shared.text import DEFAULT_NAME, clean, clean_name
@@ -42,12 +45,13 @@ _DEFAULTS = {key: value for key, value in asdict(Settings()).items() if key != "
 
 def settings_path() -> Path:
     """Return where the settings are kept."""
-    return settings_folder() / "settings.toml"
+    folder = os.environ.get("GRIDHALL_HOME") or platformdirs.user_config_dir("gridhall", appauthor=False)
+    return Path(folder, "settings.toml")
 
 
-def load_settings(path: Path | None = None) -> Settings:
+def load_settings() -> Settings:
     """Read the settings. Never raises: a bad value costs only itself, and a bad file gives the defaults."""
-    path = path or settings_path()
+    path = settings_path()
     settings = Settings()
     try:
         items = top_level(read_toml(path))
@@ -72,7 +76,7 @@ def load_settings(path: Path | None = None) -> Settings:
     return settings
 
 
-def save_settings(settings: Settings, path: Path | None = None) -> bool:
+def save_settings(settings: Settings) -> bool:
     """Write the settings, and return whether that worked.
 
     Comments and other keys are kept, and a file that can't be read is left as it is.
@@ -80,7 +84,7 @@ def save_settings(settings: Settings, path: Path | None = None) -> bool:
     # Imported here, so that a first start doesn't wait for it.
     import tomlkit
 
-    path = path or settings_path()
+    path = settings_path()
     try:
         document = read_toml(path) if path.exists() else tomlkit.parse(f"version = {VERSION}\n")
         spellings = {_known_as(key): key for key in document}
