@@ -102,27 +102,24 @@ class Tournament(BaseEvent):
     final: Final | None = None
 
 
-class TournamentListing(Struct):
-    """A public tournament that is not over."""
-
+class _Listed(Struct):
     code: str
     game: GameName
     name: str
     format: TournamentFormat
     phase: TournamentPhase
     entrants: Number
+
+
+class TournamentListing(_Listed):
+    """A public tournament that is not over."""
+
     locked: bool = False
 
 
-class OwnTournament(Struct):
+class OwnTournament(_Listed):
     """A tournament that you `organised` or played in. `date` is when you came, in milliseconds since 1970."""
 
-    code: str
-    game: GameName
-    name: str
-    format: TournamentFormat
-    phase: TournamentPhase
-    entrants: Number
     date: Number
     organised: bool
 
