@@ -1,6 +1,7 @@
 """Fast paths for the websocket frames that are nearly all the traffic (RFC 6455, 5.2, and RFC 7692)."""
 
 import functools
+import struct
 import zlib
 
 from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
@@ -21,17 +22,17 @@ _SHORT, _MEDIUM = 125, 65_535
 def text_frame(message: bytes, first_byte: int = WHOLE_TEXT) -> bytes:
     """Frame a server's message."""
     if (length := len(message)) <= _SHORT:
-        return b"%c%c%b" % (first_byte, length, message)
+        return struct.pack("!BB", first_byte, length) + message
     if length <= _MEDIUM:
-        return b"%c\x7e%b%b" % (first_byte, length.to_bytes(2), message)
-    return b"%c\x7f%b%b" % (first_byte, length.to_bytes(8), message)
+        return struct.pack("!BBH", first_byte, 126, length) + message
+    return struct.pack("!BBQ", first_byte, 127, length) + message
 
 
 # All of a room's sockets ask for the same frame in turn.
 @functools.lru_cache(maxsize=64)
 def deflated(frame: bytes) -> bytes:
     """Compress a large frame by itself, so that it can go to any client that has agreed to compression."""
-    message = frame[4 if frame[1] == 0x7E else 10 :]
+    message = frame[4 if frame[1] == 126 else 10 :]
     packer = zlib.compressobj(level=4, wbits=-WINDOW_BITS, memLevel=5)
     packed = packer.compress(message) + packer.flush(zlib.Z_SYNC_FLUSH)
     return text_frame(packed.removesuffix(_FLUSH_MARK), WHOLE_DEFLATED_TEXT)
