@@ -127,5 +127,6 @@ async def test_a_friendly_game_says_so_in_the_room_the_record_and_the_replay(ser
     for path in "#record", f"replay/{snapshot['replay']}":
         await tab.page.goto(link(server.url, path))
         await tab.sees("friendly, no points")
+    await tab.sees("X: Heron")
     await tab.accept(link(server.url, f"r/{room['code']}"), "Otter", "Just watch")
     await tab.sees("Friendly, no points")

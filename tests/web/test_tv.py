@@ -78,6 +78,8 @@ async def test_a_class_can_be_read_at_both_sizes_with_the_public_address(visitor
             await host.send("turn", direction="up")
         await expect(tv.page.locator(".podium li")).to_have_count(3)
         await expect(tv.page.locator(".evening li")).to_have_count(31)
+        best = max(tv.latest("room")["points"].values())
+        await expect(tv.page.locator(".evening li strong:last-child").first).to_have_text(str(best))
         await is_readable(tv)
 
 
@@ -107,3 +109,5 @@ async def test_it_asks_for_a_servers_password_and_shows_a_tournaments_projector(
         await tv.page.reload()
         await tv.sees("Heron")
         await expect(tv.page.locator(".qr")).to_be_in_viewport(ratio=1)
+        await tv.misses("Play too")
+        await expect(tv.page.get_by_role("button", name="Leave the tournament")).to_have_count(0)

@@ -110,6 +110,8 @@ class OperatorChanges:
 
 def _rename_in(runner: RoomRunner, player: Player, now: int) -> None:
     runner.room.rename(player.id, player.shown_name)
+    if player.banned and runner.room.round:
+        runner.room.round.disqualify([player.id])
 
 
 def _edit_in(owner: TournamentRunner, player: Player) -> None:

@@ -216,3 +216,18 @@ async def test_an_owner_finds_the_host_of_a_listed_room(world, new_owner):
     (room,) = (await owner.do("list"))["rooms"]
     (found,) = (await owner.do("overview", search=room["host_player"]))["players"]
     assert found["player"] == host.id
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+async def test_who_is_banned_does_not_win_a_free_for_all(world, database, new_owner, has_left):
+    owner = await new_owner()
+    host, guest = await world.table(
+        "snake", people=2, options={"respawn": True, "countdown": 0, "max_ticks": 40}
+    )
+    await host.do("start")
+    world.registry.rooms[host.code].room.round.game.entries[1].points = 99
+    if has_left:
+        await guest.do("leave")
+    await owner.do("ban", player=guest.id)
+    await world.wait(5000)
+    assert host.state["snakes"][1]["score"] == 0 and host.snapshot["outcome"]["winner"] != 1

@@ -4,6 +4,7 @@ import { isKnown } from "../games/index.js";
 import { Chat } from "../room/chat.js";
 import { askToLeave } from "../room/leaving.js";
 import { RoomPage } from "../room/room.js";
+import { IS_TV } from "../storage.js";
 import { bar } from "../ui/bar.js";
 import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
@@ -106,7 +107,7 @@ export class TournamentPage {
     const { tournament } = app.model;
     const inner = this.#inner;
     if (inner || !tournament) return inner?.view();
-    const start = iconButton("left", "Leave the tournament", () => this.askToLeave());
+    const start = !IS_TV && iconButton("left", "Leave the tournament", () => this.askToLeave());
     const top = bar(app, {
       start,
       title: tournament.name,
@@ -133,7 +134,7 @@ export class TournamentPage {
         "nav.buttons",
         { "aria-label": "Controls" },
         app.model.isOrganiser && organiserButtons(app, tournament),
-        this.#ownButton(tournament),
+        !IS_TV && this.#ownButton(tournament),
       ),
     );
   }
