@@ -34,6 +34,8 @@ SCENES = {
     "free-for-all": ("create", {"game": "snake", "options": {"respawn": True, **QUICK_SNAKE}}),
     "arena": ("create_tournament", {"game": "snake", "format": "arena"}),
     "league": ("create_tournament", {"game": "tictactoe", "format": "league"}),
+    "results": ("create_tournament", {"game": "tictactoe", "format": "arena"}),
+    "replay": ("create", {"game": "snake", "options": QUICK_SNAKE}),
     "owner": ("create", {"game": "tictactoe", "public": True}),
 }
 NAMES = ["Otter", "Maximiliana Donaudampfer", "שרה כהן"]
@@ -97,10 +99,26 @@ class Walk:
                 await walker.tab.page.get_by_label("Your name").fill(name)
                 await walker.tab.page.locator("#invitation .primary").click()
                 await walker.tab.page.locator(".bar").wait_for()
-            if scene == "owner":
-                await self.walkers[0].visit(await owner_path(self._server))
+            await self._go_further(scene)
             await self.check()
             yield
+
+    async def _go_further(self, scene):
+        """Lead the first browser to a screen that chance would seldom reach."""
+        first = self.walkers[0]
+        if scene == "owner":
+            await first.visit(await owner_path(self._server))
+            await first.tab.until(lambda: first.tab.latest("owner"))
+            await first.visit("#manage")
+        elif scene == "replay":
+            await self._other.send("resign")
+            replay = await first.tab.until(lambda: first.tab.latest("snapshot").get("replay"))
+            await first.visit(f"replay/{replay}")
+        elif scene == "results":
+            await self._other.send("start_tournament")
+            await first.tab.until(lambda: first.tab.latest("tournament")["phase"] == "running")
+            await self._other.send("end_tournament")
+            await self._other.send("end_tournament", break_off=True)
 
     async def check(self):
         """Make the checks in every browser."""
@@ -117,6 +135,9 @@ class Walk:
     async def _step(self):
         walker = self._random.choice(self.walkers)
         (kind,) = self._random.choices([*WEIGHTS], [*WEIGHTS.values()])
+        # A TV has nothing to press, so nobody stays long.
+        if "/tv/" in walker.tab.page.url and kind == "tap":
+            kind = "visit"
         try:
             if kind == "other":
                 self.steps.append(f"the scripted player sends {await self._other_acts(walker)}")
@@ -134,7 +155,9 @@ class Walk:
 
     def _some_path(self):
         walker = self._random.choice(self.walkers)
-        code, replay = self._code_of(walker), (walker.tab.latest("snapshot") or {}).get("replay")
+        code = self._code_of(walker)
+        ended = (each for each in reversed(walker.tab.received) if each["type"] == "snapshot")
+        replay = next(filter(None, (each.get("replay") for each in ended)), None)
         rooms = [f"r/{code}", f"r/{code}", f"r/{self._code}", f"tv/{code}"]
         others = ["", "#leaderboards", "#record", *[f"replay/{replay}" if replay else f"r/{code}"] * 2]
         return self._random.choice(rooms + others)

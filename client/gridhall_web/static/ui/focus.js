@@ -12,10 +12,12 @@ let usesKeys = false;
  */
 export function keepingFocus(draw) {
   const path = pathFrom(document.activeElement);
-  if (!document.querySelector("dialog")) onPage = path;
+  const hadDialog = !!document.querySelector("dialog");
+  if (!hadDialog) onPage = path;
   draw();
   const { activeElement, body } = document;
-  if (!path.length || (activeElement !== body && !activeElement?.matches(":disabled"))) return;
+  const isLost = activeElement === body || activeElement?.matches(":disabled");
+  if (!isLost || !(path.length || hadDialog)) return;
   const top = document.querySelector("dialog") ?? body;
   const parts = [...path, ...onPage, top].filter((part) => top.contains(part));
   for (const part of parts) {
