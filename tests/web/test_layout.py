@@ -123,7 +123,14 @@ async def test_a_low_projector_shows_everything_and_a_podium_breaks_no_word(serv
     for size in "small", "low":
         await resize(tab, size)
         faults += await tab.page.locator(".podium bdi").evaluate_all(BROKEN_WORDS)
-    assert faults == []
+    await tab.page.evaluate(STOP_TIME)
+    await tab.page.get_by_label("Link", exact=True).evaluate("box => box.focus({ preventScroll: true })")
+    await tab.page.evaluate(
+        "scrollBy(0, document.activeElement.getBoundingClientRect().bottom - innerHeight)"
+    )
+    await tab.press("Copy link")
+    await tab.sees("The link is copied.")
+    assert faults + await faults_in(tab) == []
 
 
 async def test_an_invitation_isolates_a_name_that_runs_from_right_to_left(server):

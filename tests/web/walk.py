@@ -18,11 +18,13 @@ from random import Random
 
 import cyclopts
 from playwright.async_api import Error as PlaywrightError
+from websockets.exceptions import ConnectionClosed
 
 from gridhall_client.testing import serve
-from tests.support.browser import Visitors, chromium
+from tests.support.browser import WAIT_SECONDS, Visitors, chromium
 from tests.support.proxy import Proxy
 from tests.web.helpers import owner_path, port_of
+from tests.web.lesson import Pupils
 from tests.web.screens import LONG_NAME
 from tests.web.walker import DEVICES, Walker
 
@@ -34,7 +36,7 @@ SCENES = {
     "free-for-all": ("create", {"game": "snake", "options": {"respawn": True, **QUICK_SNAKE}}),
     "arena": ("create_tournament", {"game": "snake", "format": "arena"}),
     "league": ("create_tournament", {"game": "tictactoe", "format": "league"}),
-    "results": ("create_tournament", {"game": "tictactoe", "format": "arena"}),
+    "results": ("create_tournament", {"game": "tictactoe", "format": "league"}),
     "replay": ("create", {"game": "snake", "options": QUICK_SNAKE}),
     "owner": ("create", {"game": "tictactoe", "public": True}),
 }
@@ -75,9 +77,14 @@ class Walk:
 
     async def run(self, steps):
         """Take so many steps, and raise WalkFailed after the first that leaves a fault."""
-        async with self.begun():
-            for _ in range(steps):
-                await self._step()
+        try:
+            async with self.begun():
+                for _ in range(steps):
+                    await self._step()
+        except WalkFailed:
+            raise
+        except Exception as error:
+            raise WalkFailed(self._seed, [f"the walk broke off: {error!r}"], self.steps, None) from error
 
     @contextlib.asynccontextmanager
     async def begun(self):
@@ -89,6 +96,8 @@ class Walk:
         request, fields = SCENES[scene]
         await self._other.send(request, **fields)
         self._code = (await self._other.expect("room" if request == "create" else "tournament"))["code"]
+        if scene == "results":
+            await self._play_the_league()
         async with contextlib.AsyncExitStack() as stack:
             stack.push_async_callback(self._other.close)
             proxies = [await stack.enter_async_context(Proxy(port_of(self._server))) for _ in devices]
@@ -96,7 +105,8 @@ class Walk:
             for device, proxy, name in zip(devices, proxies, NAMES, strict=False):
                 self.walkers.append(walker := Walker(visitors, proxy, device, self._random))
                 await walker.open_tab(f"r/{self._code}")
-                await walker.tab.page.get_by_label("Your name").fill(name)
+                if scene != "results":
+                    await walker.tab.page.get_by_label("Your name").fill(name)
                 await walker.tab.page.locator("#invitation .primary").click()
                 await walker.tab.page.locator(".bar").wait_for()
             await self._go_further(scene)
@@ -114,11 +124,13 @@ class Walk:
             await self._other.send("resign")
             replay = await first.tab.until(lambda: first.tab.latest("snapshot").get("replay"))
             await first.visit(f"replay/{replay}")
-        elif scene == "results":
+
+    async def _play_the_league(self):
+        async with Pupils(self._server) as pupils:
+            pupils.go.set()
+            await pupils.enter(self._code, NAMES)
             await self._other.send("start_tournament")
-            await first.tab.until(lambda: first.tab.latest("tournament")["phase"] == "running")
-            await self._other.send("end_tournament")
-            await self._other.send("end_tournament", break_off=True)
+            await self._other.expect("tournament", phase="over", timeout=WAIT_SECONDS)
 
     async def check(self):
         """Make the checks in every browser."""
@@ -178,8 +190,10 @@ class Walk:
             [self._random.choice([("kick", {"player": player}), ("end_tournament", {}), ("leave", {})])],
         ]
         requests = self._random.choice(choices)
-        for request, fields in requests:
-            await self._other.send(request, **fields)
+        # An owner may have banned the player.
+        with contextlib.suppress(ConnectionClosed):
+            for request, fields in requests:
+                await self._other.send(request, **fields)
         return ", ".join(request for request, _ in requests)
 
 

@@ -27,7 +27,7 @@ export function keepingFocus(draw) {
   }
 }
 
-/** Scroll what a key has led to clear of pinned buttons and toasts, whose space is the styles' `scroll-padding`. */
+/** Scroll a box, or what a key has led to, clear of pinned buttons and toasts: the styles' `scroll-padding`. */
 export function keepFocusInView() {
   for (const type of ["keydown", "pointerdown"]) {
     const note = () => {
@@ -38,8 +38,22 @@ export function keepFocusInView() {
   addEventListener("focusin", (event) => {
     const target = /** @type {Element} */ (event.target);
     const isPinned = target.closest(".pinned") && target.getBoundingClientRect().bottom <= innerHeight;
-    if (usesKeys && !isPinned) target.scrollIntoView({ block: "nearest" });
+    const isBox = target instanceof HTMLInputElement && target.selectionStart !== null;
+    if ((usesKeys || isBox) && !isPinned) target.scrollIntoView({ block: "nearest" });
   });
+}
+
+/**
+ * Scroll the focus out from under something that has just appeared.
+ * @param {Element} cover
+ */
+export function uncoverFocus(cover) {
+  const focus = document.activeElement;
+  if (!focus?.matches("button, input, a")) return;
+  const [over, under] = [cover.getBoundingClientRect(), focus.getBoundingClientRect()];
+  const isApart =
+    over.bottom < under.top || over.top > under.bottom || over.right < under.left || over.left > under.right;
+  if (!isApart) focus.scrollIntoView({ block: "nearest" });
 }
 
 /**

@@ -1,6 +1,7 @@
 // A short message that goes away by itself.
 
 import { h } from "./dom.js";
+import { uncoverFocus } from "./focus.js";
 
 const TOAST_MS = 4000;
 
@@ -25,7 +26,7 @@ function current(app) {
   const left = (toast?.until ?? 0) - performance.now();
   if (toast && left > 0 && !(toast.kind === "news" && app.dialog)) {
     app.redrawIn(left);
-    return h("p.toast", { key: toast.until, class: toast.kind }, toast.text);
+    return h("p.toast", { key: toast.until, class: toast.kind, mounted: uncoverFocus }, toast.text);
   }
   const isDown = ["reconnecting", "stalled"].includes(model.link.state);
   const isBoardCovered = model.room && model.snapshot;
