@@ -1,6 +1,7 @@
 """A connection as the lobby sees it."""
 
 import asyncio
+import itertools
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,14 +15,17 @@ from gridhall_server.limits import AddressUsage
 from gridhall_server.rooms.people import Person
 from gridhall_shared import events
 from gridhall_shared.errors import Refusal
+from gridhall_shared.text import DEFAULT_NAME
+
+_VISITS = itertools.count(1)
 
 
 class Client(Listener):
     """A listener who also makes requests."""
 
     __slots__ = (
-        "_last_ping_ms", "chat", "given_name", "hello_name", "inbox", "is_owner", "name_fixed",
-        "sign_outs", "task", "token", "turned_away", "was_returned", "welcomed",
+        "_last_ping_ms", "chat", "given_name", "hello_name", "inbox", "is_owner", "is_page",
+        "name_fixed", "sign_outs", "task", "token", "turned_away", "was_returned", "welcomed",
     )  # fmt: skip
 
     room: RoomRunner | None
@@ -32,6 +36,8 @@ class Client(Listener):
         # Why there is no room for this connection, unless it returns to a place that it has.
         self.turned_away: Refusal | None = None
         self.welcomed = self.name_fixed = self.is_owner = False
+        # Whether the connection is a browser's.
+        self.is_page = False
         # Their token, and how often their player had signed devices out when it was checked.
         self.token, self.sign_outs = "", 0
         # Whether `hello` returned them to their room, and they have done nothing there since.
@@ -64,6 +70,11 @@ class Client(Listener):
     def is_person_in_room(self) -> bool:
         """Whether their moves and pongs go before their neighbours' work."""
         return self.room is not None and not self.person.bot
+
+    def come_as(self, name: str) -> None:
+        """Set `hello_name`. Browsers say hello before anybody has typed a name, so those count apart."""
+        is_nameless_page = self.is_page and name == DEFAULT_NAME
+        self.hello_name = f"{name} in browser {next(_VISITS)}" if is_nameless_page else name
 
     def count_chat(self, message: str = "That is too many changes at once. Wait a moment.") -> None:
         """Count a chat line, or a change that others are told of. Raises a Refusal."""

@@ -57,7 +57,7 @@ class Login:
             message = f"This server speaks protocol {requests.PROTOCOL}. Upgrade whichever side is older."
             raise Refusal("unsupported_protocol", message)
         colour = _read_colour(hello.colour)
-        client.hello_name = clean_name(hello.name or "")
+        client.come_as(clean_name(hello.name or ""))
         client.turned_away = client.turned_away or client.address.refusal_of_name(client.hello_name)
         if client.turned_away and not await self._is_returning(hello.token):
             raise client.turned_away
@@ -124,12 +124,13 @@ class Login:
                 # Its next `hello` would make them a bot for good.
                 raise Refusal("not_allowed", "That link is a person's, so a bot can't use it.")
             return linked, ""
-        token, name = hello.token, client.hello_name
+        token, name = hello.token, clean_name(hello.name or "")
         player = (
             await self._store.read(lambda db: players.identify(db, token), urgent=True) if token else None
         )
         if player and hello.name is None:
-            name = client.hello_name = player.name
+            name = player.name
+            client.come_as(name)
         await self._check_password(client, hello.password or "", player.id if player else None)
         if not token:
             self._registry.check_service()

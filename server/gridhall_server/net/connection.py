@@ -116,7 +116,7 @@ class Connection(WebSocket):
         else:
             self.accept(request)
             if self.is_open:
-                self._arrive()
+                self._arrive(is_page="Origin" in request.headers)
 
     def on_message(self, data: bytes, is_text: bool) -> None:
         request: requests.Request | Refused
@@ -152,8 +152,9 @@ class Connection(WebSocket):
         self._address.silent.pop(self, None)
         self._lobby.addresses.depart(self._address)
 
-    def _arrive(self) -> None:
+    def _arrive(self, is_page: bool) -> None:
         self._client = self.account.holder = Client(self, self._address, self._lobby.context)
+        self._client.is_page = is_page
         self._client.turned_away = self._lobby.addresses.refusal(self._address)
         if self._client.turned_away:
             self._pending.append(asyncio.get_running_loop().call_later(FULL_HELLO_SECONDS, self._turn_away))

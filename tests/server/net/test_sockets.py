@@ -180,3 +180,16 @@ async def test_text_that_is_not_utf8_closes_the_connection(server, frames):
     client = await server.client("A")
     client.socket.transport.write(b"".join(client_frame(*frame) for frame in frames))
     assert await close_code(client) == 1007
+
+
+async def test_browsers_with_no_name_yet_share_no_part_of_a_limit_but_programs_do():
+    async with serve("--max-address-connections", "16") as server, contextlib.AsyncExitStack() as stack:
+
+        async def answer(origin=None):
+            socket = await stack.enter_async_context(connect(server.url, proxy=None, origin=origin))
+            await socket.send(json.dumps({"type": "hello", "protocol": 1}))
+            message = json.loads(await socket.recv())
+            return message.get("name") or message["code"]
+
+        assert [await answer() for _ in range(13)] == ["Player"] * 12 + ["server_full"]
+        assert [await answer(server.url.replace("ws", "http")) for _ in range(3)] == ["Player"] * 3

@@ -54,7 +54,7 @@ async def test_the_unplayed_games_of_somebody_who_left_are_forfeits(world, datab
         assert page["forfeits"] == [{"label": label, "games": 1, "won": won} for label, won in forfeits]
 
 
-async def test_an_entrants_games_are_paged_and_the_export_links_to_each(world, monkeypatch):
+async def test_an_entrants_games_are_paged_and_the_export_links_to_each(world, database, monkeypatch):
     monkeypatch.setattr(tournament_records, "GAMES_PAGE", 100)
     organiser, entrants = await begin(world, 3, "league", rounds=2)
     code = (await draw_until_over(world, organiser, entrants))["code"]
