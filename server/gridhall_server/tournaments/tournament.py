@@ -312,10 +312,9 @@ class Tournament(Struct, omit_defaults=True, tag="tournament", tag_field="kind")
             self.table = self.make_table(scores)
         if self.final:
             is_waiting = self.wait_ms is not None
-            here = [
-                each for each, entry in self.counted.items() if not is_waiting or entry.absent_since is None
-            ]
-            self.final.finish(scores, here)
+            remaining = self.counted.keys() & self.final.players
+            here = {each for each in remaining if not is_waiting or self.entries[each].absent_since is None}
+            self.final.finish(scores, here or remaining)
         self.phase, self.left_ms, self.wait_ms = "over", 0, None
         self.table = self.table or self.make_table(scores)
 

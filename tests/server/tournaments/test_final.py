@@ -102,8 +102,13 @@ async def test_an_absent_finalist_is_waited_for_and_then_loses_whatever_the_scor
     assert ending(organiser) == (UPSET, "P1 won the final, since P0 was not there to play it out.")
 
 
-async def test_a_finalist_who_is_removed_loses_at_once(world):
-    organiser, (leader, *_) = await reach_final(world)
+@pytest.mark.parametrize("is_other_away", [False, True])
+async def test_a_finalist_who_is_removed_loses_at_once(world, is_other_away):
+    organiser, (leader, second, _) = await reach_final(world)
+    if is_other_away:
+        await second.do("resign")
+        await second.drop()
+        await world.wait(10_000)
     await organiser.do("kick", player=leader.id)
     await world.wait(4000)
     assert ending(organiser) == (
