@@ -1,5 +1,6 @@
 """A tournament's finished games, and its tables as CSV. Any node answers, for whoever has the code."""
 
+from collections import Counter
 from functools import partial
 
 import sqlalchemy as sa
@@ -9,8 +10,10 @@ from gridhall_server.hosting.registry import Registry
 from gridhall_server.lobby.finding import NoSuchRoom, guess
 from gridhall_server.lobby.queries import count_query, read_for
 from gridhall_server.store import export, rounds, tournaments
+from gridhall_server.tournaments.tournament import Tournament
 from gridhall_shared import events, requests
-from gridhall_shared.text import clean_code
+from gridhall_shared.labels import tagged
+from gridhall_shared.text import clean_code, name_key
 
 GAMES_PAGE = 50
 
@@ -37,6 +40,14 @@ def _standings(shown: events.Tournament, offset: int) -> events.Export:
     return events.Export(shown.code, "standings", offset, text, None)
 
 
+def _tag_namesakes(tournament: Tournament, games: list[events.Round]) -> None:
+    """Tell entrants apart as the standings do, also in a game with somebody of another name."""
+    looks = Counter(name_key(tournament.shown(player).name) for player in tournament.counted)
+    for entrant in (entrant for game in games for entrant in game.players):
+        if looks[name_key(entrant.name)] > 1:
+            entrant.label = tagged(entrant.name, entrant.tag)
+
+
 def _page(
     db: sa.Connection, request: requests.TournamentQuery
 ) -> events.TournamentGames | events.Export | None:
@@ -46,6 +57,7 @@ def _page(
     if isinstance(request, requests.TournamentGames):
         player = request.player
         games, following = rounds.of_tournament(db, code, offset, GAMES_PAGE, player)
+        _tag_namesakes(tournament, games)
         forfeits = export.forfeits_of(db, tournament, player) if player and following is None else []
         return events.TournamentGames(code, offset, games, following, player, forfeits)
     if request.table == "standings":

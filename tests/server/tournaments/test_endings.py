@@ -216,3 +216,16 @@ async def test_a_league_that_was_won_by_forfeits_alone_is_kept(world):
     visitor = await world.player()
     assert (await visitor.do("watch", code=organiser.last("tournament")["code"]))["phase"] == "over"
     assert results(visitor, "points", "forfeits_won") == {"P0": (2, 1), "P1": (0, 0)}
+
+
+async def test_the_list_of_games_tells_namesakes_apart_as_the_standings_do(world):
+    organiser, entrants = await gather(world, 1, "league")
+    code = organiser.last("tournament")["code"]
+    for _ in range(2):
+        entrants.append(await world.player("mybot"))
+        await entrants[-1].do("join", code=code)
+    await organiser.do("start_tournament")
+    standings = (await draw_until_over(world, organiser, entrants))["standings"]
+    listed = (await organiser.do("tournament_games", code=code, player=entrants[0].id))["rounds"]
+    labels = {each["label"] for game in listed for each in game["players"]}
+    assert (labels, len(labels)) == ({line["label"] for line in standings}, 3)
