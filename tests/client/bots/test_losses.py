@@ -95,6 +95,13 @@ def test_lost_rounds_are_kept_within_a_bound_and_their_command_runs(gridhall, ur
     assert (status, re.findall("asked.*", again)) == (0, re.findall("asked.*", out)[-1:])
 
 
+def test_names_in_any_script_keep_their_losses_apart(gridhall, url, write):
+    write("a.py", "def choose(view): return view.me.heading")
+    for name in "Змея", "Удав":
+        gridhall(f"bot {url} --vs hard {SNAKE} --option seed=1 --strategy a.py --name {name}")
+    assert sorted(file.parent.name for file in data_folder().glob("losses/*/*")) == ["bot-Змея", "bot-Удав"]
+
+
 def test_the_fatal_move_of_tic_tac_toe_is_the_one_that_gave_the_round_away(gridhall, url, write):
     write("a.py", "def choose(view): return next(p for p in view.free_places() if sum(p) % 2)")
     out = gridhall(f"bot {url} --vs perfect --strategy a.py --option first=O")[1]

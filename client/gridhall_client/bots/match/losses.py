@@ -30,7 +30,7 @@ class Losses:
 
     def __init__(self, source: Source, name: str) -> None:
         self._source = source
-        self._folder = data_folder() / "losses" / f"bot-{re.sub(r'[^A-Za-z0-9]+', '_', name)[:40]}"
+        self._folder = data_folder() / "losses" / ("bot-" + re.sub(r"\W+", "_", name)[:40])
         self._frames: deque[events.Snapshot] = deque(maxlen=MOST_FRAMES)
 
     def begin(self) -> None:
