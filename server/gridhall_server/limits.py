@@ -77,7 +77,8 @@ class AddressUsage:
         """Return why there may be no more connections under a name, if that is so."""
         if is_within_share(self._name_counts[name], self._most - len(self._names)):
             return None
-        return OverLimit(CONNECTIONS, "There are too many connections under your name.", "server_full")
+        message = "There are too many connections under your name. Close some, or take another name."
+        return OverLimit(CONNECTIONS, message, "server_full")
 
     def count_name(self, socket: Socket, name: str) -> None:
         """Take note that a connection has said hello."""

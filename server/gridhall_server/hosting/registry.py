@@ -100,7 +100,8 @@ class Registry:
         if any(player in self.online for player in runner.entry.players):
             return False
         if isinstance(runner, TournamentRunner):
-            if is_unused := not (runner.games.scores.games or runner.games.rooms):
+            have_met = len(runner.tournament.entries) > 1
+            if is_unused := not (have_met or runner.games.scores.games or runner.games.rooms):
                 runner.submit(lambda now: runner.tournament.end(break_off=True))
             return is_unused
         if is_alone := len(runner.entry.players) == 1:

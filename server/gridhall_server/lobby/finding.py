@@ -62,7 +62,11 @@ async def find(
         # A right code is refused too, or a search could go on.
         client.address.code_guesses.check(client.hello_name)
     if not runner and (location := await registry.directory.locate(code)):
-        load_here(registry, location)
+        try:
+            load_here(registry, location)
+        finally:
+            # Wrong codes that were sent along with this one may have reached the limit during the wait.
+            client.address.code_guesses.check(client.hello_name)
     if runner := registry.find(code):
         # It may be about to close.
         await runner.catch_up()

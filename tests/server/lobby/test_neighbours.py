@@ -1,11 +1,13 @@
 """Behind one address, a limit falls on whoever uses it up."""
 
+import asyncio
 import itertools
 import logging
 
 import pytest
 
 from gridhall_server import limit_log
+from gridhall_server.store.directory import Location
 from gridhall_server.tournaments import tournament
 from tests.server.tournaments.lesson import begin, finish, games, gather, table
 
@@ -62,6 +64,24 @@ async def test_guessers_who_do_not_wait_are_refused_first_and_many_names_get_no_
     await classmate.do("join", code=host.code)
     answers = [await each.ask("join", code=next(codes)) for each in strangers]
     assert sum(map(bool, answers)) == 25
+
+
+async def test_codes_that_a_cluster_looks_up_together_get_no_more_than_the_limit(world, monkeypatch):
+    await world.start(max_address_guesses=4)
+    guessers, answered = [await world.player(str(number)) for number in range(10)], asyncio.Event()
+
+    async def locate(directory, code):
+        await answered.wait()
+        return Location(code, url="ws://other") if code == "X9" else None
+
+    monkeypatch.setattr(type(world.registry.directory), "locate", locate)
+    for number, guesser in enumerate(guessers):
+        guesser.post("watch", code=f"X{number}")
+    await world.settle()
+    answered.set()
+    await world.wait(5000)
+    assert not guessers[9].all("moved")
+    assert [each.last("error")["code"] for each in guessers] == ["no_such_room"] * 4 + ["rate_limited"] * 6
 
 
 async def test_new_identities_are_slowed_so_that_a_loop_leaves_some_for_the_class(world):
@@ -157,6 +177,14 @@ async def test_a_room_where_two_have_met_and_a_tournament_with_results_never_giv
     late = await world.player("Late")
     assert await late.refused("create", game="snake") == "rate_limited"
     assert await late.refused("create_tournament", **LEAGUE) == "rate_limited"
+
+
+async def test_a_tournament_that_a_class_has_entered_is_kept_while_they_are_away(world):
+    await world.start(max_address_tournaments=1)
+    organiser, entrants = await gather(world, 2, "league")
+    for each in organiser, *entrants:
+        await each.drop()
+    assert await (await world.player("mybot")).refused("create_tournament", **LEAGUE) == "rate_limited"
 
 
 async def test_an_empty_tournament_closes_when_its_organiser_leaves_but_not_when_they_drop(world):
