@@ -119,9 +119,10 @@
   window.inspection = {
     faults: () => [...hiddenFocus(), ...coveredControls()],
 
-    /** A TV has no controls, and is there to show its code. */
+    /** A TV needs no controls, only something to show. */
     hasWayOn: () =>
-      !!document.querySelector(".tv .code") || controls().some((each) => !TOOLS.includes(labelOf(each))),
+      (location.pathname.startsWith("/tv/") && !!document.querySelector(".code, .bar")) ||
+      controls().some((each) => !TOOLS.includes(labelOf(each))),
 
     /** Say what hides a control before anybody has scrolled. */
     coverOf,

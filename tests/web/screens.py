@@ -62,6 +62,11 @@ async def lobby(server, tab):
         await open_room(server, game, name, public=True)
     await tab.sees("with Lynx")
     yield "lobby"
+    await tab.press("Otter")
+    await tab.press("Use on another device")
+    await tab.sees("Whoever opens it is you")
+    yield "another-device"
+    await tab.press("Close")
     await tab.press("Quick match", within="Tic Tac Toe")
     await tab.sees("Looking for an opponent")
     yield "queue"

@@ -15,7 +15,7 @@ import { becomeGuest, IS_TV, save, saved } from "./storage.js";
 import { TournamentPage } from "./tournament/tournament.js";
 import { Attention } from "./ui/attention.js";
 import { retryStayingAwake, stayAwake } from "./ui/awake.js";
-import { keepFocusInView, keepingFocus } from "./ui/focus.js";
+import { keepFocusInView, keepingFocus, showTop } from "./ui/focus.js";
 import { activeBox, guarded, guardInput } from "./ui/guard.js";
 import { play, unlockSound } from "./ui/sound.js";
 
@@ -225,7 +225,7 @@ export class App {
     this.toast = null;
     this.#askAgain();
     stayAwake(!!this.place);
-    scrollTo(0, 0);
+    showTop();
   }
 
   /** @param {Update} update */

@@ -23,7 +23,8 @@ function invite(form, code) {
     const wish = form.dataset.choice ?? buttons[0].value;
     // Another tab may have changed the name since it was offered here.
     const newName = name && name.value !== offered ? name.value.trim() : undefined;
-    for (const button of buttons) button.disabled = true;
+    // Disabling the buttons against a second tap would drop the focus.
+    form.onsubmit = (again) => again.preventDefault();
     new App().start(wish === "watch" ? { type: "watch", code } : { type: "join", code, wait: true }, newName);
   };
   for (const button of buttons) button.disabled = false;

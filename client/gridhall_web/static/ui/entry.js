@@ -17,9 +17,14 @@ export function typedAddress(path = "") {
  */
 export function entryPanel({ code, locked }, more) {
   const link = publicLink(`r/${code}`);
+  // Where the address needs two lines, it breaks before the port and not within it.
+  const [host, ...port] = typedAddress().split(/(?=:\d+(?:\/|$))/);
   return h(
     "section.panel.entry",
-    h("p.where", locked ? "Entry is locked." : ["Scan, or type the code at ", h("strong", typedAddress())]),
+    h(
+      "p.where",
+      locked ? "Entry is locked." : ["Scan, or type the code at ", h("strong", host, h("wbr"), port)],
+    ),
     h("p.code", code),
     squareIn("div.qr-space", qrCode(link)),
     reachOf(link) && h("p.warning", reachOf(link)),

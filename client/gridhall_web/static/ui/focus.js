@@ -1,6 +1,8 @@
 // Where the focus goes when its element does. Left to the browser, it would fall to the page, and a keyboard or a
 // screen reader would begin again at the top.
 
+import { offerFocus } from "./widgets.js";
+
 /** @type {HTMLElement[]} The element that last had the focus outside a dialog, and then its ancestors. */
 let onPage = [];
 let usesKeys = false;
@@ -41,6 +43,13 @@ export function keepFocusInView() {
     const isBox = target instanceof HTMLInputElement && target.selectionStart !== null;
     if ((usesKeys || isBox) && !isPinned) target.scrollIntoView({ block: "nearest" });
   });
+}
+
+/** Scroll to the top of the page, and leave no focus behind. */
+export function showTop() {
+  const heading = document.querySelector("h1");
+  if (heading && scrollY > 0) offerFocus(heading);
+  scrollTo(0, 0);
 }
 
 /**
