@@ -90,7 +90,8 @@
     const element = document.activeElement;
     if (element === document.body)
       return focused ? [`focus: it fell to the page from "${labelOf(focused)}"`] : [];
-    if (element === lastInspected || !element.matches(`:is(${CONTROLS}):enabled:focus-visible`)) return [];
+    if (!element.matches(`:is(${CONTROLS}):not(:disabled):focus-visible`)) lastInspected = element;
+    if (element === lastInspected) return [];
     const ringed = element.matches(".choices input") ? element.nextElementSibling : element;
     if (element.closest(".stage.stale")) return [];
     const fault = getComputedStyle(ringed).outlineStyle === "none" ? "has no outline" : coverOf(element);
