@@ -110,6 +110,10 @@ class Allowance:
         self.check(user)
         self.add(user, 1)
 
+    def heaviest_user(self) -> str:
+        """Return who has used the most."""
+        return max(self._users, key=self._users.__getitem__, default="")
+
     def wait_ms(self) -> int:
         """Return how long the latest use is to wait, once over half is used.
 

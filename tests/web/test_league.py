@@ -157,6 +157,7 @@ async def test_a_league_for_bots_ends_with_a_final_on_the_projector(server, visi
     code = await organise(server, teacher, "League", choices)
     options = teacher.latest("tournament")["options"]
     assert (options["width"], options["lockstep"], options["turn_ms"]) == (11, True, 1000)
+    await teacher.sees(f"/r/{code} --strategy FILE.py")
     heron, lynx = [await enter(server, code, name) for name in ("Heron", "Lynx")]
     await teacher.press("Start")
     await heron.expect("snapshot")

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gridhall_server.allowances import OverLimit, Pause, TokenBucket
+from gridhall_server.allowances import Allowance, OverLimit, Pause, TokenBucket
 from gridhall_server.hosting.context import Context
 from gridhall_server.hosting.listener import Channel, Listener
 from gridhall_server.hosting.room_runner import RoomRunner
@@ -81,10 +81,10 @@ class Client(Listener):
         if not self.chat.take(self._context.now()):
             raise OverLimit("--max-chat-rate", message)
 
-    async def slow_down(self, limit: str, ms: int) -> None:
-        """Have the client wait because of a limit, if `ms` is not 0."""
+    async def slow_down(self, allowance: Allowance, ms: int) -> None:
+        """Have the client wait, if `ms` is not 0. The log names the heaviest user, who may be a neighbour."""
         if ms:
-            self.address.report(limit, self.who)
+            self.address.report(allowance.rate.limit, repr(allowance.heaviest_user() or self.hello_name))
             await Pause(self._context.scheduler, ms).over.wait()
 
     def refuse(self, refusal: Refusal, ref: int | None = None) -> None:

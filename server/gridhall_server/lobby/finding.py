@@ -48,7 +48,7 @@ async def guess(client: Client, text: str, look_up: Callable[[], Awaitable[T | N
     if found := await look_up():
         guesses.forgive(name, text)
     else:
-        await client.slow_down(guesses.rate.limit, wait_ms)
+        await client.slow_down(guesses, wait_ms)
     return found
 
 

@@ -150,7 +150,7 @@ class Login:
         if wait_ms := identities.wait_ms():
             # Some program takes one identity after another, and must not begin afresh with each.
             client.user = client.who
-            await client.slow_down(identities.rate.limit, wait_ms)
+            await client.slow_down(identities, wait_ms)
             if client.gone:
                 identities.add(client.hello_name, -1)
                 raise Refusal("unavailable", "The connection has ended.")
@@ -185,7 +185,7 @@ class Login:
         if player:
             recent = {key: each for key, each in self._password_guesses.items() if each.used()}
             self._password_guesses = recent | {player: guesses}
-        await client.slow_down(guesses.rate.limit, wait_ms)
+        await client.slow_down(guesses, wait_ms)
         raise Refusal("bad_password", "That is not this server's password.")
 
     async def _take_over(self, client: Client) -> None:

@@ -37,6 +37,16 @@ async def test_the_same_wrong_guess_counts_once_and_a_loop_of_it_is_slowed_and_l
     assert logged(caplog) == ["Limit reached: --max-address-guesses, by 'mybot' at 192.0.2.1"]
 
 
+async def test_a_newcomer_who_waits_because_of_a_loop_is_not_blamed_in_the_log(world, caplog):
+    await world.start(max_address_identities=20)
+    for _ in range(13):
+        await newcomer(world, "mybot")
+    began = world.now
+    await newcomer(world, "Ann")
+    assert world.now > began
+    assert logged(caplog) == ["Limit reached: --max-address-identities, by 'mybot' at 192.0.2.1"]
+
+
 @pytest.mark.parametrize("guessed", ["password", "code"])
 async def test_a_loop_of_new_guesses_under_new_names_gets_only_the_rate_and_locks_nobody_out(world, guessed):
     await world.start(password="right", max_address_guesses=60)

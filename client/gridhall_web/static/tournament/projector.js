@@ -25,6 +25,8 @@ export function beforeStart(app, tournament) {
       h("h2", { role: "status" }, counted(tournament.entrants, "player")),
       h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "Players" }, entrants(app, tournament)),
       h("p.note", `${describe(game).title}, ${length}. ${howItIsPlayed(tournament)} ${SCORING[format]}`),
+      tournament.for_bots &&
+        h("p", "A bot enters with ", h("code", `gridhall bot ${publicLink(`r/${code}`)} --strategy FILE.py`)),
     ),
   );
 }
