@@ -70,6 +70,7 @@ async def test_both_games_a_late_arrival_a_rotation_and_a_restart(visitors):
             await cy.answer("What is your move", "5")
             await phone.marks("....O....")
             await ann.use("Resign")
+            await ann.use("Resign")
             await cy.sees("Would you like to play again?")
             await expect(phone.page.get_by_role("button", name="I'm ready")).to_be_visible()
 
