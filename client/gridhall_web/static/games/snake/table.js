@@ -53,7 +53,7 @@ export class SnakeTable {
 
   get #canPause() {
     const { room, seat } = this.#app.model;
-    return !!room?.can_pause && seat !== null && !this.#snapshot.outcome;
+    return !!room?.can_pause && seat !== null && room.seat !== null && !this.#snapshot.outcome;
   }
 
   get #isFreeForAll() {
