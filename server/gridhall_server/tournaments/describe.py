@@ -78,7 +78,9 @@ def _final(final: Final, scores: Scores, standings: list[events.Standing]) -> ev
     winner, loser = (one, other) if final.winner == final.players[0] else (other, one)
     won, lost = max(score.wins, score.losses), min(score.wins, score.losses)
     drawn = f", with {counted(score.draws, 'draw')}" if score.draws else ""
-    if not final.winner:
+    if labels.keys().isdisjoint(final.players):
+        summary = "Both finalists were removed."
+    elif not final.winner:
         summary = f"The final is between {one} and {other}. It stands at {score.wins}–{score.losses}{drawn}."
     elif final.is_walkover:
         summary = f"{winner} won the final, since {loser} was not there to play it out."

@@ -117,6 +117,14 @@ async def test_a_finalist_who_is_removed_loses_at_once(world, is_other_away):
     )
 
 
+async def test_nobody_is_said_to_have_won_a_final_whose_players_were_both_removed(world):
+    organiser, (leader, second, _) = await reach_final(world)
+    for finalist in leader, second:
+        await organiser.do("kick", player=finalist.id)
+    await world.wait(4000)
+    assert ending(organiser) == ([(1, "P2", 0)], "Both finalists were removed.")
+
+
 async def test_a_final_that_is_broken_off_goes_by_its_score(world):
     organiser, entrants = await reach_final(world)
     await decide(world, entrants[:2], entrants[1])
