@@ -133,7 +133,7 @@ async def test_quick_moves_count_and_questions_follow_the_round(server, visitors
     await expect(tab.page.get_by_role("dialog")).to_have_count(0)
     await tab.press("Play it again")
     await tab.page.keyboard.press("Escape")
-    await tab.sees("Leave this room?")
+    await expect(tab.page.get_by_role("dialog")).to_have_text("Leave this room?StayLeave")
     async with tab.without_looking():
         await host.send("again")
         await tab.sees("the round counts as lost")

@@ -27,9 +27,10 @@ export function askToLeave(app) {
         (room?.open_seats
           ? "Come back before the round ends, and you have your points."
           : "If you leave or resign, the round counts as lost."),
-      isOrganiser && app.model.tournament?.entrants
-        ? "It goes on without you. Watch it again, and you are its organiser again."
-        : "Nobody has entered, so it closes when the last person has left.",
+      isOrganiser &&
+        (tournament?.entrants
+          ? "It goes on without you. Watch it again, and you are its organiser again."
+          : "Nobody has entered, so it closes when the last person has left."),
       tournament?.you &&
         tournament.you.status !== "left" &&
         tournament.phase !== "over" &&
