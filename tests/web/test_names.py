@@ -4,6 +4,7 @@ import asyncio
 import sys
 
 import pytest
+from playwright.async_api import expect
 
 from gridhall_client.testing import serve
 from tests.support.browser import DESKTOP, link
@@ -44,6 +45,17 @@ async def test_an_organisers_rename_and_removal_reach_the_wall_and_the_chat(serv
     await teacher.page.locator(".projector").wait_for(state="detached")
     await pupil.page.goto(link(server.url))
     await pupil.sees("Rude Word")
+
+
+async def test_long_namesakes_keep_their_tags_on_a_phone(server, visitors):
+    teacher = await visitors.open(viewport={"width": 320, "height": 568})
+    code = await organise(server, teacher, "Arena")
+    twins = [await enter(server, code, "W" * 24) for _ in range(2)]
+    await teacher.press("Start")
+    for twin in twins:
+        tag = teacher.page.locator(".standings").get_by_text(f"#{twin.welcome['tag']}", exact=True)
+        await tag.evaluate("tag => tag.scrollIntoView({ block: 'center' })")
+        await expect(tag).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_operators_rename_and_ban_reach_the_lobby_a_record_a_replay_and_a_review(visitors):

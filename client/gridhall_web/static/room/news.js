@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { isolated } from "../ui/names.js";
+import { clipped, isolated } from "../ui/names.js";
 import { button, offerFocus } from "../ui/widgets.js";
 
 const MOST_NAMED = 8;
@@ -80,5 +80,5 @@ export function lineButton(app) {
  * @param {{label: string, bot?: boolean} | undefined} person
  */
 export function nameTag(person) {
-  return h("span.name", h("bdi.clip", person?.label ?? "Player"), person?.bot && icon("robot", "bot"));
+  return h("span.name", clipped(person?.label ?? "Player"), person?.bot && icon("robot", "bot"));
 }

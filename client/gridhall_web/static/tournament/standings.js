@@ -3,6 +3,7 @@
 import { mayModerate, moderate } from "../owner/player.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { clipped } from "../ui/names.js";
 import { button } from "../ui/widgets.js";
 import { manageEntrant } from "./organiser.js";
 import { forfeits } from "./words.js";
@@ -47,7 +48,7 @@ function list(app, { standings, you, phase, entrants: count }, choose) {
     !you || standings.some((line) => line.player === you.player) ? standings : [...standings, you];
   /** @param {Standing} line */
   function name(line) {
-    const content = [h("bdi.clip", line.label), line.bot && icon("robot", "bot")];
+    const content = [clipped(line.label), line.bot && icon("robot", "bot")];
     const action = choose ? () => choose(line) : managing(app, line);
     return action ? button(content, action, { class: "name" }) : h("span.name", content);
   }

@@ -3,6 +3,7 @@
 import { gameNamed } from "../games/index.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { clipped } from "../ui/names.js";
 
 export class Wall {
   /** @type {Received<"wall">["boards"]} */
@@ -41,7 +42,7 @@ export class Wall {
         "span.name",
         { class: snapshot.outcome?.winner === seat && "warning" },
         game.badge(seat, colours, tournament.options),
-        h("bdi.clip", seats[seat].name),
+        clipped(seats[seat].name),
         snapshot.outcome?.winner === seat && icon("cup", "winner"),
       ),
     );

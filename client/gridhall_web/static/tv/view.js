@@ -7,7 +7,7 @@ import { range } from "../screens/setup.js";
 import { h } from "../ui/dom.js";
 import { entryPanel } from "../ui/entry.js";
 import { icon } from "../ui/icons.js";
-import { isolated } from "../ui/names.js";
+import { clipped, isolated } from "../ui/names.js";
 import { podium } from "../ui/podium.js";
 import { counted, minutes, verdict } from "../ui/words.js";
 
@@ -70,7 +70,7 @@ function round(model, room, snapshot) {
         "li",
         { key: seat, class: !(isActive || snapshot.outcome) && "note" },
         badge(),
-        h("bdi.clip", players[seat]?.name),
+        clipped(players[seat]?.name),
         h("strong", score),
       ),
     );
@@ -126,7 +126,7 @@ function tally({ players, watchers, points }) {
       h(
         "li",
         { key: player },
-        h("bdi.clip", label),
+        clipped(label),
         wins > 0 && h("strong.warning", icon("cup", "wins"), (wins > 1 || !hasPoints) && wins),
         hasPoints && h("strong", pointsOf({ player })),
       ),

@@ -5,6 +5,7 @@ import { isMissingRound, NO_SUCH_ROUND } from "../../screens/frames.js";
 import { bar } from "../../ui/bar.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
+import { clipped } from "../../ui/names.js";
 import { button } from "../../ui/widgets.js";
 import { FREE, paper, placeName, stateOf } from "./paper.js";
 
@@ -119,7 +120,7 @@ export class ReviewPage {
     const content = [
       h("span.rank", index + 1),
       icon(mark, mark),
-      h("span.grow", h("bdi.clip", player?.label), h("span.note", placeName(move.row * 3 + move.col))),
+      h("span.grow", clipped(player?.label), h("span.note", placeName(move.row * 3 + move.col))),
       isMistake(move) && h("span.bad", `${move.before} to ${move.after}`),
     ];
     const choose = () => {
