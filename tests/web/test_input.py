@@ -94,6 +94,19 @@ async def test_a_second_tap_does_not_press_what_the_first_brought_up(server, vis
     assert not tab.latest("tournament")["locked"]
 
 
+async def test_resume_never_pauses_a_round_that_has_gone_on_since_it_was_drawn(server, visitors):
+    tab = await visitors.open()
+    host, code = await open_room(server, "snake", **LOCKSTEP)
+    await tab.accept(link(server.url, f"r/{code}"), "Otter")
+    await tab.press("Pause")
+    resume = await tab.page.get_by_role("button", name="Resume").element_handle()
+    await host.send("resume")
+    await tab.misses("It goes on after a countdown.")
+    await resume.evaluate("button => button.click()")
+    await tab.until(lambda: len(sent(tab, "pause", "resume")) == 2)
+    assert sent(tab, "pause", "resume") == ["pause", "resume"]
+
+
 async def test_steering_is_never_held_up_and_presses_nothing_else(server, visitors):
     tab = await visitors.open()
     host = await server.client("Heron")

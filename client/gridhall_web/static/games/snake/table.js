@@ -96,7 +96,8 @@ export class SnakeTable {
     const pauses = key.toLowerCase() === "p" || (key === " " && !(target instanceof HTMLButtonElement));
     if (direction && !repeat) this.swipe(direction);
     else if (!repeat) this.#wake();
-    if (pauses && this.#canPause && !repeat) this.#togglePause();
+    if (pauses && this.#canPause && !repeat)
+      this.#send(this.#snapshot.phase === "paused" ? "resume" : "pause");
     return !!direction || pauses;
   }
 
@@ -108,7 +109,7 @@ export class SnakeTable {
   hide() {
     // The player didn't ask for this pause, so is not to be told that it wasn't sent.
     if (this.#app.model.link.state === "reconnecting") return;
-    if (this.isPlaying() && this.#canPause && this.#snapshot.phase !== "paused") this.#togglePause();
+    if (this.isPlaying() && this.#canPause && this.#snapshot.phase !== "paused") this.#send("pause");
   }
 
   /** @returns {TableParts} */
@@ -155,15 +156,16 @@ export class SnakeTable {
           ? this.#resultCard(snapshot.outcome)
           : this.#outCard(),
       actions:
-        this.#canPause && button(h("span", "Pause"), isPaused ? null : () => this.#togglePause(), look),
+        this.#canPause && button(h("span", "Pause"), isPaused ? null : () => this.#send("pause"), look),
       pad: this.#own && !snapshot.outcome && this.#steering.pad(this.isPlaying() && !isPaused),
       hint: this.#hint(),
       stalled: this.#isOverdue(),
     };
   }
 
-  #togglePause() {
-    this.#app.send({ type: this.#snapshot.phase === "paused" ? "resume" : "pause" });
+  /** @param {"pause" | "resume"} type */
+  #send(type) {
+    this.#app.send({ type });
   }
 
   #isOverdue() {
@@ -220,7 +222,7 @@ export class SnakeTable {
       { key: "pause" },
       h("h2", { role: "status" }, "Paused"),
       h("p.note", away || `${who}It goes on after a countdown.`),
-      this.#canPause && button(away ? "Go on without them" : "Resume", () => this.#togglePause(), look),
+      this.#canPause && button(away ? "Go on without them" : "Resume", () => this.#send("resume"), look),
     );
   }
 
