@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, link
+from tests.support.browser import DESKTOP, NEXT_FRAME, PHONE, link
 from tests.support.proxy import Proxy
 from tests.web.helpers import in_a_game, open_room, port_of
 from tests.web.lesson import enter, organise
@@ -194,3 +194,18 @@ async def test_an_organiser_is_asked_first_and_loses_nothing_while_the_link_is_d
         await tab.until(lambda: tab.latest("left"))
         await tab.sees("online ·")
         assert (sent(tab, "create", "rename", "configure_tournament"), tab.page.url) == ([], link(proxy.url))
+
+
+async def test_adding_a_computer_leaves_its_button_under_the_finger(server, visitors):
+    tab = await visitors.open()
+    host, code = await open_room(server, "snake", seats=8)
+    await tab.accept(link(server.url, f"r/{code}"), "Otter")
+    await tab.until(lambda: tab.latest("room"))
+    await host.send("leave")
+    easy = tab.page.get_by_role("button", name="Add a computer: Easy")
+    await easy.scroll_into_view_if_needed()
+    async with tab.without_looking():
+        for count in 2, 3, 4:
+            await easy.click()
+            await tab.until(lambda count=count: len(tab.latest("room")["players"]) == count)
+            await tab.page.evaluate(NEXT_FRAME)

@@ -112,3 +112,17 @@ async def test_damaged_links_lead_to_the_room_and_a_wrong_code_stays_in_its_box(
     for path in "replay/0123", "#review/tictactoe/0123":
         await tab.page.goto(link(server.url, path))
         await tab.sees("There is no such round.")
+
+
+async def test_back_closes_a_dialog_in_the_lobby_and_only_then_leaves(server, visitors):
+    tab = await visitors.open()
+    await tab.page.goto(before := link(server.url, "healthz"))
+    await tab.page.goto(link(server.url))
+    await tab.press("Play the computer", within="Tic Tac Toe")
+    await back(tab)
+    await expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    await tab.sees("Got a code?")
+    await tab.press("Play the computer", within="Tic Tac Toe")
+    await tab.press("Close")
+    await back(tab)
+    await expect(tab.page).to_have_url(before)

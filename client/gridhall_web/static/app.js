@@ -161,6 +161,7 @@ export class App {
   /** @param {Dialog | null} dialog */
   show(dialog) {
     this.dialog = dialog;
+    if (dialog) this.router.noteDialog();
     this.redraw();
   }
 

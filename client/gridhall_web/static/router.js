@@ -96,6 +96,13 @@ export class Router {
     this.follow();
   }
 
+  /** Have the next Back close a dialog, and not leave the page behind it. A place sees to that by itself. */
+  noteDialog() {
+    if (this.place || isRepeat() || isPlace(pathNow())) return;
+    pushPath(pathNow());
+    this.#note();
+  }
+
   /** @param {Place} place */
   enter(place) {
     this.place = place;
@@ -134,8 +141,12 @@ export class Router {
       else place.askToLeave(true);
       return;
     }
+    const hadDialog = !!this.#app.dialog;
     this.#app.dismiss();
-    if (wentBack && pathNow() === this.#entry.path && !place) history.back();
+    if (wentBack && pathNow() === this.#entry.path && !place) {
+      if (hadDialog) return this.#note();
+      history.back();
+    }
     if (place && !this.isAside) this.showPlace();
     // A TV is another player, and so another start of the client.
     else if (kind === "tv") location.reload();

@@ -25,6 +25,8 @@ export function seatsPanel(app, room) {
     "section.panel.stack",
     { key: "seats" },
     h("h2.caption", `${room.players.length} of ${room.seats} seats taken`),
+    // Above the list, which would push it from under the finger with each one added.
+    room.can.includes("add_ai") && addComputer(app, room),
     h(
       "ul.rows.seats",
       room.players.map((player) => seatRow(app, room, player)),
@@ -37,7 +39,6 @@ export function seatsPanel(app, room) {
       lineButton(app),
       free > 0 && room.can.includes("start") && button("Start now", start, { icon: "play" }),
     ),
-    room.can.includes("add_ai") && addComputer(app, room),
     room.watcher_count > 0 && watchers(app, room),
     h("p.note", [...facts, room.locked && "locked"].filter(Boolean).join(" · ")),
     h(

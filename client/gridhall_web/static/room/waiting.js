@@ -32,7 +32,8 @@ export function waitingView(app, page, room) {
   if (room.quick) return h("div.page.narrow", { key: "queue" }, top, queue(app, page, room));
   const panels = [invitation(app, room), seatsPanel(app, room)];
   // The invitation comes first only while it is what the host is waiting on.
-  const isInviting = room.host_player === app.model.me?.player && room.players.length < 2;
+  const people = room.players.filter(({ ai }) => !ai);
+  const isInviting = room.host_player === app.model.me?.player && people.length < 2;
   const content = h("div.stack", isInviting ? panels : panels.reverse());
   return h("div.page.room", { key: "waiting" }, top, h("main.waiting", content, page.chat.panel()));
 }
