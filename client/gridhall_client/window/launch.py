@@ -30,7 +30,8 @@ def launch(
     elif server:
         entry = (requests.Watch(room) if watch else requests.Join(room, wait=True)) if room else None
         connect = Connect(server, entry, password or (interrupted_hosting() if server == "hosting" else None))
-        opening.append(after_naming(connect, settings) if address else connect)
+        # A question would hide the game that `--watch` is for, and `gridhall bot` doesn't wait for an answer.
+        opening.append(after_naming(connect, settings) if address and not watch else connect)
     open_display(settings)
     # A password that came with an address is for that server alone.
     app = App(settings, clock(), password=password if address is None else None)

@@ -1,5 +1,8 @@
+from unittest import mock
+
 import pytest
 
+from gridhall_client.window import launch
 from gridhall_shared import events, requests
 from tests.client.window.messages import NAMES
 from tests.client.window.screens import SCREENS, between_games
@@ -31,3 +34,13 @@ def test_an_organisers_rename_leaves_our_own_name_alone(stage):
     assert "Robin" in stage.read()
     assert (stage.app.view.model.me.name, stage.app.settings.name) == ("Otter", name)
     assert not any(isinstance(request, requests.Profile) for request in stage.sent())
+
+
+@pytest.mark.parametrize("watch", [False, True], ids=["joining", "watching"])
+def test_a_newcomer_is_asked_for_a_name_unless_they_came_to_watch(stage, watch):
+    with mock.patch.multiple(
+        launch, App=lambda *_, **__: stage.app, Loop=mock.DEFAULT, open_display=mock.DEFAULT
+    ):
+        launch.launch("192.168.1.20", None, "K7MXW4", watch)
+    assert ("What is your name?" in stage.read()) != watch
+    assert bool(stage.sessions) == watch
