@@ -136,3 +136,19 @@ async def test_a_low_projector_shows_everything_and_a_podium_breaks_no_word(serv
 async def test_an_invitation_isolates_a_name_that_runs_from_right_to_left(server):
     _, code = await open_room(server, name="שרה 2")
     assert "<h1>\u2068שרה 2\u2069 invites you" in (await fetch(server.url, f"/r/{code}")).body
+
+
+async def test_a_computers_level_is_left_out_where_it_would_be_cut_short(server, visitors):
+    tab = await visitors.open()
+    await tab.page.goto(link(server.url))
+    await tab.press("Play the computer", within="Snake")
+    await tab.choose("Opponents", "2")
+    await tab.press("Start")
+    name = tab.page.locator(".name", has_text="CPU 1 (Easy)").first
+    title, level = name.get_by_text("CPU 1"), name.get_by_text("(Easy)")
+    await resize(tab, "phone")
+    await expect(title).to_be_in_viewport()
+    assert await title.evaluate("each => each.scrollWidth <= each.clientWidth")
+    await expect(level).not_to_be_in_viewport(ratio=0.1)
+    await resize(tab, "desktop")
+    await expect(level).to_be_in_viewport(ratio=0.9)

@@ -12,9 +12,12 @@ export function isolated(name) {
 
 /**
  * A label on one line. Only its name is shortened, since the tag is what tells namesakes apart.
+ * A computer's level is left out where it doesn't fit.
  * @param {string} label
  */
 export function clipped(label = "") {
+  const computer = /^(Computer|CPU \d+)( \(\w+\))$/.exec(label);
+  if (computer) return h("bdi.with-level", h("span.clip", computer[1]), h("span", computer[2]));
   const tag = / #\w+$/.exec(label);
   if (!tag) return h("bdi.clip", label);
   return h("span.one-line.tagged", h("bdi.clip", label.slice(0, tag.index)), h("span", tag[0]));
