@@ -3,7 +3,9 @@
 import asyncio
 import base64
 import sys
+from pathlib import Path
 
+import font_source_sans_pro
 import msgspec
 
 from gridhall_client.testing import serve
@@ -15,11 +17,25 @@ from tests.web.helpers import open_room
 
 LENGTH = 13
 FRAME = "border: 2px solid #344064; border-radius: 24px; margin: 22px 0 0 20px; float: left"
+FONTS = Path(font_source_sans_pro.__file__).with_name("files")
+WEIGHTS = {"400": "Regular", "600": "Semibold", "700": "Bold", "900": "Black"}
+ADD_FONT = """async ([weight, data]) => {
+  const bytes = Uint8Array.from(atob(data), letter => letter.charCodeAt(0));
+  document.fonts.add(await new FontFace("Source Sans Pro", bytes, { weight }).load());
+}"""
+
+
+async def use_the_windows_font(tab):
+    """The page prefers it where it is installed. With it, the picture is the same on any system."""
+    for weight, name in WEIGHTS.items():
+        data = (FONTS / f"SourceSansPro-{name}.ttf").read_bytes()
+        await tab.page.evaluate(ADD_FONT, [weight, base64.b64encode(data).decode()])
 
 
 async def invitation(server, tab):
     _, code = await open_room(server, "snake", "Blue")
     await tab.page.goto(link(server.url, f"r/{code}"))
+    await use_the_windows_font(tab)
     await tab.page.get_by_label("Your name").fill("Green")
     picture = await tab.page.screenshot()
     await tab.press("Join")
