@@ -110,14 +110,8 @@ class Tab:
     @contextlib.asynccontextmanager
     async def without_looking(self):
         """In this block, presses come from somebody who has seen the screen only as it was before it."""
-        await self.stop_looking()
-        yield
-        await self.look_again()
-
-    async def stop_looking(self):
         await self.page.evaluate(f"{NEXT_FRAME}.then(() => window.pressesAt = performance.now() + 500)")
-
-    async def look_again(self):
+        yield
         await self.page.evaluate("delete window.pressesAt")
 
     async def choose(self, row, label):

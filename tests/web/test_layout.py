@@ -152,3 +152,18 @@ async def test_a_computers_level_is_left_out_where_it_would_be_cut_short(server,
     await expect(level).not_to_be_in_viewport(ratio=0.1)
     await resize(tab, "desktop")
     await expect(level).to_be_in_viewport(ratio=0.9)
+
+
+async def test_what_grows_above_the_chat_box_does_not_push_it_off_the_screen(server, visitors):
+    tab = await visitors.open()
+    host, code = await open_room(server, "snake", seats=8)
+    await tab.accept(link(server.url, f"r/{code}"), "Otter")
+    await tab.page.set_viewport_size({"width": 667, "height": 320})
+    # Safari has no scroll anchoring, and Chromium's does not always hold.
+    await tab.page.evaluate("document.body.style.overflowAnchor = 'none'")
+    box = tab.page.get_by_label("Message", exact=True)
+    await box.click()
+    for _ in range(3):
+        await host.send("add_ai", strategy="easy")
+    await tab.sees("5 of 8 seats taken")
+    await expect(box).to_be_in_viewport(ratio=0.95)

@@ -1,7 +1,6 @@
 """One person of the random walk: their browser, what they can do in it, and what they may rightly get."""
 
 import asyncio
-import contextlib
 from collections import Counter
 
 from playwright.async_api import Error as PlaywrightError
@@ -121,14 +120,9 @@ class Walker:
         seen = await self._look(self._random.random())
         if seen["label"] is None:
             return "finds nothing to tap"
-        if times > 1:
-            await self.tab.stop_looking()
         for _ in range(times):
             self._asked.update(meaning_of(seen["label"]))
             await self._touch(seen["point"])
-        # A tap may have led to another page, which has not stopped looking.
-        with contextlib.suppress(PlaywrightError):
-            await self.tab.look_again()
         return f'{"taps" if times == 1 else "double taps"} "{seen["label"]}"'
 
     async def double_tap(self):

@@ -16,8 +16,13 @@ export function keepingFocus(draw) {
   const path = pathFrom(document.activeElement);
   const hadDialog = !!document.querySelector("dialog");
   if (!hadDialog) onPage = path;
+  const wasInView = isInView(path[0]);
   draw();
   const { activeElement, body } = document;
+  const isFollowed = usesKeys || activeElement instanceof HTMLInputElement;
+  // What has grown above it, such as the list of seats, must not push it off the screen.
+  if (isFollowed && wasInView && activeElement === path[0] && !isInView(activeElement))
+    activeElement.scrollIntoView({ block: "nearest" });
   const isLost = activeElement === body || activeElement?.matches(":disabled");
   if (!isLost || !(path.length || hadDialog)) return;
   const top = document.querySelector("dialog") ?? body;
@@ -63,6 +68,12 @@ export function uncoverFocus(cover) {
   const isApart =
     over.bottom < under.top || over.top > under.bottom || over.right < under.left || over.left > under.right;
   if (!isApart) focus.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Element | undefined} element */
+function isInView(element) {
+  const box = element?.getBoundingClientRect();
+  return !!box && box.top >= 0 && box.bottom <= innerHeight;
 }
 
 /**
