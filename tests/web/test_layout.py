@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import DESKTOP, link
+from tests.support.browser import DESKTOP, NEXT_FRAME, link
 from tests.support.web import fetch
 from tests.web.helpers import open_room
 from tests.web.inspection import faults_in, inspected
@@ -154,7 +154,7 @@ async def test_a_computers_level_is_left_out_where_it_would_be_cut_short(server,
     await expect(level).to_be_in_viewport(ratio=0.9)
 
 
-async def test_what_grows_above_the_chat_box_does_not_push_it_off_the_screen(server, visitors):
+async def test_what_grows_above_the_focus_does_not_push_it_off_the_screen(server, visitors):
     tab = await visitors.open()
     host, code = await open_room(server, "snake", seats=8)
     await tab.accept(link(server.url, f"r/{code}"), "Otter")
@@ -167,3 +167,12 @@ async def test_what_grows_above_the_chat_box_does_not_push_it_off_the_screen(ser
         await host.send("add_ai", strategy="easy")
     await tab.sees("5 of 8 seats taken")
     await expect(box).to_be_in_viewport(ratio=0.95)
+
+    # The same holds for the button that a dialog gives the focus back to.
+    await tab.press("Name, colour")
+    for _ in range(2):
+        await host.send("add_ai", strategy="easy")
+    await tab.until(lambda: len(tab.latest("room")["players"]) == 7)
+    await tab.page.evaluate(f"{NEXT_FRAME}.then(() => scrollTo(0, 0))")
+    await tab.press("Close")
+    await expect(tab.page.get_by_role("button", name="Name, colour")).to_be_in_viewport(ratio=0.95)

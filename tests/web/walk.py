@@ -29,6 +29,8 @@ from tests.web.screens import LONG_NAME
 from tests.web.walker import DEVICES, Walker
 
 SERVER_FLAGS = "--name", "Club night", "--no-rate-limits"
+# Playwright waits for ever for a script in a page that never answers.
+STEP_SECONDS = 3 * WAIT_SECONDS
 QUICK_SNAKE = {"countdown": 1, "max_ticks": 60}
 SCENES = {
     "tictactoe": ("create", {"game": "tictactoe", "public": True}),
@@ -72,6 +74,7 @@ class Walk:
     def __init__(self, server, browser, seed, folder):
         self.walkers = []
         self.steps = []
+        self._doing = "the scene to open"
         self._server, self._browser, self._seed, self._folder = server, browser, seed, folder
         self._random = Random(seed)
 
@@ -80,11 +83,14 @@ class Walk:
         try:
             async with self.begun():
                 for _ in range(steps):
-                    await self._step()
+                    async with asyncio.timeout(STEP_SECONDS):
+                        await self._step()
         except WalkFailed:
             raise
         except Exception as error:
-            raise WalkFailed(self._seed, [f"the walk broke off: {error!r}"], self.steps, None) from error
+            raise WalkFailed(
+                self._seed, [f"the walk broke off, with {self._doing}: {error!r}"], self.steps, None
+            ) from error
 
     @contextlib.asynccontextmanager
     async def begun(self):
@@ -150,6 +156,7 @@ class Walk:
         # A TV has nothing to press, so nobody stays long.
         if "/tv/" in walker.tab.page.url and kind == "tap":
             kind = "visit"
+        self._doing = f"{walker.device} to {kind}"
         try:
             if kind == "other":
                 self.steps.append(f"the scripted player sends {await self._other_acts(walker)}")

@@ -19,13 +19,18 @@ export function keepingFocus(draw) {
   const wasInView = isInView(path[0]);
   draw();
   const { activeElement, body } = document;
-  const isFollowed = usesKeys || activeElement instanceof HTMLInputElement;
-  // What has grown above it, such as the list of seats, must not push it off the screen.
-  if (isFollowed && wasInView && activeElement === path[0] && !isInView(activeElement))
-    activeElement.scrollIntoView({ block: "nearest" });
   const isLost = activeElement === body || activeElement?.matches(":disabled");
-  if (!isLost || !(path.length || hadDialog)) return;
-  const top = document.querySelector("dialog") ?? body;
+  if (isLost && (path.length || hadDialog)) passOn(path);
+  // What has grown above it, such as the list of seats, must not push it off the screen.
+  const focus = document.activeElement;
+  const isFollowed = wasInView && focus === path[0] && (usesKeys || focus instanceof HTMLInputElement);
+  const hasReturned = hadDialog && focus === onPage[0];
+  if ((isFollowed || hasReturned) && !isInView(focus)) focus?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {HTMLElement[]} path The element that has lost the focus, and then its ancestors. */
+function passOn(path) {
+  const top = document.querySelector("dialog") ?? document.body;
   const parts = [...path, ...onPage, top].filter((part) => top.contains(part));
   for (const part of parts) {
     const heir = part === path[0] || part === onPage[0] ? part : headingIn(part);
@@ -70,7 +75,7 @@ export function uncoverFocus(cover) {
   if (!isApart) focus.scrollIntoView({ block: "nearest" });
 }
 
-/** @param {Element | undefined} element */
+/** @param {Element | null | undefined} element */
 function isInView(element) {
   const box = element?.getBoundingClientRect();
   return !!box && box.top >= 0 && box.bottom <= innerHeight;
