@@ -176,3 +176,19 @@ async def test_what_grows_above_the_focus_does_not_push_it_off_the_screen(server
     await tab.page.evaluate(f"{NEXT_FRAME}.then(() => scrollTo(0, 0))")
     await tab.press("Close")
     await expect(tab.page.get_by_role("button", name="Name, colour")).to_be_in_viewport(ratio=0.95)
+
+
+async def test_a_button_below_the_screen_is_not_given_the_focus(server, visitors):
+    tab = await visitors.open()
+    await resize(tab, "zoomed")
+    host = await server.client("Heron")
+    await host.send("create", game="snake", ready=True, ai=["easy"], options={"seats": 3})
+    await tab.accept(link(server.url, f"r/{(await host.expect('room'))['code']}"), "Otter")
+    await tab.sees("3 of 3 seats taken")
+    await host.send("leave")
+    await tab.sees("2 of 3 seats taken")
+    await tab.page.reload()
+    ready = tab.page.get_by_role("button", name="I'm ready")
+    await expect(ready).to_be_attached()
+    await expect(ready).not_to_be_in_viewport()
+    assert not await ready.evaluate("button => button === document.activeElement")

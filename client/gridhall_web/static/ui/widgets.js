@@ -117,12 +117,14 @@ export function chosenIn(row, options) {
 }
 
 /**
- * Give an element the focus, unless the player is typing or a dialog is open.
+ * Give an element the focus, unless the player is typing or a dialog is open. A button below the screen doesn't get
+ * it, since Enter would press it unseen.
  * @param {HTMLElement} element
  */
 export function offerFocus(element) {
   const busy = document.activeElement instanceof HTMLInputElement || document.querySelector("dialog[open]");
-  if (!busy) element.focus({ preventScroll: true });
+  const isUnseen = element.matches("button") && element.getBoundingClientRect().top > innerHeight;
+  if (!(busy || isUnseen)) element.focus({ preventScroll: true });
 }
 
 /**
