@@ -9,6 +9,8 @@ from tests.bench.swarm import Swarm
 
 VISITS_A_SECOND = 10
 SAMPLES = 10
+# Abandoned private rooms wait for hours. Their growth up to the usual limit would hide a leak.
+DORMANT_ROOMS = 100
 
 
 def visit(swarm, port):
@@ -42,7 +44,7 @@ def go(swarm, player):
 
 def main(minutes):
     rows, visits = {}, 0
-    with gridhall() as server, Swarm() as swarm:
+    with gridhall("--max-dormant-rooms", str(DORMANT_ROOMS)) as server, Swarm() as swarm:
         began = time.perf_counter()
         for sample in range(1, SAMPLES + 1):
             while time.perf_counter() - began < sample * minutes * 60 / SAMPLES:
