@@ -97,7 +97,7 @@ async def test_a_phone_in_another_town_plays_by_the_link(service):
 
         service.set_ready(first, False)
         await host.sees("Link dropped")
-        assert "dropped" in host.toast
+        await host.until(lambda: "dropped" in (host.toast or ""))
         await invites_to(beside, at_home)
         service.set_ready(first, True)
         await invites_to(beside, link)

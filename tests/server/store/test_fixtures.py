@@ -63,6 +63,10 @@ async def test_a_finished_tournament_keeps_its_standings_games_and_names(revisio
     world = await World(tmp_path / "old.db").start()
     visitor = await world.player()
     now = await answers(visitor, then["tournament"]["code"])
+    # Labels are not stored. A game's are those of the standings.
+    labels = {line["player"]: line.get("label") for line in then["tournament"]["standings"]}
+    for each in (each for game in then["games"] for each in game["players"] if "label" in each):
+        each["label"] = labels.get(each["player"], each["label"])
     for part in "tournament", "games":
         assert cut_to(now[part], then[part]) == then[part]
     for part in "standings_csv", "games_csv":
