@@ -126,3 +126,15 @@ async def test_back_closes_a_dialog_in_the_lobby_and_only_then_leaves(server, vi
     await tab.press("Close")
     await back(tab)
     await expect(tab.page).to_have_url(before)
+
+
+async def test_a_double_tap_on_a_pages_back_button_goes_back_once(server, visitors):
+    tab = await visitors.open()
+    host, _ = await in_a_game(server, tab)
+    await host.send("resign")
+    await tab.press("Replay")
+    await tab.page.get_by_role("slider").wait_for()
+    await tab.page.evaluate("window.steps = []; history.go = count => steps.push(count); null")
+    for _ in range(2):
+        await tab.press("Back")
+    assert await tab.page.evaluate("steps") == [-1]

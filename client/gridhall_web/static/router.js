@@ -43,6 +43,8 @@ export class Router {
   #placePath = "";
   /** The history entry that the page was opened for. */
   #entry = { path: pathNow(), depth: trail().length };
+  /** @type {object | null} The entry that `back` was last called from. */
+  #left = null;
 
   /**
    * @param {App} app
@@ -91,6 +93,9 @@ export class Router {
 
   /** Go to the page that we came from, or else to the lobby. */
   back() {
+    // The browser goes back a moment later, and a second tap meanwhile would go past the page.
+    if (this.#left === this.#entry) return;
+    this.#left = this.#entry;
     if (trail().length >= this.#stepsBack) return history.go(-this.#stepsBack);
     replacePath("");
     this.follow();
