@@ -45,7 +45,7 @@ class Job:
 
 
 def _on_grid(when: int) -> int:
-    """Return the first whole millisecond from `when` that begins a step of the grid."""
+    """Return the first point of the grid at or after `when`. Its points are rounded up: 0, 13, 25, 38."""
     return math.ceil(math.ceil((when - 0.5) / GRID_MS) * GRID_MS)
 
 

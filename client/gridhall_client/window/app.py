@@ -95,6 +95,7 @@ class App:
         """Take note of the window's size."""
         if pixels != self._view.units.pixels:
             self._view, self.redraw_at = replace(self._view, units=Units(pixels)), 0
+            self._drawn = None
 
     def update(self, now: float) -> bool:
         """Move on to `now`, and take in what the server has said. Returns whether it said anything."""

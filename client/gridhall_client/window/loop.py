@@ -16,7 +16,8 @@ from gridhall_client.window.ui.scene import FRAME_MS
 # `pygame.event.wait` looks for events every millisecond, which costs an idle menu far more than this.
 BUSY_POLL_MS, IDLE_POLL_MS, IDLE_AFTER_MS = 3, 50, 1500
 LEAST_GAP_MS = 5
-# While a board moves, the rest of the screen is drawn only this often and after a key, a section a frame.
+# While a board moves, the rest of the screen is drawn only this often, and after a key.
+# It is drawn in sections, one in each frame.
 REFRESH_MS = 200
 KEYS = (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT)
 PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
@@ -109,7 +110,10 @@ class Loop:
             app.shown()
 
     def _next_section(self, now: float) -> int | None:
-        """Return the section to draw. A frame with a tick or a key is slow, and has one only if overdue."""
+        """Return which section of the screen this frame draws beside the board, if any.
+
+        A frame that takes in a tick or a key is slow already, so it draws one only if that is overdue.
+        """
         has_news, self._has_news = self._has_news, False
         if now >= self._refresh_at and not self._sections_left:
             self._refresh_at, self._sections_left = now + REFRESH_MS, SECTIONS
@@ -128,8 +132,7 @@ class Loop:
             self._app.wake.clear()
 
     def _follow_size(self, now: float) -> None:
-        self._needs_whole_frame |= (size := screen().get_size()) != self._app.view.units.pixels
-        self._app.resize(size)
+        self._app.resize(size := screen().get_size())
         if size != self._size and not self._fullscreen:
             self._size, self._save_size_at = size, now + RESIZE_MS
         self._remember_size(now)
