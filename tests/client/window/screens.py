@@ -16,6 +16,7 @@ from tests.client.window.messages import (
     TALK,
     league,
     marks,
+    open_room,
     party_room,
     played,
     players,
@@ -214,6 +215,19 @@ def party(stage):
 def full_party(stage):
     lobby(stage)
     stage.tell(party_room("snake", players(8, wins=12, again=True)))
+
+
+@screen
+def open_seats(stage):
+    lobby(stage)
+    stage.tell(open_room(20, phase="waiting", watchers=watchers(7), watcher_count=7))
+    stage.click("Next seats")
+
+
+@screen
+def tv_link(stage):
+    waiting(stage)
+    stage.click("Show on a TV")
 
 
 @screen
