@@ -23,6 +23,4 @@ def next_level(box: Box, view: View) -> Button | None:
     options = {name: value for name, value in room.options.items() if name in game.defaults}
     create = requests.Create(room.game, options, [level] * len(rivals), seeking=room.seeking)
     swap: list[Intent] = [Leave(), Send(create)]
-    return Button(
-        box, "Next level", lambda: swap, icon="robot", label=f"Next level: {game.strategies[level]}"
-    )
+    return Button(box, "Next level", swap, icon="robot", label=f"Next level: {game.strategies[level]}")

@@ -16,6 +16,7 @@ from gridhall_client.window.view import View
 from gridhall_shared import requests
 
 PULSE_MS = 180
+CANCEL = (Disconnect(), Back())
 
 
 class Connecting(Scene):
@@ -29,7 +30,7 @@ class Connecting(Scene):
         self._failed = False
 
     def layout(self, view: View) -> Iterator[Widget]:
-        yield from heading(view, "", self._cancel, "Stop" if self._still_hosts(view) else "Back")
+        yield from heading(view, "", CANCEL, "Stop" if self._still_hosts(view) else "Back")
         link, server = view.model.link, self._target.server
         card = content(view).middle(600, 380)
         mark, title, words, last = card.inset(36, 30).stack(64, 44, 124, 54, gap=10)
@@ -39,7 +40,7 @@ class Connecting(Scene):
             yield Picture(mark.moved(0, 60), lambda canvas, box: _pulse(canvas, box, view.now - self._since))
             yield Label(title.moved(0, 60), where, theme.HEADING, "centre")
             yield Paragraph(words.moved(0, 60), link.message, theme.NOTE, "centre")
-            yield Button(last.middle(220, 54), "Cancel", self._cancel)
+            yield Button(last.middle(220, 54), "Cancel", CANCEL)
         elif link.code == "bad_password":
             yield Icon(mark, "lock", theme.GOLD, 52)
             question = "Password, please" if self._target.password is None else "That is not the password"
@@ -60,7 +61,7 @@ class Connecting(Scene):
             yield Button(last.middle(220, 54), "Try again", self._retry, "primary")
 
     def escape(self, view: View) -> Sequence[Intent]:
-        return [] if self._still_hosts(view) else self._cancel()
+        return [] if self._still_hosts(view) else CANCEL
 
     def update(self, view: View) -> Sequence[Intent]:
         link, request = view.model.link, self._target.request
@@ -78,9 +79,6 @@ class Connecting(Scene):
 
     def _still_hosts(self, view: View) -> bool:
         return self._target.server == "hosting" and view.model.link.code == "replaced"
-
-    def _cancel(self) -> list[Intent]:
-        return [Disconnect(), Back()]
 
     def _retry(self) -> list[Intent]:
         return [Back(), replace(self._target, password=self._password.text or self._target.password)]

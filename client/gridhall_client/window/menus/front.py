@@ -31,8 +31,8 @@ class Front(Scene):
         promise = "Snake and Tic Tac Toe, with friends near and far or against the computer."
         yield Paragraph(tagline, promise, theme.Style(21, colour=theme.MUTED))
         play, introduction, leave = (box._replace(w=310) for box in buttons)
-        yield Button(play, "Play", lambda: [Go(Play(view.settings))], "primary", icon="play")
-        yield Button(introduction, "Introduction", lambda: [Go(Introduction())])
+        yield Button(play, "Play", Go(Play(view.settings)), "primary", icon="play")
+        yield Button(introduction, "Introduction", Go(Introduction()))
         yield Button(leave, "Quit", Quit())
         if (room := view.last_room) and room.code:
             rejoin = Connect(replace(room, code=None), requests.Join(room.code, wait=True))

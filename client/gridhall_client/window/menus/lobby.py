@@ -41,7 +41,7 @@ class Lobby(Scene):
     def layout(self, view: View) -> Iterator[Widget]:
         hosting = view.server == "hosting"
         title = f"Your server: {view.address}" if hosting else _name(view)
-        yield from heading(view, title, partial(self.escape, view), "Stop" if hosting else "Back")
+        yield from heading(view, title, self.escape(view), "Stop" if hosting else "Back")
         left, right = content(view).middle(1140, 620).cut_left(330, 20)
         now, quick, private, more = left.stack(60, 144, 268, 118, gap=10)
         yield Button(now, PLAY_NOW, Send(requests.PlayNow()), "primary", icon="play")
@@ -76,10 +76,8 @@ class Lobby(Scene):
         yield Field(code, "Code", partial(self._enter, SIT), self._code, "Room or tournament code")
         yield Button(join, "Join", partial(self._enter, SIT))
         yield Button(watch, "Watch", partial(self._enter, requests.Watch), icon="eye")
-        yield Button(new, "New room", lambda: [Go(NewGame("room", view, online=True))], icon="plus")
-        yield Button(
-            tournament, "New tournament", lambda: [Go(NewTournament(view, hosting=False))], icon="cup"
-        )
+        yield Button(new, "New room", Go(NewGame("room", view, online=True)), icon="plus")
+        yield Button(tournament, "New tournament", Go(NewTournament(view, hosting=False)), icon="cup")
 
     def _enter(self, how: Callable[[str], requests.Request]) -> list[Intent]:
         if code := clean_code(self._code.text):
@@ -107,13 +105,13 @@ def _more(box: Box, view: View) -> Iterator[Widget]:
     me = view.model.me
     records, profile, device = box.rows(3, 5)
     boards, history = records.columns(2, 5)
-    yield Button(boards, "Leaderboards", lambda: [Go(Leaderboards())], "quiet")
-    yield Button(history, "Your rounds", lambda: [Go(History())], "quiet")
+    yield Button(boards, "Leaderboards", Go(Leaderboards()), "quiet")
+    yield Button(history, "Your rounds", Go(History()), "quiet")
     name = f"{me.name} #{me.tag}" if me else ""
-    yield Button(profile, "Profile", lambda: [Go(Profile(view))], "quiet", icon="people", label=name)
+    yield Button(profile, "Profile", Go(Profile(view)), "quiet", icon="people", label=name)
     is_owner = me and me.owner
     if is_owner:
         manage, device = device.columns(2, 5)
-        yield Button(manage, "Manage", lambda: [Go(OtherDevice(view, open_here=True))], "quiet", icon="globe")
+        yield Button(manage, "Manage", Go(OtherDevice(view, open_here=True)), "quiet", icon="globe")
     label = "Other device" if is_owner else other_device.TITLE
-    yield Button(device, other_device.TITLE, lambda: [Go(OtherDevice(view))], "quiet", label=label)
+    yield Button(device, other_device.TITLE, Go(OtherDevice(view)), "quiet", label=label)

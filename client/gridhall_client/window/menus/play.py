@@ -10,7 +10,7 @@ from gridhall_client.window.games.snake import pictures
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.intents import Connect, Intent
 from gridhall_client.window.menus.join import Join
-from gridhall_client.window.menus.new_game import NewGame
+from gridhall_client.window.menus.new_game import TITLES, NewGame
 from gridhall_client.window.menus.profile import NameField
 from gridhall_client.window.ui.page import content, heading
 from gridhall_client.window.ui.scene import Go, Scene
@@ -18,11 +18,11 @@ from gridhall_client.window.ui.widgets import Action, Card, Icon, Label, Panel, 
 from gridhall_client.window.view import View
 from gridhall_shared.menus import Mode
 
-HERE: list[tuple[Mode, str, str]] = [
-    ("computer", "Against the computer", "Snake or Tic Tac Toe, from easy to hard."),
-    ("alone", "Snake alone", "Grow as long as you can, and beat your best."),
-    ("together", "Two at this keyboard", "Either game, side by side with a friend."),
-]
+HERE: dict[Mode, str] = {
+    "computer": "Snake or Tic Tac Toe, from easy to hard.",
+    "alone": "Grow as long as you can, and beat your best.",
+    "together": "Either game, side by side with a friend.",
+}
 PICTURES = {
     "computer": partial(pictures.still_board, pictures.CHASE),
     "alone": partial(pictures.still_board, pictures.COIL),
@@ -40,11 +40,11 @@ class Play(Scene):
     def layout(self, view: View) -> Iterator[Widget]:
         yield from heading(view, "Play")
         here, away, name = content(view).middle(1140, 580).stack(350, 130, 60, gap=20)
-        for box, (mode, title, words) in zip(here.columns(3, 20), HERE, strict=True):
-            yield Card(box, title, partial(_set_up, mode, view))
+        for box, (mode, words) in zip(here.columns(3, 20), HERE.items(), strict=True):
+            yield Card(box, TITLES[mode], Go(NewGame(mode, view)))
             picture, top, bottom = box.inset(22, 20).stack(228, 34, 50, gap=4)
             yield Picture(picture.cut_bottom(8)[1], PICTURES[mode])
-            yield Label(top, title, theme.HEADING)
+            yield Label(top, TITLES[mode], theme.HEADING)
             yield Paragraph(bottom, words, theme.NOTE)
         for box, card in zip(away.columns(3, 20), _network_cards(view), strict=True):
             yield from _card(box, *card)
@@ -59,13 +59,8 @@ class Play(Scene):
         self.focus = "Against the computer"
 
 
-def _set_up(mode: Mode, view: View) -> list[Intent]:
-    return [Go(NewGame(mode, view))]
-
-
 def _network_cards(view: View) -> Iterator[tuple[str, str, str, Rgb, Action]]:
-    hosting = partial(_set_up, "room", view)
-    yield "Host for friends", "Open a room on this computer.", "home", theme.GOLD, hosting
+    yield "Host for friends", "Open a room on this computer.", "home", theme.GOLD, Go(NewGame("room", view))
     yield "Join", "By address, link, or on this network.", "people", theme.SKY, Go(Join(view.settings))
     yield "Your record", "Bests, and a replay of each round.", "cup", theme.CORAL, Connect("private")
 

@@ -49,13 +49,8 @@ class Leaderboards(Scene):
         note, card = card.cut_bottom(44, 8)
         if self._contest[1] == "solo":
             button, note = note.cut_right(170)
-            yield Button(
-                button,
-                "Play alone",
-                lambda: [Go(NewGame("alone", view, online=True))],
-                "primary",
-                icon="play",
-            )
+            play = Go(NewGame("alone", view, online=True))
+            yield Button(button, "Play alone", play, "primary", icon="play")
         words = GAMES[self._contest[0]].ranking if self._contest[1] == "solo" else RATING
         yield Paragraph(note.inset(20, 0), words, theme.SMALL, "centre")
         who, what = top.cut_right(240, 30)
@@ -104,7 +99,7 @@ class Leaderboards(Scene):
 
 def _line(row: Box, rank: events.Rank, is_mine: bool, solo: bool) -> Iterator[Widget]:
     fill = theme.mix(theme.WELL, theme.MINT, 0.16) if is_mine else theme.WELL
-    yield Card(row, f"Player {rank.player}", lambda: [Go(History(rank.player))], fill, 10)
+    yield Card(row, f"Player {rank.player}", Go(History(rank.player)), fill, 10)
     place, rest = row.inset(14, 0).cut_left(50, 6)
     value, rest = rest.cut_right(90, 10)
     record, name = rest.cut_right(220, 10)

@@ -28,7 +28,7 @@ def main_button(box: Box, view: View, name: str = AGAIN) -> Iterator[Widget]:
     elif not any(player.again for player in ours):
         wishes = [Send(requests.Again(), player.seat) for player in ours]
         label = AGAIN if view.seats and view.model.snapshot else "Ready"
-        yield Button(box, name, lambda: wishes, "primary", label=label)
+        yield Button(box, name, wishes, "primary", label=label)
     elif room.ready:
         yield Button(
             box, name, Send(requests.Again(ready=False)), "chosen", icon="tick", label="You are ready"

@@ -35,7 +35,9 @@ class Overview(RoomScene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         room = room_of(view)
-        yield from heading(view, GAMES[room.game].title, *(() if self._aside else (Leave(), "Leave")))
+        yield from heading(
+            view, GAMES[room.game].title, self.escape(view), "Back" if self._aside else "Leave"
+        )
         if not self._aside and (view.server == "private" or room.tournament or room.phase != "waiting"):
             yield Label(view.box, "Starting the game", theme.HEADING, "centre")
         elif room.quick and not self._aside:
@@ -119,7 +121,7 @@ def _computers(box: Box, room: events.Room) -> Iterator[Widget]:
 
 def _tools(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     profile, step_out, options, lock = box.columns(4, 8)
-    yield Button(profile, "Name, colour", lambda: [Go(Profile(view))])
+    yield Button(profile, "Name, colour", Go(Profile(view)))
     # Stepping out of a round in play would lose it, which Resign and Quit already offer.
     if room.seat is not None and "step_out" in room.can and is_between_rounds(view):
         yield Button(step_out, "Just watch", Send(requests.StepOut()), icon="eye")

@@ -37,11 +37,11 @@ class Manage(Scene):
         if not (isinstance(person, events.Player) and person.ai):
             words = "The host chooses the game, and who may stay. Somebody who is kicked can't come back."
             if view.model.can("hand_over"):
-                buttons.append(("Make host", partial(_send, requests.HandOver(person.player))))
+                buttons.append(("Make host", [Send(requests.HandOver(person.player)), Back()]))
         is_playing = isinstance(person, events.Player) and not is_between_rounds(view)
         if is_playing and room_of(view).seat is not None and not room_of(view).open_seats:
             words += " Kicking a player now takes you out of the round too."
-        buttons.append(("Kick", partial(_send, requests.Kick(person.player))))
+        buttons.append(("Kick", [Send(requests.Kick(person.player)), Back()]))
         yield from dialog(view, view.box, person.label, words, buttons)
 
     def rename(self, change: NameChange) -> None:
@@ -113,10 +113,6 @@ def _watcher(view: View, row: Box, watcher: events.Watcher) -> Iterator[Widget]:
     button, name = row.cut_right(34 if _can_manage(watcher, view) else 0, 4)
     yield name_tag(name, watcher.label, False, None, note)
     yield from _manage_button(button, watcher, view)
-
-
-def _send(request: requests.Request) -> list[Intent]:
-    return [Send(request), Back()]
 
 
 def _role(person: Person, view: View) -> str:

@@ -66,7 +66,7 @@ class RoomScene(Scene):
         if muted := view.model.muted:
             button, log = log.cut_top(28, 4)
             unmute = [Send(requests.Mute(player, muted=False)) for player in sorted(muted)]
-            yield Button(button, "Unmute", lambda: unmute, "quiet", label=f"Unmute {len(muted)} muted")
+            yield Button(button, "Unmute", unmute, "quiet", label=f"Unmute {len(muted)} muted")
         if has_chat(view) and not view.model.log:
             yield Paragraph(log.inset(4, 0), QUIET, theme.SMALL)
         yield from _messages(log.inset(4, 0), view)

@@ -35,7 +35,7 @@ class TournamentScene(RoomScene):
 
     def layout(self, view: View) -> Iterator[Widget]:
         tournament = _tournament_of(view)
-        yield from heading(view, tournament.name, *(() if self._aside else (Leave(), "Leave")))
+        yield from heading(view, tournament.name, self.escape(view), "Back" if self._aside else "Leave")
         side, main = content(view).middle(1140, 620).cut_right(290, 16)
         top, table = main.cut_top(124 if tournament.phase == "running" else invitation.HEIGHT, 16)
         if tournament.phase == "waiting":

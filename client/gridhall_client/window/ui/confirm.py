@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from gridhall_client.window.intents import Back, Intent
 from gridhall_client.window.ui.page import dialog
@@ -34,7 +33,7 @@ class Confirm(Scene):
         if self.below.plays:
             yield from self.below.layout(replace(view, is_covered=True))
             yield Overlay(view.box, 200)
-        answers = [(label, partial(_answer, intents)) for label, intents in self.answers.items()]
+        answers = [(label, [Back(), *intents]) for label, intents in self.answers.items()]
         yield from dialog(view, view.box, self._title, self._words, [(self._cancel, Back()), *answers])
 
     def update(self, view: View) -> Sequence[Intent]:
@@ -44,7 +43,3 @@ class Confirm(Scene):
 
     def redraw_ms(self, view: View) -> float | None:
         return self.below.redraw_ms(view) if self.below.plays else None
-
-
-def _answer(intents: Sequence[Intent]) -> list[Intent]:
-    return [Back(), *intents]

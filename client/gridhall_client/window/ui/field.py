@@ -1,7 +1,6 @@
 """Text fields: Unicode, input methods, selection and paste."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import pygame
@@ -114,9 +113,6 @@ class Field(Control):
     secret: bool = False
     # Whether Left and Right stay in the field even at the edge of the text.
     keeps_arrows: bool = False
-
-    def use(self, at: Point | None = None) -> Sequence[Intent]:
-        return [] if at else super().use()
 
     def point(self, units: Units, at: Point) -> None:
         """Put the caret where the field was clicked."""

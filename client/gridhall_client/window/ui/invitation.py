@@ -8,7 +8,7 @@ from gridhall_client.session.address import Address
 from gridhall_client.window.drawing import Box, theme
 from gridhall_client.window.drawing.canvas import Align
 from gridhall_client.window.drawing.qr import draw_qr
-from gridhall_client.window.intents import Copy, Intent, Share, ShowSharing
+from gridhall_client.window.intents import Copy, Share, ShowSharing
 from gridhall_client.window.ui.page import caption, content, heading
 from gridhall_client.window.ui.scene import Go, Scene
 from gridhall_client.window.ui.widgets import Button, Card, Label, Panel, Paragraph, Picture, Widget
@@ -50,7 +50,8 @@ def invitation(box: Box, title: str, code: str, view: View) -> Iterator[Widget]:
     yield caption(top, title)
     if view.server == "hosting" and view.sharing.state not in ("starting", "on"):
         button, large = large.cut_right(206, 6)
-        yield Button(button.middle(206, 36), INVITE, _invite, "primary", icon="globe")
+        invite = [Share(Order("tunnel")), ShowSharing()]
+        yield Button(button.middle(206, 36), INVITE, invite, "primary", icon="globe")
         yield Button(buttons.cut_left(280, 8)[1].cut_left(124)[0], "Other address", ShowSharing(), "quiet")
     yield fitted(large, code, theme.Style(48, "Black", theme.MINT), view)
     if address := view.address:
@@ -62,10 +63,6 @@ def invitation(box: Box, title: str, code: str, view: View) -> Iterator[Widget]:
         style = theme.SMALL.tinted(theme.GOLD) if address.is_local else theme.SMALL
         yield Paragraph(note.moved(0, 2), _reach(address, view), style)
     yield Button(copy_code, "Copy code", Copy(code), icon="copy")
-
-
-def _invite() -> list[Intent]:
-    return [Share(Order("tunnel")), ShowSharing()]
 
 
 def fitted(box: Box, text: str, style: theme.Style, view: View, align: Align = "left") -> Label:

@@ -11,8 +11,8 @@ from gridhall_client.window.drawing.theme import Rgb, Style, mix
 from gridhall_client.window.intents import Intent
 
 T = TypeVar("T")
-# What a control does: an intent, or a change inside its scene that may lead to some.
-Action = Intent | Callable[[], Sequence[Intent] | None]
+# What a control does: one intent, several, or a change inside its scene that may lead to some.
+Action = Intent | Sequence[Intent] | Callable[[], Sequence[Intent] | None]
 Paint = Callable[[Canvas, Box], None]
 Kind = Literal["primary", "plain", "quiet", "chosen"]
 
@@ -129,7 +129,7 @@ class Control(Widget):
         """Act on a click at a point, or on Enter."""
         if callable(self.action):
             return self.action() or []
-        return [self.action] if self.action else []
+        return [self.action] if isinstance(self.action, Intent) else self.action or []
 
     def ring(self, canvas: Canvas, attention: Attention, radius: float) -> None:
         if attention.focused:
