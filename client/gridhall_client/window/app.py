@@ -30,7 +30,7 @@ from gridhall_client.window.menus.front import Front
 from gridhall_client.window.menus.internet import Internet
 from gridhall_client.window.menus.name import AskName
 from gridhall_client.window.network import Network
-from gridhall_client.window.reactions import react, sharing_changed
+from gridhall_client.window.reactions import SHARING_NEWS, react
 from gridhall_client.window.scene_stack import SceneStack
 from gridhall_client.window.ui.scene import OVERHANG, Go, Scene
 from gridhall_client.window.ui.toast import Toast
@@ -271,9 +271,10 @@ class App:
         return []
 
     def _notice_sharing(self, view: View) -> None:
-        before, self._sharing_state = self._sharing_state, view.sharing.state
-        if view.sharing.state != before and not isinstance(self.scene, Internet):
-            self.perform(sharing_changed(view.sharing))
+        state = view.sharing.state
+        if state != self._sharing_state and state in SHARING_NEWS and not isinstance(self.scene, Internet):
+            self.perform([SHARING_NEWS[state]])
+        self._sharing_state = state
 
     def _last_room(self, now: float) -> Address | None:
         """Only the front screen offers the last room, so its server is asked only while that is on show."""

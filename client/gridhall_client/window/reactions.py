@@ -7,12 +7,17 @@ from gridhall_client.window.ui.scene import Scene
 from gridhall_client.window.view import View
 from gridhall_shared import events
 from gridhall_shared.games.base import MoveRequest
-from gridhall_shared.sharing import Status
 
 DEPARTURES = {
     "kicked": "The host has put you out.",
     "closed": "The room has been closed.",
     "lost": "You were away too long, and your seat is gone.",
+}
+# What tells a host, who is looking at something else, of a new state of sharing.
+SHARING_NEWS = {
+    "on": Notify("The internet link is ready."),
+    "dropped": Notify("The internet link has dropped.", bad=True),
+    "failed": Notify("The internet link did not work.", bad=True),
 }
 
 
@@ -38,17 +43,6 @@ def react(update: Update, scene: Scene, view: View) -> list[Intent]:
             return _last_room(
                 server.invite(update.code) if update.you and update.phase != "over" else "", view
             )
-    return []
-
-
-def sharing_changed(status: Status) -> list[Intent]:
-    """Return what tells a host, who is looking at something else, of a new state."""
-    if status.state == "on":
-        return [Notify("The internet link is ready.")]
-    if status.state == "dropped":
-        return [Notify("The internet link has dropped.", bad=True)]
-    if status.state == "failed":
-        return [Notify("The internet link did not work.", bad=True)]
     return []
 
 

@@ -182,14 +182,16 @@ def test_with_others_alive_the_card_makes_way_and_the_wish_waits_for_the_end(sta
     assert stage.sent() == [requests.Again()]
 
 
-def test_against_computers_nobody_waits_for_the_round_to_end(stage):
+@pytest.mark.parametrize("seeking", [False, True])
+def test_against_computers_nobody_waits_for_the_round_to_end(stage, seeking):
     screens.coin_toss(stage)
-    stage.tell(room("snake", players(4, computers=3)), snapshot(with_dead(snake_round()[-1], 0)))
+    table = room("snake", players(4, computers=3), seeking=seeking)
+    stage.tell(table, snapshot(with_dead(snake_round()[-1], 0)))
     stage.sent()
     stage.click("Play it again")
     assert stage.sent() == [
         requests.Leave(),
-        requests.Create("snake", messages.OPTIONS["snake"], ["normal"] * 3),
+        requests.Create("snake", messages.OPTIONS["snake"], ["normal"] * 3, seeking=seeking),
     ]
 
 

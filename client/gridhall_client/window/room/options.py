@@ -37,7 +37,7 @@ class RoomOptions(Scene):
 
 
 def _game(box: Box, view: View) -> Iterator[Widget]:
-    room, may_change = room_of(view), is_between_rounds(view)
+    room, may_change = room_of(view), view.model.can("change_game")
     games = {each.info.title: each.info.name for each in view.playable}
     yield Panel(box)
     top, rest = box.inset(24).cut_top(56, 24)

@@ -31,7 +31,7 @@ class Overview(RoomScene):
     def __init__(self, aside: bool = False) -> None:
         super().__init__("Back" if aside else "Copy link")
         self._aside = aside
-        self._watchers, self._players = Pager(), Pager()
+        self._watchers, self._players = Pager(), Pager(" seats")
 
     def layout(self, view: View) -> Iterator[Widget]:
         room = room_of(view)

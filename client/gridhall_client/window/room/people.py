@@ -1,7 +1,6 @@
 """Who is in a room: the seats, the watchers, and what the host can do about each of them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from gridhall_client.session.renaming import NameChange, rename_in
@@ -56,35 +55,33 @@ class Manage(Scene):
 def seats(box: Box, view: View, pager: Pager) -> Iterator[Widget]:
     """Lay out each seat, with who is ready and their tally. Of open seats, only those taken are shown."""
     room = room_of(view)
-    taken = {player.seat: player for player in room.players}
-    shown, places = list(range(room.seats)), box.grid(2, max(3, (room.seats + 1) // 2), 5)
     if room.open_seats:
         footer, rows = box.cut_bottom(26, 5)
-        places, pager.first = rows.grid(3, 4, 4), pager.first if pager.first < len(taken) else 0
-        shown = sorted(taken)[pager.first :][: len(places)]
-        for widget in pager.buttons(footer, len(places), len(shown), pager.first + len(shown) < len(taken)):
-            # The watchers have a pager too, and a control's name must be unique.
-            yield (
-                replace(widget, name=f"{widget.name} seats", label=widget.name)
-                if isinstance(widget, Button)
-                else widget
-            )
-    for seat, place in zip(shown, places, strict=False):
-        if (player := taken.get(seat)) is None:
+        players = sorted(room.players, key=lambda player: player.seat)
+        yield from pager.layout(players, rows.grid(3, 4, 4), footer, partial(_player, view))
+        return
+    taken = {player.seat: player for player in room.players}
+    for seat, place in zip(range(room.seats), box.grid(2, max(3, (room.seats + 1) // 2), 5), strict=False):
+        if seat in taken:
+            yield from _player(view, place, taken[seat])
+        else:
             yield Panel(place, theme.WELL, theme.EDGE, 10)
             yield Label(place.inset(16, 0), "Free seat", theme.NOTE.tinted(theme.FAINT))
-            continue
-        is_ready = room.ready and is_between_rounds(view) and bool(player.again or player.ai)
-        yield Panel(place, theme.RAISED, theme.MINT if is_ready else None, 10)
-        tick, rest = place.inset(8, 0).cut_right(24 if is_ready else 0, 2)
-        if is_ready:
-            yield Icon(tick, "tick", theme.MINT, 20)
-        wins = counted(player.wins, "win") if player.wins else ""
-        note = " · ".join(filter(None, [_role(player, view), away_note(view, seat) or wins]))
-        button, rest = rest.cut_right(34 if _can_manage(player, view) else 0, 4)
-        badge = view.games[room.game].badge(room, seat)
-        yield name_tag(rest, player.label, player.bot, badge, note, out=not player.connected)
-        yield from _manage_button(button, player, view)
+
+
+def _player(view: View, place: Box, player: events.Player) -> Iterator[Widget]:
+    room = room_of(view)
+    is_ready = room.ready and is_between_rounds(view) and bool(player.again or player.ai)
+    yield Panel(place, theme.RAISED, theme.MINT if is_ready else None, 10)
+    tick, rest = place.inset(8, 0).cut_right(24 if is_ready else 0, 2)
+    if is_ready:
+        yield Icon(tick, "tick", theme.MINT, 20)
+    wins = counted(player.wins, "win") if player.wins else ""
+    note = " · ".join(filter(None, [_role(player, view), away_note(view, player.seat) or wins]))
+    button, rest = rest.cut_right(34 if _can_manage(player, view) else 0, 4)
+    badge = view.games[room.game].badge(room, player.seat)
+    yield name_tag(rest, player.label, player.bot, badge, note, out=not player.connected)
+    yield from _manage_button(button, player, view)
 
 
 def watchers_height(view: View) -> float:

@@ -80,9 +80,13 @@ def caption(box: Box, words: str) -> Label:
 
 
 class Pager:
-    """Which page of a list is on show. `first` is the index of its first item."""
+    """Which page of a list is on show. `first` is the index of its first item.
 
-    first = 0
+    A second pager in a scene needs a `suffix`, which keeps the names of its buttons unique.
+    """
+
+    def __init__(self, suffix: str = "") -> None:
+        self.first, self._suffix = 0, suffix
 
     def layout(
         self, items: Sequence[T], rows: list[Box], footer: Box, line: Callable[[Box, T], Iterable[Widget]]
@@ -99,10 +103,12 @@ class Pager:
         """Lay out the buttons, if there is a second page. A page holds `size` items, and this has `shown`."""
         if self.first or more:
             left, middle, right = box.middle(380, box.h).columns(3, 8)
-            yield Button(left, "Previous", partial(self._turn, -size) if self.first else None, "quiet")
+            back = partial(self._turn, -size) if self.first else None
+            onward = partial(self._turn, shown) if more else None
+            yield Button(left, f"Previous{self._suffix}", back, "quiet", label="Previous")
             if shown:
                 yield Label(middle, f"{self.first + 1} to {self.first + shown}", theme.NOTE, "centre")
-            yield Button(right, "Next", partial(self._turn, shown) if more else None, "quiet")
+            yield Button(right, f"Next{self._suffix}", onward, "quiet", label="Next")
 
     def _turn(self, items: int) -> None:
         self.first = max(0, self.first + items)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gridhall_client.window.drawing import Box, theme
-from gridhall_client.window.games.next_level import next_level
+from gridhall_client.window.games.against_computers import is_shared, new_room, next_level
 from gridhall_client.window.games.snake.board import Grid, portrait
 from gridhall_client.window.games.snake.state import own_seats, ranking, skins_of, state_of
 from gridhall_client.window.intents import Intent, Leave, Send
@@ -16,7 +16,6 @@ from gridhall_client.window.ui.players import name_tag, reason_text, result_text
 from gridhall_client.window.ui.widgets import Button, Label, Overlay, Panel, Widget
 from gridhall_client.window.view import View
 from gridhall_shared import requests
-from gridhall_shared.games.snake import SnakeOptions
 from gridhall_shared.text import counted
 
 START_LENGTH = 3
@@ -118,28 +117,18 @@ class ResultCard:
         yield Label(details, " · ".join(parts), style, "centre")
 
     def _early_again(self, box: Box, view: View) -> Button:
-        button = Button(box, AGAIN, lambda: self._again_soon(view), "primary")
-        return (
-            replace(button, action=None, kind="chosen", label="After this round")
-            if self._wants_again
-            else button
-        )
+        if self._wants_again:
+            return Button(box, AGAIN, None, "chosen", label="After this round")
+        return Button(box, AGAIN, partial(self._again_soon, view), "primary")
 
     def _again_soon(self, view: View) -> list[Intent]:
         """Ask for the next round. If only computers are left, a fresh room saves waiting for them."""
         room = room_of(view)
         computers = [player.ai for player in room.players if player.ai]
-        if (
-            len(computers) + 1 < len(room.players)
-            or room.public
-            or room.ready
-            or room.watcher_count
-            or room.tournament
-        ):
+        if len(computers) + 1 < len(room.players) or is_shared(room):
             self._wants_again = self._aside = True
             return []
-        options = {key: value for key, value in room.options.items() if key in SnakeOptions.__struct_fields__}
-        return [Leave(), Send(requests.Create("snake", options | {"seats": len(computers) + 1}, computers))]
+        return new_room(room, computers, seats=len(computers) + 1)
 
     def _is_pointed_at(self, view: View) -> bool:
         """Whether the mouse is over the card, which then stays a little longer."""

@@ -10,7 +10,7 @@ from pygame.event import Event
 
 from gridhall_client.window.devices.keyboard import ARROWS
 from gridhall_client.window.drawing import Box, Canvas, Point, theme
-from gridhall_client.window.games.next_level import next_level
+from gridhall_client.window.games.against_computers import next_level
 from gridhall_client.window.games.tictactoe import board
 from gridhall_client.window.games.tictactoe.review import Review
 from gridhall_client.window.games.tictactoe.stroke_queue import StrokeQueue
