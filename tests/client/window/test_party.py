@@ -58,7 +58,7 @@ def test_whoever_takes_the_losers_seat_is_not_told_that_they_lost(stage):
         party_room("tictactoe", after, phase="over", played=players(2)), marks("XX.OOOX..", None, seq=2)
     )
     assert stage.app.view.seats == []
-    assert stage.controls["Play it again"].label == "Ready"
+    assert stage.controls["Play it again"].label == "I'm ready"
 
 
 def test_a_watcher_gets_in_line_during_a_round(stage):

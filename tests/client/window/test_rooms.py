@@ -81,7 +81,7 @@ def test_quick_match_offers_the_computer(stage):
         (["Manage p1", "Make host"], requests.HandOver("p1")),
         (["Options", "Game: Tic Tac Toe"], requests.Configure(game="tictactoe")),
         (["Options", "Late turns: Don't count"], requests.Configure({"late_turns": False})),
-        (["Just watch"], requests.StepOut()),
+        (["Step out"], requests.StepOut()),
         (["Lock"], requests.Configure(locked=True)),
         (["Start now"], requests.Start()),
         (["Options", "Speed: Slow"], requests.Configure({"tick_rate": 5})),

@@ -27,7 +27,7 @@ def main_button(box: Box, view: View, name: str = AGAIN) -> Iterator[Widget]:
         yield from line_button(box, view)
     elif not any(player.again for player in ours):
         wishes = [Send(requests.Again(), player.seat) for player in ours]
-        label = AGAIN if view.seats and view.model.snapshot else "Ready"
+        label = AGAIN if view.seats and view.model.snapshot else "I'm ready"
         yield Button(box, name, wishes, "primary", label=label)
     elif room.ready:
         yield Button(

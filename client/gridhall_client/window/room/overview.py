@@ -124,7 +124,7 @@ def _tools(box: Box, room: events.Room, view: View) -> Iterator[Widget]:
     yield Button(profile, "Name, colour", Go(Profile(view)))
     # Stepping out of a round in play would lose it, which Resign and Quit already offer.
     if room.seat is not None and "step_out" in room.can and is_between_rounds(view):
-        yield Button(step_out, "Just watch", Send(requests.StepOut()), icon="eye")
+        yield Button(step_out, "Step out", Send(requests.StepOut()), icon="eye")
     if "configure" in room.can:
         yield Button(options, "Options", Go(RoomOptions()), label="Game, options")
         toggle, label = Send(requests.Configure(locked=not room.locked)), "Locked" if room.locked else "Lock"
