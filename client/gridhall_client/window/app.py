@@ -112,6 +112,9 @@ class App:
                 self.network.make_owner(update.player)
             if isinstance(update, events.Renamed | events.Removed):
                 self._stack.rename(update)
+            if isinstance(update, events.Room) and not self.settings.muted:
+                # Otherwise the first sound would hold up a frame of play.
+                self._speaker.open()
             self.perform(react(update, self.scene, self.view))
         if isinstance(self.scene, AskName) and self.network.needs_no_name(self.scene.connect):
             self.perform([intents.Back(), self.scene.connect])

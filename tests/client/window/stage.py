@@ -62,7 +62,7 @@ class Player:
             pygame.display.init()
         self.now, self.sounds = now, []
         self.app = App(settings or Settings(), now)
-        self.app._speaker.play = self.sounds.append
+        self.speaker = self.app._speaker = mock.Mock(play=self.sounds.append)
         # So that no test waits before each press, this player sees a new screen at once.
         self.app.view.guard.is_new = lambda *_, **__: False
         self.resize(size)

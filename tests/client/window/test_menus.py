@@ -11,6 +11,7 @@ from gridhall_client.window.devices.display import window_size
 from gridhall_client.window.loop import Loop
 from gridhall_shared import events, requests
 from tests.client.window import screens
+from tests.client.window.messages import players, room
 from tests.client.window.stage import Stage
 
 
@@ -139,6 +140,15 @@ def test_mute_silences_every_sound(stage):
     stage.press("m")
     stage.click("Back")
     assert stage.sounds == ["click"]
+
+
+@pytest.mark.parametrize("muted", [False, True])
+def test_the_audio_device_is_opened_on_entering_a_room_unless_muted(muted):
+    with Stage(settings=Settings(muted=muted)) as stage:
+        screens.lobby(stage)
+        assert not stage.speaker.open.called
+        stage.tell(room("snake", players(1), phase="waiting"))
+        assert stage.speaker.open.called != muted
 
 
 def test_a_field_edits_unicode_with_an_input_method(stage):

@@ -4,11 +4,12 @@ import math
 import os
 from array import array
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pygame
 
 RATE = 22_050
+NO_AUDIO = (pygame.error, NotImplementedError, OSError)
 # Each note is a pitch in hertz and a length in milliseconds.
 TUNES: dict[str, list[tuple[int, int]]] = {
     "click": [(880, 30)],
@@ -52,22 +53,24 @@ def _stderr_silenced() -> Iterator[None]:
 
 
 class Speaker:
-    """Plays tunes. An open audio device costs CPU, so it is opened by the first one."""
+    """Plays tunes. An open audio device costs CPU, so it stays closed until it is needed."""
 
     def __init__(self) -> None:
         self._sounds: dict[str, pygame.mixer.Sound] = {}
-        self._missing = False
+        self._has_tried = False
+
+    def open(self) -> None:
+        """Try once to open the audio device, which can take as long as several frames."""
+        if not self._has_tried:
+            self._has_tried = True
+            with suppress(*NO_AUDIO), _stderr_silenced():
+                pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
 
     def play(self, tune: str) -> None:
         """Play one of TUNES, or nothing if there is no audio device."""
-        if self._missing:
-            return
-        try:
-            if not pygame.mixer.get_init():
-                with _stderr_silenced():
-                    pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
-            if tune not in self._sounds:
-                self._sounds[tune] = pygame.mixer.Sound(buffer=samples(tune))
-            self._sounds[tune].play()
-        except (pygame.error, NotImplementedError, OSError):
-            self._missing = True
+        self.open()
+        with suppress(*NO_AUDIO):
+            if pygame.mixer.get_init():
+                if tune not in self._sounds:
+                    self._sounds[tune] = pygame.mixer.Sound(buffer=samples(tune))
+                self._sounds[tune].play()
