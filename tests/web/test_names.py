@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from gridhall_client.testing import serve
 from tests.support.browser import DESKTOP, link
+from tests.web.helpers import open_room
 from tests.web.lesson import enter, organise
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -56,6 +57,28 @@ async def test_long_namesakes_keep_their_tags_on_a_phone(server, visitors):
         tag = teacher.page.locator(".standings").get_by_text(f"#{twin.welcome['tag']}", exact=True)
         await tag.evaluate("tag => tag.scrollIntoView({ block: 'center' })")
         await expect(tag).to_be_in_viewport(ratio=0.99)
+
+
+async def test_a_headline_shortens_a_long_name_and_keeps_its_tag(server, visitors):
+    tab = await visitors.open(viewport={"width": 320, "height": 568})
+    host, code = await open_room(server, name="W" * 24)
+    tag = f"#{host.welcome['tag']}"
+
+    async def shows_whole(line, *texts):
+        for text in texts:
+            await expect(tab.page.locator(line).get_by_text(text)).to_be_in_viewport(ratio=0.99)
+
+    await tab.accept(link(server.url, f"r/{code}"), "W" * 24)
+    await shows_whole(".headline h2", tag, "turn: X")
+    name = tab.page.locator(".headline h2 .clip")
+    await expect(name).to_have_text("W" * 24)
+    assert await name.evaluate("name => name.scrollWidth > name.clientWidth")
+    await host.send("place", row=1, col=1)
+    await tab.confirm("Resign")
+    await shows_whole(".headline h2", tag, "wins")
+    await tab.press("Replay")
+    await shows_whole(".viewer h2.one-line", tag, "wins")
+    await shows_whole(".sides", tag, f"#{tab.latest('welcome')['tag']}")
 
 
 async def test_the_operators_rename_and_ban_reach_the_lobby_a_record_a_replay_and_a_review(visitors):

@@ -4,9 +4,9 @@ import { publicLink } from "../facts.js";
 import { describe, gameNamed, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { isolated } from "../ui/names.js";
+import { headline, isolated, nameAndTag } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
-import { button, headline, iconButton } from "../ui/widgets.js";
+import { button, iconButton } from "../ui/widgets.js";
 import { counted, listed, minutes, verdict } from "../ui/words.js";
 import { Frames, isMissingRound, NO_SUCH_ROUND } from "./frames.js";
 import { ReplayFile } from "./replay-file.js";
@@ -109,7 +109,9 @@ export class ReplayPage {
       sides &&
         h(
           "p.note.sides",
-          sides.map((side, seat) => h("span.clip", `${side}: `, h("bdi", players[seat]?.name))),
+          sides.map((side, seat) =>
+            h("span.one-line", h("span", `${side}: `), nameAndTag(players[seat].name)),
+          ),
         ),
       snapshot && leaders(game, snapshot, players),
       h(

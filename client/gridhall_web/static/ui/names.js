@@ -11,14 +11,35 @@ export function isolated(name) {
 }
 
 /**
- * A label on one line. Only its name is shortened, since the tag is what tells namesakes apart.
- * A computer's level is left out where it doesn't fit.
+ * A label as the content of a `one-line` element. Only its name is shortened, since the tag is what tells
+ * namesakes apart.
+ * @param {string} label
+ */
+export function nameAndTag(label) {
+  const [name, tag] = label.split(/(?= #\w+$)/);
+  return [h("bdi.clip", name), tag && h("span", tag)];
+}
+
+/**
+ * A label on one line. A computer's level is left out where it doesn't fit.
  * @param {string} label
  */
 export function clipped(label = "") {
   const computer = /^(Computer|CPU \d+)( \(\w+\))$/.exec(label);
   if (computer) return h("bdi.with-level", h("span.clip", computer[1]), h("span", computer[2]));
-  const tag = / #\w+$/.exec(label);
-  if (!tag) return h("bdi.clip", label);
-  return h("span.one-line.tagged", h("bdi.clip", label.slice(0, tag.index)), h("span", tag[0]));
+  const [name, tag] = nameAndTag(label);
+  return tag ? h("span.one-line.tagged", name, tag) : name;
+}
+
+/**
+ * A heading of one line. If it begins with one of the labels, that player's name is what gets shortened.
+ * @param {string} text
+ * @param {string[]} labels
+ * @param {import("./dom.js").Props} props
+ */
+export function headline(text, labels, props = {}) {
+  // One player's label may be the beginning of another's.
+  const longestFirst = [...labels].sort((first, second) => second.length - first.length);
+  const label = longestFirst.find((each) => text.startsWith(isolated(each))) ?? "";
+  return h("h2.one-line", props, nameAndTag(label), h("span", text.slice(isolated(label).length)));
 }

@@ -2,7 +2,6 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { isolated } from "./names.js";
 
 /** @typedef {import("./icons.js").IconName} IconName */
 /** @typedef {import("./dom.js").Props & {icon?: IconName}} ButtonProps */
@@ -125,15 +124,4 @@ export function offerFocus(element) {
   const busy = document.activeElement instanceof HTMLInputElement || document.querySelector("dialog[open]");
   const isUnseen = element.matches("button") && element.getBoundingClientRect().top > innerHeight;
   if (!(busy || isUnseen)) element.focus({ preventScroll: true });
-}
-
-/**
- * A heading of one line. If it begins with one of the names, that is what gets shortened.
- * @param {string} text
- * @param {string[]} names
- * @param {import("./dom.js").Props} props
- */
-export function headline(text, names, props = {}) {
-  const name = names.map(isolated).find((each) => text.startsWith(each)) ?? "";
-  return h("h2.one-line", props, h("span.clip", name), h("span", text.slice(name.length)));
 }

@@ -6,9 +6,9 @@ import { dropped, nameTag, nextRoundButtons } from "../../room/news.js";
 import { nextLevelButton } from "../../screens/setup.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
-import { isolated } from "../../ui/names.js";
+import { headline, isolated } from "../../ui/names.js";
 import { play, playResult } from "../../ui/sound.js";
-import { button, headline, offerFocus } from "../../ui/widgets.js";
+import { button, offerFocus } from "../../ui/widgets.js";
 import { verdict } from "../../ui/words.js";
 import { FREE, KEYPAD, paper, placeName, stateOf } from "./paper.js";
 
