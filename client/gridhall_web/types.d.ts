@@ -59,7 +59,7 @@ interface Page {
   /** How often the questions are asked again. */
   refreshMs?: number;
   /** Hears each update, and returns true for an error that it shows itself. */
-  hear?(update: Update): boolean | undefined;
+  hear?(update: Update): unknown;
   /** Returns whether the key was used. */
   press?(event: KeyboardEvent): boolean;
 }
@@ -70,13 +70,13 @@ interface Place extends Page {
   askToLeave(always?: boolean): void;
   /** Whether we would lose a round by leaving. */
   isPlaying(): boolean;
-  visibilityChanged(): void;
+  /** Called when the page goes out of sight. */
+  hide?(): void;
 }
 
 interface Dialog {
   title: string;
   view(): Content;
-  hear?(update: Update): void;
   /** Whether it must be answered. */
   required?: boolean;
   /** Whether what it is about has gone, which closes it. */

@@ -92,6 +92,15 @@ export class App {
   }
 
   /**
+   * Send a request, and resolve to the message of the same type that answers it, or to nothing if it fails.
+   * @template {ClientMessage["type"] & ServerMessage["type"]} Type
+   * @param {ClientMessage & {type: Type}} request
+   */
+  async fetch(request) {
+    return (await this.send(request)) ? this.model.latest(/** @type {Type} */ (request.type)) : undefined;
+  }
+
+  /**
    * Send what a dialog was filled in for. Unless that works, the dialog stays, with what was typed.
    * @param {ClientMessage} request
    */
@@ -240,7 +249,6 @@ export class App {
     if (["renamed", "removed"].includes(update.type) && this.toast?.kind === "news") this.toast = null;
     const handled = [...new Set([this.place, this.page])].map((each) => each?.hear?.(update)).includes(true);
     if (update.type === "snapshot" || update.type === "left") this.#isRoundOld = false;
-    this.dialog?.hear?.(update);
     if (update.type === "link") {
       this.#claim.use();
       this.#leaveWithoutLink();
@@ -322,9 +330,9 @@ export class App {
     });
     addEventListener("pagehide", () => this.session.suspend());
     document.addEventListener("visibilitychange", () => {
-      if (!document.hidden) this.session.wake();
+      if (document.hidden) this.place?.hide?.();
+      else this.session.wake();
       stayAwake(!!this.place && !document.hidden);
-      this.place?.visibilityChanged();
     });
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;

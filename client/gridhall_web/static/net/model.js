@@ -29,7 +29,6 @@ export class Model {
   chat = [];
   /** @type {string[]} */
   muted = [];
-  deviceSecret = "";
   /** @type {Received<"notice"> | null} */
   notice = null;
   /** @type {number | null} */
@@ -131,6 +130,14 @@ export class Model {
     return this.players.get(seat)?.label ?? `Player ${seat + 1}`;
   }
 
+  /**
+   * @template {ServerMessage["type"]} Type
+   * @param {Type} type
+   */
+  latest(type) {
+    return /** @type {Received<Type> | undefined} */ (this.#latest.get(type));
+  }
+
   /** @param {Omit<Model["chat"][number], "id">} line */
   #addLine(line) {
     this.chat = [...this.chat.slice(1 - CHAT_LINES), { ...line, id: ++this.#lines }];
@@ -196,9 +203,6 @@ export class Model {
         break;
       case "recent_chat":
         this.#restoreChat(update.lines);
-        break;
-      case "link_device":
-        this.deviceSecret = update.secret;
         break;
       case "muted":
         this.muted = update.players;

@@ -4,7 +4,7 @@ import { describe, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
-import { button, choices, form, iconButton } from "../ui/widgets.js";
+import { button, choices, form, iconButton, pager, rowText } from "../ui/widgets.js";
 import { moderateButton, stateOf } from "./player.js";
 
 /** @typedef {Received<"overview">["rooms"][number]} LiveRoom */
@@ -62,7 +62,6 @@ export class OverviewPage {
     // The players are copied, since the model hides a banned one's name in the messages that it has seen.
     if (update.type === "overview" && !this.#app.dialog)
       this.#overview = { ...update, players: update.players.map((each) => ({ ...each })) };
-    return undefined;
   }
 
   view() {
@@ -85,12 +84,7 @@ export class OverviewPage {
     return [
       this.#giving ? this.#givingNote(this.#giving) : [this.#admission(overview), this.#rooms(overview)],
       this.#players(overview),
-      (overview.more || overview.offset > 0) &&
-        h(
-          "div.buttons",
-          button("Previous", overview.offset ? turn(-1) : null),
-          button("Next", overview.more ? turn(1) : null),
-        ),
+      pager(overview.offset > 0 && turn(-1), overview.more && turn(1)),
     ];
   }
 
@@ -112,11 +106,7 @@ export class OverviewPage {
       h(
         "li",
         { key: room.code },
-        h(
-          "div.grow",
-          h("strong", h("bdi", room.summary || "Nobody is seated")),
-          h("span.note", factsOf(room)),
-        ),
+        rowText(room.summary || "Nobody is seated", factsOf(room)),
         iconButton("more", `Manage ${room.code}`, () => this.#manage(room)),
       ),
     );
@@ -135,7 +125,7 @@ export class OverviewPage {
       h(
         "li",
         { key: each.player },
-        h("div.grow", h("strong", h("bdi", each.label)), h("span.note", stateOf(each))),
+        rowText(each.label, stateOf(each)),
         giving
           ? !each.banned &&
               button("Give", () => this.#give(giving, each), { "aria-label": `Give it to ${each.label}` })
@@ -177,7 +167,7 @@ export class OverviewPage {
       app.show(null);
     };
     const view = () => [
-      h("div.grow", h("strong", h("bdi", summary)), h("span.note", factsOf(room))),
+      rowText(summary, factsOf(room)),
       kind !== "unreadable" && button("Watch", () => app.enter({ type: "watch", code }), { icon: "eye" }),
       kind === "tournament" && [button("Take it over", takeOver), button("Give it to somebody", give)],
       closeButton(app, code, kind === "tournament"),

@@ -4,7 +4,7 @@ import { facts, publicLink } from "../facts.js";
 import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
 import { linkBox, reachOf, secretQrCode } from "../ui/share.js";
-import { button, field, form, iconButton } from "../ui/widgets.js";
+import { button, field, form, iconButton, rowText } from "../ui/widgets.js";
 
 /** @typedef {Received<"overview">["players"][number]} KnownPlayer */
 
@@ -30,16 +30,6 @@ export function mayModerate({ model }, player) {
 }
 
 /**
- * @param {App} app
- * @param {string} player
- */
-export async function moderate(app, player) {
-  const dialog = new PlayerDialog(app, player);
-  app.show(dialog);
-  await app.send({ type: "overview", search: player });
-}
-
-/**
  * Return what there is to say about a player, such as `Connected · bot`.
  * @param {KnownPlayer} player
  */
@@ -48,76 +38,63 @@ export function stateOf({ connected, banned, owner, bot, renamed }) {
   return [presence, owner && "owner", bot && "bot", renamed && "renamed"].filter(Boolean).join(" · ");
 }
 
-/** @implements {Dialog} */
-class PlayerDialog {
-  title = "Moderate";
-  #app;
-  #player;
-  /**
-   * Null if the server knows no such player, and undefined until it has answered.
-   * @type {KnownPlayer | null | undefined}
-   */
-  #known;
-  #link = "";
-
-  /**
-   * @param {App} app
-   * @param {string} player
-   */
-  constructor(app, player) {
-    this.#app = app;
-    this.#player = player;
+/**
+ * @param {App} app
+ * @param {string} player
+ */
+export async function moderate(app, player) {
+  /** @type {Received<"overview"> | undefined} */
+  let overview;
+  let link = "";
+  async function linkDevice() {
+    const answer = await app.fetch({ type: "link_device", player });
+    if (answer) link = publicLink(`#device=${answer.secret}`);
   }
-
-  /** @param {Update} update */
-  hear(update) {
-    if (update.type === "overview")
-      this.#known = update.players.find(({ player }) => player === this.#player) ?? this.#known ?? null;
-    if (update.type === "link_device" && update.player === this.#player)
-      this.#link = publicLink(`#device=${update.secret}`);
-  }
-
-  view() {
-    const known = this.#known;
-    if (!this.#app.model.isOwner) return h("p.note", "You are no longer an owner of this lobby.");
-    if (!known) return h("p.note", known === null ? "This player's data has been deleted." : "Looking…");
+  function view() {
+    const known = overview?.players.find((each) => each.player === player);
+    if (!app.model.isOwner) return h("p.note", "You are no longer an owner of this lobby.");
+    if (!known) return h("p.note", overview ? "This player's data has been deleted." : "Looking…");
     return [
-      h("div.grow", h("strong", h("bdi", known.label)), h("span.note", stateOf(known))),
-      this.#choices(known),
+      rowText(known.label, stateOf(known)),
+      link ? deviceLink(app, link) : controls(app, known, linkDevice),
     ];
   }
+  app.show({ title: "Moderate", view });
+  overview = await app.fetch({ type: "overview", search: player });
+}
 
-  /** @param {KnownPlayer} known */
-  #choices({ player, label, owner, banned }) {
-    const app = this.#app;
-    if (owner) return h("p.note", "Only the server's operator can rename or ban an owner.");
-    if (banned) return button("Unban", () => app.submit({ type: "unban", player }), { class: "primary" });
-    if (this.#link) return this.#deviceLink();
-    const words = [h("bdi", label), " is disconnected and can't come back, and their name is hidden."];
-    const ban = () =>
-      askBefore(app, { title: "Ban this player?", words, verb: "Ban" }, { type: "ban", player });
-    return [
-      form(
-        "form.stack",
-        (field) => app.submit({ type: "rename", player, name: field("name").value, everywhere: true }),
-        field("New name", { name: "name", required: true, maxlength: facts.name_length }),
-        h("p.note", "It holds everywhere in this lobby, and they can't change it."),
-        h("button.primary", "Rename"),
-      ),
-      h(
-        "div.buttons",
-        button("Link a new device", () => app.send({ type: "link_device", player })),
-        button("Ban", ban),
-      ),
-    ];
-  }
+/**
+ * @param {App} app
+ * @param {KnownPlayer} known
+ * @param {() => void} linkDevice
+ */
+function controls(app, { player, label, owner, banned }, linkDevice) {
+  if (owner) return h("p.note", "Only the server's operator can rename or ban an owner.");
+  if (banned) return button("Unban", () => app.submit({ type: "unban", player }), { class: "primary" });
+  const words = [h("bdi", label), " is disconnected and can't come back, and their name is hidden."];
+  const ban = () =>
+    askBefore(app, { title: "Ban this player?", words, verb: "Ban" }, { type: "ban", player });
+  return [
+    form(
+      "form.stack",
+      (field) => app.submit({ type: "rename", player, name: field("name").value, everywhere: true }),
+      field("New name", { name: "name", required: true, maxlength: facts.name_length }),
+      h("p.note", "It holds everywhere in this lobby, and they can't change it."),
+      h("button.primary", "Rename"),
+    ),
+    h("div.buttons", button("Link a new device", linkDevice), button("Ban", ban)),
+  ];
+}
 
-  #deviceLink() {
-    return [
-      h("p", "Whoever opens this link becomes that player. It works once, for ten minutes."),
-      secretQrCode(this.#link),
-      linkBox(this.#app, this.#link, "Your player on a new device"),
-      reachOf(this.#link) && h("p.warning", reachOf(this.#link)),
-    ];
-  }
+/**
+ * @param {App} app
+ * @param {string} link
+ */
+function deviceLink(app, link) {
+  return [
+    h("p", "Whoever opens this link becomes that player. It works once, for ten minutes."),
+    secretQrCode(link),
+    linkBox(app, link, "Your player on a new device"),
+    reachOf(link) && h("p.warning", reachOf(link)),
+  ];
 }

@@ -41,9 +41,8 @@ export function showOptions(app) {
   function view() {
     const { room } = app.model;
     if (!room?.can.includes("configure")) return h("p.note", "Only the host can change the options.");
-    const isBetween = ["waiting", "over"].includes(room.phase);
     return [
-      isBetween
+      room.can.includes("change_game")
         ? [
             choices(GAME_ROW, room, configure),
             roomRows(room).map((row) => choices(row, room.options, (options) => configure({ options }))),

@@ -53,7 +53,6 @@ export class RoomPage {
       this.#preview([h("strong.one-line", nameAndTag(update.label)), h("bdi.clip", update.text)]);
     }
     if (update.type === "room" && news.length) this.#preview(h("span.clip", news.join(" ")));
-    return undefined;
   }
 
   /** @param {KeyboardEvent} event */
@@ -64,8 +63,8 @@ export class RoomPage {
     return true;
   }
 
-  visibilityChanged() {
-    if (document.hidden) this.table?.hide?.();
+  hide() {
+    this.table?.hide?.();
   }
 
   view() {
@@ -104,7 +103,7 @@ export class RoomPage {
   /** Leave, after asking if that would lose a round. With `always`, ask in any case. */
   askToLeave(always = false) {
     if (!always && !this.#app.model.tournament && !this.isPlaying()) return this.leave();
-    this.table?.hide?.();
+    this.hide();
     askToLeave(this.#app);
   }
 }

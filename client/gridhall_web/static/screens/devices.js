@@ -22,8 +22,9 @@ export function deviceButtons(app) {
 
 /** @param {App} app */
 async function linkDevice(app) {
-  if (!(await app.send({ type: "link_device" }))) return;
-  const link = publicLink(`#device=${app.model.deviceSecret}`);
+  const answer = await app.fetch({ type: "link_device" });
+  if (!answer) return;
+  const link = publicLink(`#device=${answer.secret}`);
   const view = () => [
     h("p.note", "Open this on the other device, or paste it into the Gridhall window or terminal."),
     secretQrCode(link),

@@ -5,9 +5,16 @@ import { last } from "../lists.js";
 import { moderateButton } from "../owner/player.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { button, choices } from "../ui/widgets.js";
+import { button, choices, pager } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 
+/** @type {OptionRow} */
+const CONTESTS = { title: "Game", choices: [] };
+for (const { name } of GAMES) {
+  const { title, boards } = describe(name);
+  CONTESTS.choices.push([title, { game: name, solo: false }]);
+  if (boards.includes("solo")) CONTESTS.choices.push([`${title} alone`, { game: name, solo: true }]);
+}
 /** @type {OptionRow} */
 const WHO = {
   title: "Players",
@@ -56,7 +63,6 @@ export class LeaderboardsPage {
   /** @param {Update} update */
   hear(update) {
     if (update.type === "leaderboard") this.#answer = update;
-    return undefined;
   }
 
   view() {
@@ -71,7 +77,7 @@ export class LeaderboardsPage {
       bar(this.#app, { title: this.title }),
       h(
         "main.stack",
-        [contests(), WHO].map((row) => choices(row, this.#chosen, change)),
+        [CONTESTS, WHO].map((row) => choices(row, this.#chosen, change)),
         h("section.panel.stack", isCurrent ? this.#table(answer) : h("p.note.empty", "Looking…")),
         h(
           "p.note",
@@ -106,12 +112,10 @@ export class LeaderboardsPage {
     return [
       h("h2.caption.spread", h("span", "Player"), h("span", this.#chosen.solo ? "Length" : "Rating")),
       h("ol.rows", rows),
-      (more || offset > 0) &&
-        h(
-          "div.buttons",
-          button("Previous", offset ? () => this.#turnTo(this.#offsets.slice(0, -1)) : null),
-          button("Next", more ? () => this.#turnTo([...this.#offsets, offset + ranks.length]) : null),
-        ),
+      pager(
+        offset > 0 && (() => this.#turnTo(this.#offsets.slice(0, -1))),
+        more && (() => this.#turnTo([...this.#offsets, offset + ranks.length])),
+      ),
     ];
   }
 }
@@ -119,16 +123,4 @@ export class LeaderboardsPage {
 /** @param {{solo: boolean, bots: boolean}} chosen */
 function boardOf({ solo, bots }) {
   return solo ? (bots ? "solo_bots" : "solo") : bots ? "bots" : "people";
-}
-
-/** @returns {OptionRow} */
-function contests() {
-  /** @type {OptionRow["choices"]} */
-  const found = [];
-  for (const { name } of GAMES) {
-    const { title, boards } = describe(name);
-    found.push([title, { game: name, solo: false }]);
-    if (boards.includes("solo")) found.push([`${title} alone`, { game: name, solo: true }]);
-  }
-  return { title: "Game", choices: found };
 }

@@ -9,7 +9,7 @@ import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { isolated } from "../ui/names.js";
-import { button, form } from "../ui/widgets.js";
+import { button, form, pager, rowText } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { editProfile } from "./profile.js";
 import { showSetup } from "./setup.js";
@@ -53,7 +53,7 @@ export class LobbyPage {
 
   /** @param {Update} update */
   hear(update) {
-    if (update.type !== "rooms") return undefined;
+    if (update.type !== "rooms") return;
     this.#rooms = update;
     if (!update.rooms.length) this.#offset = 0;
   }
@@ -114,8 +114,10 @@ export class LobbyPage {
 
   #roomList() {
     const { rooms = [], total = 0, tournaments = [], online = 0, live_rooms = 0 } = this.#rooms ?? {};
-    const known = rooms.filter((room) => isKnown(room.game));
-    const listed = tournaments.filter((each) => isKnown(each.game));
+    const lists = [
+      tournaments.filter(({ game }) => isKnown(game)).map((each) => tournamentRow(this.#app, each)),
+      rooms.filter(({ game }) => isKnown(game)).map((room) => roomRow(this.#app, room)),
+    ].filter((rows) => rows.length);
     const turn = (/** @type {number} */ pages) => () => {
       this.#offset += pages * PAGE;
     };
@@ -127,23 +129,8 @@ export class LobbyPage {
         h("span", total ? `Public rooms: ${total}` : "Public rooms"),
         online > 0 && h("span", `${online} online · ${counted(live_rooms, "room")}`),
       ),
-      listed.length > 0 &&
-        h(
-          "ul.rows",
-          listed.map((each) => tournamentRow(this.#app, each)),
-        ),
-      known.length
-        ? h(
-            "ul.rows",
-            known.map((room) => roomRow(this.#app, room)),
-          )
-        : !listed.length && h("p.note.empty", empty),
-      total > PAGE &&
-        h(
-          "div.buttons",
-          button("Previous", this.#offset ? turn(-1) : null),
-          button("Next", this.#offset + PAGE < total ? turn(1) : null),
-        ),
+      lists.length ? lists.map((rows) => h("ul.rows", rows)) : h("p.note.empty", empty),
+      total > PAGE && pager(this.#offset > 0 && turn(-1), this.#offset + PAGE < total && turn(1)),
     );
   }
 }
@@ -211,10 +198,9 @@ function roomRow(app, { code, game, host, host_player, phase, players, seats, lo
   return h(
     "li",
     { key: code, class: app.model.isOwner && "wraps" },
-    h(
-      "div.grow",
-      h("strong", host ? `${title} with ${isolated(host)}` : title),
-      h("span.note", `${code} · ${locked ? "Locked" : (PHASES[phase] ?? "Playing")} · ${players}/${seats}`),
+    rowText(
+      host ? `${title} with ${isolated(host)}` : title,
+      `${code} · ${locked ? "Locked" : (PHASES[phase] ?? "Playing")} · ${players}/${seats}`,
     ),
     h(
       "div.buttons",
@@ -237,11 +223,7 @@ function tournamentRow(app, { code, game, name, format, entrants, locked }) {
   return h(
     "li",
     { key: code },
-    h(
-      "div.grow",
-      h("strong", h("bdi", name)),
-      h("span.note", `${describe(game).title} ${format} · ${counted(entrants, "player")}`),
-    ),
+    rowText(name, `${describe(game).title} ${format} · ${counted(entrants, "player")}`),
     h(
       "div.buttons",
       !locked && button("Enter", () => app.enter({ type: "join", code }), { class: "primary", key: "join" }),

@@ -5,7 +5,7 @@ import { last } from "../lists.js";
 import { moderateButton } from "../owner/player.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { button, iconButton } from "../ui/widgets.js";
+import { figures, iconButton, pager, rowText } from "../ui/widgets.js";
 import { counted, dateAndTime, listed } from "../ui/words.js";
 import { reviewButton } from "./replay.js";
 
@@ -48,7 +48,6 @@ export class RecordPage {
   hear(update) {
     if (update.type === "stats") this.#stats = update;
     if (update.type === "history") this.#history = update;
-    return undefined;
   }
 
   view() {
@@ -63,7 +62,7 @@ export class RecordPage {
       }),
       h(
         "main.stack",
-        stats?.games.filter(({ game }) => isKnown(game)).map(figures),
+        stats?.games.filter(({ game }) => isKnown(game)).map(gamePanel),
         h("section.panel.stack", h("h2.caption", "Rounds"), this.#history && this.#rounds(this.#history)),
       ),
     );
@@ -71,9 +70,10 @@ export class RecordPage {
 
   /** @param {Received<"history">} history */
   #rounds({ rounds, next, player }) {
-    const isFirst = !this.#pages.length;
     const turnTo = (/** @type {string[]} */ pages) =>
       this.#app.router.turnTo([this.#player ?? OWN, ...pages]);
+    const newer = () => turnTo(this.#pages.slice(0, -1));
+    const older = () => turnTo([...this.#pages, next ?? ""]);
     const none = this.#player
       ? "No round to show here. Private ones are listed only to their players."
       : "No round has been finished yet.";
@@ -83,29 +83,20 @@ export class RecordPage {
         "ul.rows",
         rounds.filter(({ game }) => isKnown(game)).map((round) => roundRow(this.#app, round, player)),
       ),
-      (next || !isFirst) &&
-        h(
-          "div.buttons",
-          button("Newer", isFirst ? null : () => turnTo(this.#pages.slice(0, -1))),
-          button("Older", next && next !== last(this.#pages) ? () => turnTo([...this.#pages, next]) : null),
-        ),
+      pager(this.#pages.length > 0 && newer, !!next && next !== last(this.#pages) && older, [
+        "Newer",
+        "Older",
+      ]),
     ];
   }
 }
 
 /** @param {Received<"stats">["games"][number]} stats */
-function figures({ game, rating, rounds, wins, best_length, best_score }) {
+function gamePanel({ game, rating, rounds, wins, best_length, best_score }) {
   const bests = best_length ? { Longest: best_length, "Most moves": best_score } : {};
-  const shown = Object.entries({ Rating: rating ?? "None", Rounds: rounds, Wins: wins, ...bests });
-  return h(
-    "section.panel.stack",
-    { key: game },
-    h("h2", describe(game).title),
-    h(
-      "dl.figures",
-      shown.map(([name, value]) => h("div", h("dt.caption", name), h("dd", value.toLocaleString("en")))),
-    ),
-  );
+  const all = Object.entries({ Rating: rating ?? "None", Rounds: rounds, Wins: wins, ...bests });
+  const shown = Object.fromEntries(all.map(([name, value]) => [name, value.toLocaleString("en")]));
+  return h("section.panel.stack", { key: game }, h("h2", describe(game).title), figures(shown));
 }
 
 /**
@@ -126,25 +117,21 @@ function resultOf({ seat, rank }, { winner, reason }) {
  */
 function roundRow(app, { id, game, ended, rated, friendly, open_seats, outcome, players }, player) {
   const own = players.find((each) => each.player === player);
-  const others = players.filter((each) => each !== own).map((each) => each.label);
-  const rivals = others.length > MOST_NAMED ? counted(others.length, "other") : listed(others);
+  const others = players.filter((each) => each !== own);
+  const rivals =
+    others.length > MOST_NAMED ? counted(others.length, "other") : listed(others.map(({ label }) => label));
   let result = own && (others.length ? resultOf(own, outcome) : `Length ${own.length}`);
   if (own && open_seats) result = `Place ${own.rank} of ${players.length} · ${counted(own.score, "point")}`;
   return h(
     "li",
     { key: id },
-    h(
-      "div.grow",
-      h("strong", `${describe(game).title} ${others.length ? `against ${rivals}` : "alone"}`),
-      h(
-        "span.note",
-        h("span", { class: outcome.winner === own?.seat && "good" }, result),
-        rated && " · rated",
-        friendly && " · friendly, no points",
-        ` · ${dateAndTime(ended)}`,
-      ),
-    ),
-    others.length === 1 && players.filter((each) => each !== own).map((each) => moderateButton(app, each)),
+    rowText(`${describe(game).title} ${others.length ? `against ${rivals}` : "alone"}`, [
+      h("span", { class: outcome.winner === own?.seat && "good" }, result),
+      rated && " · rated",
+      friendly && " · friendly, no points",
+      ` · ${dateAndTime(ended)}`,
+    ]),
+    others.length === 1 && moderateButton(app, others[0]),
     reviewButton(app, game, id),
     iconButton("play", "Replay", () => app.go(`replay/${id}`), { class: "square" }),
   );

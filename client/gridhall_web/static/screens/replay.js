@@ -4,12 +4,13 @@ import { publicLink } from "../facts.js";
 import { describe, gameNamed, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
+import { Download } from "../ui/files.js";
 import { headline, isolated, nameAndTag } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted, listed, minutes, verdict } from "../ui/words.js";
 import { Frames, isMissingRound, NO_SUCH_ROUND } from "./frames.js";
-import { ReplayFile } from "./replay-file.js";
+import { saveReplay } from "./replay-file.js";
 
 const MOST_NAMED = 8;
 const LEADERS = 3;
@@ -20,7 +21,7 @@ export class ReplayPage {
   #app;
   #id;
   #frames;
-  #file;
+  #download;
   #index = 0;
   #playing = true;
   #speed = 1;
@@ -38,7 +39,7 @@ export class ReplayPage {
     this.#app = app;
     this.#id = id;
     this.#frames = new Frames(id);
-    this.#file = new ReplayFile(app, id);
+    this.#download = new Download(app);
   }
 
   questions() {
@@ -47,7 +48,6 @@ export class ReplayPage {
 
   /** @param {Update} update */
   hear(update) {
-    this.#file.hear(update);
     if (update.type === "replay") {
       this.#frames.add(update, this.#index);
       this.#index = Math.max(0, Math.min(this.#index, this.#frames.count - 1));
@@ -163,9 +163,10 @@ export class ReplayPage {
   }
 
   #share() {
+    const save = () => this.#download.start(saveReplay(this.#app, this.#id));
     const view = () => [
       linkBox(this.#app, publicLink(`replay/${this.#id}`), "A Gridhall replay"),
-      this.#file.view(),
+      this.#download.view() ?? button("Save as a file", save, { icon: "save" }),
     ];
     this.#app.show({ title: "Share this replay", view });
   }

@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { isolated } from "../ui/names.js";
-import { button } from "../ui/widgets.js";
+import { button, figures } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
 import { entrants } from "./standings.js";
 import { waitNotice } from "./waiting.js";
@@ -16,7 +16,7 @@ import { BREAKS, howItIsPlayed, remaining, SCORING } from "./words.js";
 export function entrantView(app, tournament, you) {
   const hasBegun = tournament.phase === "running";
   const next = whatNext(tournament, you);
-  const figures = {
+  const standing = {
     Rank: `${you.rank} of ${tournament.entrants}`,
     Points: you.points,
     [tournament.minutes ? "Left" : "Played"]: remaining(app, tournament),
@@ -26,11 +26,7 @@ export function entrantView(app, tournament, you) {
     h(
       "section.panel.stack.own",
       h("h2", h("bdi", you.name)),
-      hasBegun &&
-        h(
-          "dl.figures",
-          Object.entries(figures).map(([name, value]) => h("div", h("dt.caption", name), h("dd", value))),
-        ),
+      hasBegun && figures(standing),
       next && h("p.warning", { role: "status" }, next),
       tournament.waiting_for_count > 0 && waitNotice(app, tournament),
       hasBegun && breakButton(app, you),

@@ -4,7 +4,7 @@ import { describe, isKnown } from "../games/index.js";
 import { last } from "../lists.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { button } from "../ui/widgets.js";
+import { button, pager, rowText } from "../ui/widgets.js";
 import { counted, dateAndTime } from "../ui/words.js";
 
 /** @implements {Page} */
@@ -38,7 +38,6 @@ export class OwnTournamentsPage {
   /** @param {Update} update */
   hear(update) {
     if (update.type === "tournaments") this.#answer = update;
-    return undefined;
   }
 
   view() {
@@ -54,16 +53,13 @@ export class OwnTournamentsPage {
   /** @param {Received<"tournaments">} page */
   #list({ tournaments, offset, next }) {
     const rows = tournaments.filter(({ game }) => isKnown(game)).map((each) => row(this.#app, each));
+    const newer = () => this.#app.router.turnTo(this.#offsets.slice(0, -1));
+    const older = () => this.#app.router.turnTo([...this.#offsets, next ?? 0]);
     return [
       rows.length
         ? h("ul.rows", rows)
         : h("p.note.empty", "Tournaments that you run or play in appear here."),
-      (offset > 0 || next !== null) &&
-        h(
-          "div.buttons",
-          button("Newer", offset ? () => this.#app.router.turnTo(this.#offsets.slice(0, -1)) : null),
-          button("Older", next === null ? null : () => this.#app.router.turnTo([...this.#offsets, next])),
-        ),
+      pager(offset > 0 && newer, next !== null && older, ["Newer", "Older"]),
     ];
   }
 }
@@ -79,11 +75,10 @@ function row(app, { code, game, name, format, phase, entrants, date, organised }
   return h(
     "li",
     { key: code },
-    h(
-      "div.grow",
-      h("strong", h("bdi", name)),
-      h("span.note", `${dateAndTime(date)} · ${organised ? "organiser" : "player"}`),
-      h("span.note", `${describe(game).title} ${format} · ${counted(entrants, "player")}`),
+    rowText(
+      name,
+      `${dateAndTime(date)} · ${organised ? "organiser" : "player"}`,
+      `${describe(game).title} ${format} · ${counted(entrants, "player")}`,
     ),
     button(verb, enter, { class: !isOver && "primary", "aria-label": `${verb}: ${name}` }),
   );

@@ -3,12 +3,13 @@
 import { publicLink } from "../facts.js";
 import { last } from "../lists.js";
 import { h } from "../ui/dom.js";
+import { Download } from "../ui/files.js";
 import { isolated } from "../ui/names.js";
 import { podium } from "../ui/podium.js";
 import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted } from "../ui/words.js";
-import { Download, MOST_GAMES_IN_WORKBOOK } from "./download.js";
+import { MOST_GAMES_IN_WORKBOOK, saveTables } from "./download.js";
 import { entrants, managing } from "./standings.js";
 import { forfeits, SCORING } from "./words.js";
 
@@ -24,8 +25,7 @@ export class Results {
    * @type {string | null}
    */
   #player = null;
-  /** @type {Download | null} */
-  #download = null;
+  #download;
 
   /**
    * @param {App} app
@@ -34,6 +34,7 @@ export class Results {
   constructor(app, code) {
     this.#app = app;
     this.#code = code;
+    this.#download = new Download(app);
     // All the entrants see the end at once, and together they would pass the limit on queries.
     const { tournament, isOrganiser } = app.model;
     this.#offsets = tournament?.phase === "over" || isOrganiser ? [0] : [];
@@ -53,14 +54,10 @@ export class Results {
   /** @param {Update} update */
   hear(update) {
     if (update.type === "tournament_games" && update.player === this.#player) this.#games = update;
-    this.#download?.hear(update);
   }
 
-  /**
-   * @param {Tournament} tournament
-   * @param {(id: string) => void} showReplay
-   */
-  view(tournament, showReplay) {
+  /** @param {Tournament} tournament */
+  view(tournament) {
     const { you, entrants: count, name, games_played, standings } = tournament;
     // A league may have been decided by forfeits alone.
     if (!games_played && !standings[0]?.points)
@@ -82,9 +79,9 @@ export class Results {
           "section.panel.stack",
           h("h2.caption", "Take it home"),
           linkBox(this.#app, publicLink(`r/${this.#code}`), name),
-          this.#files(tournament),
+          this.#download.view() ?? this.#files(tournament),
         ),
-        this.#gamesPanel(tournament, showReplay),
+        this.#gamesPanel(tournament),
       ),
     );
   }
@@ -96,11 +93,8 @@ export class Results {
     this.#offsets = [0];
   }
 
-  /**
-   * @param {Tournament} tournament
-   * @param {(id: string) => void} showReplay
-   */
-  #gamesPanel({ standings, games_played }, showReplay) {
+  /** @param {Tournament} tournament */
+  #gamesPanel({ standings, games_played }) {
     const line = standings.find((each) => each.player === this.#player);
     const manage = line && managing(this.#app, line);
     // On a phone the list is below the standings, where a tap on a name would seem to do nothing.
@@ -118,29 +112,19 @@ export class Results {
       games_played > 0 &&
         !this.#offsets.length &&
         button("Show their replays", () => this.#offsets.push(0), { icon: "play" }),
-      this.#games && this.#list(this.#games, showReplay),
+      this.#games && this.#list(this.#games),
     );
   }
 
   /** @param {Tournament} tournament */
-  #files({ entrants, games_played }) {
-    const download = this.#download;
-    if (download?.isRunning) {
-      const max = download.table === "games" ? games_played : entrants;
-      return [
-        h("progress", { "aria-label": "Download", max, value: download.rows }),
-        h("p.note", `Fetching the ${download.table}: ${counted(download.rows, "row")} so far.`),
-        button("Cancel", () => download.stop(), { key: "cancel" }),
-      ];
-    }
+  #files(tournament) {
     /**
      * @param {"csv" | "xlsx"} format
-     * @param {Download["table"][]} tables
+     * @param {Sent<"export">["table"][]} tables
      */
-    const start = (format, tables) => () => {
-      this.#download = new Download(this.#app, this.#code, format, tables);
-    };
-    const fits = games_played <= MOST_GAMES_IN_WORKBOOK;
+    const start = (format, tables) => () =>
+      this.#download.start(saveTables(this.#app, tournament, format, tables));
+    const fits = tournament.games_played <= MOST_GAMES_IN_WORKBOOK;
     return [
       button("Excel workbook", start("xlsx", fits ? ["standings", "games"] : ["standings"]), {
         icon: "save",
@@ -159,11 +143,8 @@ export class Results {
     ];
   }
 
-  /**
-   * @param {Received<"tournament_games">} page
-   * @param {(id: string) => void} showReplay
-   */
-  #list({ rounds, next, player, forfeits: unplayed = [] }, showReplay) {
+  /** @param {Received<"tournament_games">} page */
+  #list({ rounds, next, player, forfeits: unplayed = [] }) {
     const rows = rounds.map(({ id, players, outcome, friendly, final }) => {
       const [first, second] = [...players]
         .sort((a, b) => a.rank - b.rank)
@@ -178,7 +159,7 @@ export class Results {
           friendly && h("span.note", "Friendly, no points"),
           final && h("span.note", "The final"),
         ),
-        iconButton("play", `Replay: ${words}`, () => showReplay(id), { class: "square" }),
+        iconButton("play", `Replay: ${words}`, () => this.#app.go(`replay/${id}`), { class: "square" }),
       );
     });
     for (const { label, games, won } of unplayed) {

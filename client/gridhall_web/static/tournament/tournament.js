@@ -90,8 +90,8 @@ export class TournamentPage {
     return this.#you?.status === "playing" && !!this.#room?.isPlaying();
   }
 
-  visibilityChanged() {
-    this.#room?.visibilityChanged();
+  hide() {
+    this.#room?.hide();
   }
 
   askToLeave() {
@@ -119,7 +119,7 @@ export class TournamentPage {
         "div.page",
         { key: "results", mounted: () => scrollTo(0, 0) },
         top,
-        this.#results.view(tournament, (id) => app.go(`replay/${id}`)),
+        this.#results.view(tournament),
       );
     }
     if (this.#you && !this.#isProjector)

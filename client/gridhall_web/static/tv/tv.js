@@ -73,6 +73,4 @@ export class TvPage {
   isPlaying() {
     return false;
   }
-
-  visibilityChanged() {}
 }

@@ -28,6 +28,33 @@ export function iconButton(name, label, action, props = {}) {
 }
 
 /**
+ * The buttons under a list that has more than one page.
+ * @param {(() => unknown) | false} back False on the first page.
+ * @param {(() => unknown) | false} on False on the last.
+ */
+export function pager(back, on, labels = ["Previous", "Next"]) {
+  return (back || on) && h("div.buttons", button(labels[0], back || null), button(labels[1], on || null));
+}
+
+/** @param {Record<string, Content>} values By caption. */
+export function figures(values) {
+  const pairs = Object.entries(values).map(([name, value]) =>
+    h("div", h("dt.caption", name), h("dd", value)),
+  );
+  return h("dl.figures", pairs);
+}
+
+/**
+ * The words of a row in a list: a title, with notes under it.
+ * @param {string} title
+ * @param {Content[]} notes
+ */
+export function rowText(title, ...notes) {
+  const lines = notes.map((note) => h("span.note", note));
+  return h("div.grow", h("strong", h("bdi", title)), lines);
+}
+
+/**
  * A form that calls `submit` with a reader of its fields.
  * @param {string} selector
  * @param {(field: (name: string) => HTMLInputElement, choice?: string) => void} submit

@@ -156,7 +156,7 @@ class SnakeBoard extends HTMLElement {
     this.#bean.width = this.#bean.height = cell;
     const bean = /** @type {CanvasRenderingContext2D} */ (this.#bean.getContext("2d"));
     useCells(bean, cell);
-    paintBean(bean, [0, 0]);
+    paintBean(bean);
   }
 
   /** @param {number} now */

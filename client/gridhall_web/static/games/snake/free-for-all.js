@@ -4,6 +4,7 @@ import { facts } from "../../facts.js";
 import { nameTag, nextRoundButtons, nextRoundNote } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { podium } from "../../ui/podium.js";
+import { figures } from "../../ui/widgets.js";
 import { counted, minutes, verdict } from "../../ui/words.js";
 import { portrait } from "./portrait.js";
 import { fate, msLeft, ranking } from "./standing.js";
@@ -23,8 +24,8 @@ export function scoreboard(model, state) {
   const mine = places.find(({ seat }) => seat === own);
   const colours = state.snakes.map((_, seat) => players.get(seat)?.colour ?? facts.seat_colours[seat]);
   const left = msLeft(state) ?? 0;
-  const figure = (/** @type {string} */ name, /** @type {Content} */ value) =>
-    h("div", h("dt.caption", name), h("dd", value));
+  const ours = mine && { Rank: [mine.place, h("small.note", `/${places.length}`)], Points: mine.score };
+  const time = h("span", { role: "timer", class: left <= LAST_MS && "bad" }, minutes(left));
   const rows = places.map(
     ({ seat, place, score }, index) =>
       (index < ROOMY_LEADERS || seat === own) &&
@@ -40,14 +41,7 @@ export function scoreboard(model, state) {
   return h(
     "section.panel.scoreboard",
     { "aria-label": "Leaders" },
-    h(
-      "dl.figures",
-      mine && [
-        figure("Rank", [mine.place, h("small.note", `/${places.length}`)]),
-        figure("Points", mine.score),
-      ],
-      figure("Time", h("span", { role: "timer", class: left <= LAST_MS && "bad" }, minutes(left))),
-    ),
+    figures({ ...ours, Time: time }),
     h("ol", rows),
   );
 }

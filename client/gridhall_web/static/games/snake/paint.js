@@ -43,14 +43,11 @@ export function paintFloor(context, width, height) {
   }
 }
 
-/**
- * @param {Context} context
- * @param {Point} place
- */
-export function paintBean(context, [x, y]) {
+/** @param {Context} context That of a canvas of one cell. */
+export function paintBean(context) {
   for (const [colour, radius, start, end, width] of BEAN_LINES) {
     context.beginPath();
-    context.arc(x + 0.2, y + 0.2, radius, start, end);
+    context.arc(0.2, 0.2, radius, start, end);
     stroke(context, colour, width);
   }
 }

@@ -4,6 +4,7 @@ import { describe, facts } from "../../facts.js";
 import { nameTag } from "../../room/news.js";
 import { h } from "../../ui/dom.js";
 import { isolated } from "../../ui/names.js";
+import { figures } from "../../ui/widgets.js";
 import { filled } from "../../ui/words.js";
 import { portrait } from "./portrait.js";
 
@@ -69,7 +70,7 @@ export function fate(model, { cause, hit }, isOwn) {
 export function roster(model, state, best) {
   const own = state.snakes[model.seat ?? -1];
   const colours = state.snakes.map((_, seat) => model.players.get(seat)?.colour ?? facts.seat_colours[seat]);
-  const figures = own && {
+  const ours = own && {
     Length: lengthOf(own),
     Best: best === null ? "–" : Math.max(best, lengthOf(own)),
     Moves: own.score,
@@ -101,11 +102,7 @@ export function roster(model, state, best) {
   return h(
     "section.panel.players",
     { "aria-label": "Players", class: rows.length > 4 ? "crowd" : rows.length === 1 && own && "alone" },
-    figures &&
-      h(
-        "dl.figures",
-        Object.entries(figures).map(([name, value]) => h("div", h("dt.caption", name), h("dd", value))),
-      ),
+    ours && figures(ours),
     h("p.caption.heads", h("span.grow", "Players"), h("span", "Length"), hasTally && h("span.wins", "Wins")),
     h("ol", rows),
   );

@@ -97,7 +97,7 @@ export class SnakeTable {
     if (direction && !repeat) this.swipe(direction);
     else if (!repeat) this.#wake();
     if (pauses && this.#canPause && !repeat)
-      this.#send(this.#snapshot.phase === "paused" ? "resume" : "pause");
+      this.#app.send({ type: this.#snapshot.phase === "paused" ? "resume" : "pause" });
     return !!direction || pauses;
   }
 
@@ -109,7 +109,8 @@ export class SnakeTable {
   hide() {
     // The player didn't ask for this pause, so is not to be told that it wasn't sent.
     if (this.#app.model.link.state === "reconnecting") return;
-    if (this.isPlaying() && this.#canPause && this.#snapshot.phase !== "paused") this.#send("pause");
+    if (this.isPlaying() && this.#canPause && this.#snapshot.phase !== "paused")
+      this.#app.send({ type: "pause" });
   }
 
   /** @returns {TableParts} */
@@ -127,12 +128,7 @@ export class SnakeTable {
     const follows = this.isPlaying();
     const showNames = seat === null || snapshot.phase === "countdown";
     const isPaused = snapshot.phase === "paused";
-    const look = {
-      icon: /** @type {const} */ ("pause"),
-      key: "pause",
-      class: "pause",
-      "aria-label": "Pause",
-    };
+    const pause = () => this.#app.send({ type: "pause" });
     return {
       stage: [
         snakeBoard({
@@ -156,16 +152,17 @@ export class SnakeTable {
           ? this.#resultCard(snapshot.outcome)
           : this.#outCard(),
       actions:
-        this.#canPause && button(h("span", "Pause"), isPaused ? null : () => this.#send("pause"), look),
+        this.#canPause &&
+        button(h("span", "Pause"), isPaused ? null : pause, {
+          icon: "pause",
+          key: "pause",
+          class: "pause",
+          "aria-label": "Pause",
+        }),
       pad: this.#own && !snapshot.outcome && this.#steering.pad(this.isPlaying() && !isPaused),
       hint: this.#hint(),
       stalled: this.#isOverdue(),
     };
-  }
-
-  /** @param {"pause" | "resume"} type */
-  #send(type) {
-    this.#app.send({ type });
   }
 
   #isOverdue() {
@@ -216,13 +213,14 @@ export class SnakeTable {
     const by = this.#snapshot.paused_by ?? model.seat;
     const who = by === null || by === model.seat ? "" : `${isolated(model.nameOf(by))} paused the game. `;
     const away = dropped(this.#app);
+    const resume = () => this.#app.send({ type: "resume" });
     const look = { class: "primary", mounted: offerFocus };
     return h(
       "section.panel.card",
       { key: "pause" },
       h("h2", { role: "status" }, "Paused"),
       h("p.note", away || `${who}It goes on after a countdown.`),
-      this.#canPause && button(away ? "Go on without them" : "Resume", () => this.#send("resume"), look),
+      this.#canPause && button(away ? "Go on without them" : "Resume", resume, look),
     );
   }
 
