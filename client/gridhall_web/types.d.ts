@@ -99,7 +99,7 @@ interface OptionRow {
 interface Scene {
   snapshot: Snapshot;
   /** By seat. */
-  players: { name: string; colour?: string }[];
+  players: Map<number, { label: string; colour: string }>;
   /** The viewer's seat. */
   seat?: number | null;
   showNames?: boolean;

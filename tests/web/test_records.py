@@ -1,5 +1,6 @@
 """A result, a record and a replay say what happened."""
 
+import gzip
 import json
 
 import pytest
@@ -130,3 +131,35 @@ async def test_a_friendly_game_says_so_in_the_room_the_record_and_the_replay(ser
     await tab.sees("X: Heron")
     await tab.accept(link(server.url, f"r/{room['code']}"), "Otter", "Just watch")
     await tab.sees("Friendly, no points")
+
+
+async def test_saving_a_replay_can_be_cancelled_says_when_it_fails_and_joins_its_pages(server, visitors):
+    host, _ = await open_room(server)
+    await host.send("add_ai", strategy="classic")
+    await host.send("resign")
+    await host.send("replay", id=(await host.expect("snapshot", phase="over"))["replay"])
+    replay = await host.expect("replay")
+    frames = replay["snapshots"]
+    # What each request for the file gets in turn: no answer, a page with nothing in it, and then one frame.
+    single = [[replay | {"start": start, "snapshots": [frame]}] for start, frame in enumerate(frames)]
+    pages = [[], [replay | {"snapshots": []}], *single]
+
+    def answer(request, welcome):
+        if request.get("count") == 500:
+            return pages.pop(0)
+        return {"hello": [welcome], "ping": [{"type": "pong"}], "replay": [replay]}.get(request["type"], [])
+
+    tab = await visitors.open()
+    await with_false_server(server, tab, answer)
+    await tab.page.goto(link(server.url, f"replay/{replay['round']['id']}"))
+    await tab.sees("X: Heron")
+    await tab.press("Share this replay")
+    await tab.press("Save as a file")
+    await tab.press("Cancel")
+    await tab.press("Save as a file")
+    await tab.sees("The file could not be made.")
+    async with tab.page.expect_download() as started:
+        await tab.press("Save as a file")
+    saved = json.loads(gzip.decompress((await (await started.value).path()).read_bytes()))
+    assert len(frames) > 1
+    assert saved["replay"]["snapshots"] == frames

@@ -1,5 +1,6 @@
 // The latest of each thing that the server said. It enforces no rule and predicts nothing.
 
+import { bySeat } from "../seating.js";
 import { isolated } from "../ui/names.js";
 
 const CHAT_LINES = 200;
@@ -48,8 +49,7 @@ export class Model {
 
   /** Those on the board, by seat. They may have left their seats since. */
   get players() {
-    const players = this.room?.played.length ? this.room.played : (this.room?.players ?? []);
-    return new Map(players.map((each) => [each.seat, each]));
+    return bySeat(this.room?.played.length ? this.room.played : (this.room?.players ?? []));
   }
 
   /** The news of the last `room`, as we are told it. Who is ready and the count show elsewhere. */

@@ -3,7 +3,6 @@
 import { describe, gameNamed, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
-import { nameAndTag } from "../ui/names.js";
 import { play } from "../ui/sound.js";
 import { button } from "../ui/widgets.js";
 import { Chat } from "./chat.js";
@@ -50,7 +49,7 @@ export class RoomPage {
     this.table?.hear(update);
     if (update.type === "chat" && update.player !== me?.player) {
       play("chat");
-      this.#preview([h("strong.one-line", nameAndTag(update.label)), h("bdi.clip", update.text)]);
+      this.#preview([h("strong.clip", h("bdi", update.label)), h("bdi.clip", update.text)]);
     }
     if (update.type === "room" && news.length) this.#preview(h("span.clip", news.join(" ")));
   }

@@ -3,7 +3,7 @@
 import { describe, gameNamed } from "../games/index.js";
 import { moderateButton } from "../owner/player.js";
 import { editProfile } from "../screens/profile.js";
-import { range } from "../screens/setup.js";
+import { bySeat } from "../seating.js";
 import { askBefore } from "../ui/confirm.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -66,9 +66,8 @@ export function seatsPanel(app, room) {
  * @param {Player} player
  */
 function seatRow(app, room, player) {
-  const colours = range(0, player.seat).map(
-    (seat) => room.players.find((each) => each.seat === seat)?.colour ?? "#000000",
-  );
+  const seated = bySeat(room.players);
+  const colours = Array.from({ length: player.seat + 1 }, (_, seat) => seated.get(seat)?.colour ?? "#000000");
   const grace = app.model.graceOf(player);
   if (grace !== null) app.redrawIn(500);
   const badge = gameNamed(room.game).badge(player.seat, colours, room.options);

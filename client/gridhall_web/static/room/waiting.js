@@ -65,7 +65,7 @@ function invitation(app, { code, game }) {
     ),
     qr,
     linkBox(app, link, `Play ${describe(game).title} with me`),
-    reachOf(link) && h("p.warning.reach", reachOf(link)),
+    reachOf(link) && h("p.warning.across.reach", reachOf(link)),
     tvButton(app, code),
   );
 }

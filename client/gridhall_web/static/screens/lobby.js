@@ -153,7 +153,7 @@ function gameCard(app, game, waiting) {
       waiting ? h("p.warning", `${waiting} waiting for a quick match`) : h("p.note", game.blurb),
     ),
     h(
-      "div.ways",
+      "div.buttons.across.ways",
       button("Play the computer", setup("computer"), { class: "primary", icon: "play" }),
       button("Quick match", () => app.enter({ type: "quick", game: game.name }), { icon: "bolt" }),
       button("New room", setup("room"), { icon: "plus" }),

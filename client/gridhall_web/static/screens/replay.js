@@ -2,6 +2,7 @@
 
 import { publicLink } from "../facts.js";
 import { describe, gameNamed, isKnown } from "../games/index.js";
+import { bySeat } from "../seating.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { Download } from "../ui/files.js";
@@ -90,12 +91,11 @@ export class ReplayPage {
     const game = gameNamed(round.game);
     this.#advance(game);
     const names = round.players.map((each) => each.label);
-    /** @type {Scene["players"]} */
-    const players = [];
-    for (const each of round.players) players[each.seat] = { name: each.label, colour: each.colour };
+    const players = bySeat(round.players);
+    const nameOf = (/** @type {number} */ seat) => players.get(seat)?.label ?? "";
     const snapshot = this.#shown;
     const sides = snapshot && game.sides?.(snapshot);
-    const result = snapshot?.outcome && ending(round, (seat) => players[seat]?.name ?? "");
+    const result = snapshot?.outcome && ending(round, nameOf);
     const last = this.#frames.count - 1;
     const oninput = (/** @type {{target: HTMLInputElement}} */ event) =>
       this.#seek(Number(event.target.value));
@@ -109,14 +109,12 @@ export class ReplayPage {
       sides &&
         h(
           "p.note.sides",
-          sides.map((side, seat) =>
-            h("span.one-line", h("span", `${side}: `), nameAndTag(players[seat].name)),
-          ),
+          sides.map((side, seat) => h("span.one-line", h("span", `${side}: `), nameAndTag(nameOf(seat)))),
         ),
-      snapshot && leaders(game, snapshot, players),
+      snapshot && leaders(game, snapshot, nameOf),
       h(
         "div.board",
-        snapshot && game.board({ snapshot, players, showNames: players.length > 1, speed: this.#speed }),
+        snapshot && game.board({ snapshot, players, showNames: players.size > 1, speed: this.#speed }),
       ),
       h("input", { type: "range", "aria-label": "Move", min: 0, max: last, value: this.#index, oninput }),
       h(
@@ -188,13 +186,13 @@ export function reviewButton(app, game, id, inWords = false) {
  * The time and the leaders of a round that is played for points.
  * @param {Game} game
  * @param {Snapshot} snapshot
- * @param {Scene["players"]} players
+ * @param {(seat: number) => string} nameOf
  */
-function leaders(game, snapshot, players) {
+function leaders(game, snapshot, nameOf) {
   const left = game.msLeft?.(snapshot) ?? null;
   if (left === null) return null;
   const first = game.standing(snapshot, []).places.slice(0, LEADERS);
-  const scores = first.map(({ seat, score }) => `${isolated(players[seat]?.name ?? "")} ${score}`);
+  const scores = first.map(({ seat, score }) => `${isolated(nameOf(seat))} ${score}`);
   return h("p.note.clip", [minutes(left), ...scores].join(" · "));
 }
 

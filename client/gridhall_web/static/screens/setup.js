@@ -9,15 +9,6 @@ import { colourPicker } from "./profile.js";
 const PHONE = matchMedia("(max-width: 500px), (max-height: 500px)");
 
 /**
- * Return the whole numbers from `first` to `last`.
- * @param {number} first
- * @param {number} last
- */
-export function range(first, last) {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
-}
-
-/**
  * @param {Game} game
  * @param {Mode} mode
  */

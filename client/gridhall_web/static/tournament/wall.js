@@ -1,6 +1,7 @@
 // A tournament's live boards, any of which can be enlarged.
 
 import { gameNamed } from "../games/index.js";
+import { bySeat, coloursOf } from "../seating.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { clipped } from "../ui/names.js";
@@ -33,16 +34,13 @@ export class Wall {
    */
   #board(tournament, { room, players, snapshot }, isEnlarged) {
     const game = gameNamed(tournament.game);
-    /** @type {Scene["players"]} */
-    const seats = [];
-    for (const { seat, label, colour } of players) seats[seat] = { name: label, colour };
-    const colours = [0, 1].map((seat) => seats[seat]?.colour ?? "#000000");
-    const captions = players.map(({ seat }) =>
+    const seats = bySeat(players);
+    const captions = players.map(({ seat, label }) =>
       h(
         "span.name",
         { class: snapshot.outcome?.winner === seat && "warning" },
-        game.badge(seat, colours, tournament.options),
-        clipped(seats[seat].name),
+        game.badge(seat, coloursOf(seats, 2), tournament.options),
+        clipped(label),
         snapshot.outcome?.winner === seat && icon("cup", "winner"),
       ),
     );

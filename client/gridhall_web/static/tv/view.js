@@ -1,9 +1,9 @@
 // What a TV shows of a room: who has come, the round, and then the podium and the evening's tally.
 
-import { describe, facts } from "../facts.js";
+import { describe } from "../facts.js";
 import { gameNamed, isKnown } from "../games/index.js";
 import { nextRoundNote } from "../room/news.js";
-import { range } from "../screens/setup.js";
+import { coloursOf } from "../seating.js";
 import { h } from "../ui/dom.js";
 import { entryPanel } from "../ui/entry.js";
 import { icon } from "../ui/icons.js";
@@ -57,12 +57,9 @@ function gathering(model, room) {
  */
 function round(model, room, snapshot) {
   const game = gameNamed(room.game);
-  const { players: seated } = model;
-  const colours = range(0, room.seats - 1).map(
-    (seat) => seated.get(seat)?.colour ?? facts.seat_colours[seat],
-  );
-  const players = colours.map((colour, seat) => ({ name: seated.get(seat)?.label ?? "", colour }));
-  const { places, unit } = game.standing(snapshot, colours);
+  const { players } = model;
+  const labelOf = (/** @type {number} */ seat) => players.get(seat)?.label ?? "";
+  const { places, unit } = game.standing(snapshot, coloursOf(players, room.seats));
   const leaders = places
     .slice(0, LEADERS)
     .map(({ seat, score, badge, isActive }) =>
@@ -70,12 +67,12 @@ function round(model, room, snapshot) {
         "li",
         { key: seat, class: !(isActive || snapshot.outcome) && "note" },
         badge(),
-        clipped(players[seat]?.name),
+        clipped(labelOf(seat)),
         h("strong", score),
       ),
     );
   const lines = places.map(({ seat, place, score = 0 }) => ({
-    label: players[seat]?.name,
+    label: labelOf(seat),
     rank: place,
     points: score,
   }));

@@ -20,7 +20,11 @@ export function bar(app, { start, title, note, tools }) {
     "header.bar",
     start ??
       iconButton("left", app.router.isBesideLobby ? "Back to the lobby" : "Back", () => app.router.back()),
-    h("div.titles", h("h1", { tabindex: -1, mounted: offerFocus }, title), note && h("span.note", note)),
+    h(
+      "div.titles",
+      h("h1.clip", { tabindex: -1, mounted: offerFocus }, title),
+      note && h("span.note.clip", note),
+    ),
     signal(app.model),
     tools,
     iconButton(saved.silent ? "silent" : "sound", "Mute the sound", toggleSound, sound),

@@ -29,7 +29,7 @@ export function linkBox(app, link, text) {
   // Closing the share sheet counts as an error.
   const share = () => navigator.share({ text, url: link }).catch(() => {});
   return h(
-    "div.link-box",
+    "div.buttons.across.link-box",
     h("input", { readonly: true, value: link, "aria-label": "Link", updated, onfocus: () => box.select() }),
     h(
       "div.buttons",

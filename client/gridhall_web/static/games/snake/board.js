@@ -1,7 +1,7 @@
 // <snake-board>: a canvas with a whole number of device pixels to a cell. It is as large as fits, or moves
 // under a view that follows the player's snake.
 
-import { facts } from "../../facts.js";
+import { coloursOf } from "../../seating.js";
 import { h } from "../../ui/dom.js";
 import { Camera } from "./camera.js";
 import { Damage } from "./damage.js";
@@ -91,7 +91,7 @@ class SnakeBoard extends HTMLElement {
     const before = this.#scene;
     const state = stateOf(scene.snapshot);
     this.#scene = scene;
-    const colours = state.snakes.map((_, seat) => scene.players[seat]?.colour ?? facts.seat_colours[seat]);
+    const colours = coloursOf(scene.players, state.snakes.length);
     if (this.#dressed !== `${colours} ${scene.seat}`) {
       this.#dressed = `${colours} ${scene.seat}`;
       this.#skins = skinsFor(colours, scene.seat);
@@ -238,7 +238,7 @@ class SnakeBoard extends HTMLElement {
         alive && (showNames || (fresh && seat === own))
           ? seat === own
             ? "You"
-            : players[seat]?.name
+            : players.get(seat)?.label
           : undefined,
       arrow: alive && seat === own && arrow && now - arrow.at < ARROW_MS ? arrow.direction : undefined,
     }));

@@ -1,7 +1,7 @@
 // What a free-for-all shows around its board: points, time and leaders, the way back in, and the podium.
 
-import { facts } from "../../facts.js";
 import { nameTag, nextRoundButtons, nextRoundNote } from "../../room/news.js";
+import { coloursOf } from "../../seating.js";
 import { h } from "../../ui/dom.js";
 import { podium } from "../../ui/podium.js";
 import { figures } from "../../ui/widgets.js";
@@ -22,7 +22,7 @@ export function scoreboard(model, state) {
   const { players, seat: own } = model;
   const places = ranking(state);
   const mine = places.find(({ seat }) => seat === own);
-  const colours = state.snakes.map((_, seat) => players.get(seat)?.colour ?? facts.seat_colours[seat]);
+  const colours = coloursOf(players, state.snakes.length);
   const left = msLeft(state) ?? 0;
   const ours = mine && { Rank: [mine.place, h("small.note", `/${places.length}`)], Points: mine.score };
   const time = h("span", { role: "timer", class: left <= LAST_MS && "bad" }, minutes(left));

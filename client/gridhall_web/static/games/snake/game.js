@@ -33,7 +33,7 @@ const PICTURE = {
 export const snake = {
   name: "snake",
   blurb: "Eat beans to grow. The last snake alive wins.",
-  picture: () => snakeBoard({ snapshot: PICTURE, players: [], seat: 0 }),
+  picture: () => snakeBoard({ snapshot: PICTURE, players: new Map(), seat: 0 }),
   badge: (seat, colours) => portrait(colours, seat),
   board: snakeBoard,
   frameMs: (snapshot) => stateOf(snapshot).tick_ms,

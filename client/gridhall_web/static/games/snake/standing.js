@@ -1,7 +1,8 @@
 // Who leads, and how each snake ended.
 
-import { describe, facts } from "../../facts.js";
+import { describe } from "../../facts.js";
 import { nameTag } from "../../room/news.js";
+import { coloursOf } from "../../seating.js";
 import { h } from "../../ui/dom.js";
 import { isolated } from "../../ui/names.js";
 import { figures } from "../../ui/widgets.js";
@@ -69,7 +70,7 @@ export function fate(model, { cause, hit }, isOwn) {
  */
 export function roster(model, state, best) {
   const own = state.snakes[model.seat ?? -1];
-  const colours = state.snakes.map((_, seat) => model.players.get(seat)?.colour ?? facts.seat_colours[seat]);
+  const colours = coloursOf(model.players, state.snakes.length);
   const ours = own && {
     Length: lengthOf(own),
     Best: best === null ? "–" : Math.max(best, lengthOf(own)),

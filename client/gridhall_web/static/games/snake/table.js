@@ -118,28 +118,16 @@ export class SnakeTable {
     const { model } = this.#app;
     const snapshot = this.#snapshot;
     const state = stateOf(snapshot);
-    const { seat } = model;
-    const seated = model.players;
-    const players = state.snakes.map((_, each) => ({
-      name: seated.get(each)?.label ?? model.nameOf(each),
-      colour: seated.get(each)?.colour,
-    }));
+    const { seat, players } = model;
     const own = this.#own;
+    const { arrow, held } = this.#steering;
     const follows = this.isPlaying();
     const showNames = seat === null || snapshot.phase === "countdown";
     const isPaused = snapshot.phase === "paused";
     const pause = () => this.#app.send({ type: "pause" });
     return {
       stage: [
-        snakeBoard({
-          snapshot,
-          players,
-          seat,
-          showNames,
-          follows,
-          arrow: this.#steering.arrow,
-          held: this.#steering.held,
-        }),
+        snakeBoard({ snapshot, players, seat, showNames, follows, arrow, held }),
         this.#countdown(),
         follows && own && !own.alive && returnNotice(model, own, TOUCH.matches),
       ],

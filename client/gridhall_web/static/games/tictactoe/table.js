@@ -91,7 +91,7 @@ export class TicTacToeTable {
     if (model.room && (outcome || model.room.phase !== "over")) this.#tally = model.room;
     const step = () => app.send({ type: "step" });
     const resign = () => askToResign(app);
-    const draws = h("p.note.draws", this.#tally.draws > 0 && `Draws: ${this.#tally.draws}`);
+    const draws = h("p.note.across.draws", this.#tally.draws > 0 && `Draws: ${this.#tally.draws}`);
     return {
       stage: [this.#headline(state, outcome), paper(state, this.#places(state.board))],
       players: h(
