@@ -48,11 +48,11 @@ LONG_SNAKES = """() => {
       { head: [at(front)[0], at(front)[1] + 8 * seat], heading: "right", path, alive: true }
     ));
     const state = { tick, tick_ms: 125, width: 64, height: 64, food: [[0, 0]], snakes };
-    return { snapshot: { round: 1, state }, players: [], seat: 0 };
+    return { snapshot: { round: 1, state }, players: new Map(), seat: 0 };
   };
 }"""
 CROWDED = """states => tick => (
-  { snapshot: { round: 1, state: states[tick] }, players: [], seat: 0, follows: true }
+  { snapshot: { round: 1, state: states[tick] }, players: new Map(), seat: 0, follows: true }
 )"""
 # A frame is the board's drawing, and copying a pixel out, which makes the canvas finish that drawing.
 FRAMES = """async scene => {
