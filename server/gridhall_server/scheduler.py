@@ -17,10 +17,13 @@ STRETCH_S = 0.001
 # The spare time that can be saved up while there are no chores.
 MAX_ALLOWANCE_S = 0.05
 # With this many deadlines they are met in batches, on a grid, since a tick costs far less with warm caches.
-# Periods that are multiples of the grid stay exact, as those of 8 and 10 ticks a second are. Others vary by
-# one step of it, which is why it is no coarser.
 MANY_DEADLINES = 500
-GRID_MS = 12.5
+# A period that is no multiple of the grid varies by one step of it, so it gets the fine grid.
+GRID_MS, FINE_GRID_MS = 25, 12.5
+# Shorter periods get the fine grid too: a tick that is half its period late counts as a stall.
+SHORT_PERIOD_MS = 100
+# Longer periods never need it, since nobody notices them vary.
+LONG_PERIOD_MS = 1000
 STALE_SLACK = 100
 # After a batch this large, the sockets too are read only on the grid. Waking up costs more than a move.
 LARGE_BATCH = 4
@@ -29,11 +32,11 @@ LARGE_BATCH = 4
 class Job:
     """Something that the scheduler wakes at a deadline, or gives spare time to."""
 
-    __slots__ = ("queued", "slot", "spent", "wake_time")
+    __slots__ = ("last_deadline", "queued", "slot", "spent", "wake_time")
 
     def __init__(self) -> None:
         self.wake_time: int | None = None
-        self.slot = 0
+        self.slot = self.last_deadline = 0
         self.queued = False
         self.spent = 0.0
 
@@ -44,9 +47,16 @@ class Job:
         """Do about a millisecond of work at most, and ask again if there is more."""
 
 
-def _on_grid(when: int) -> int:
-    """Return the first point of the grid at or after `when`. Its points are rounded up: 0, 13, 25, 38."""
-    return math.ceil(math.ceil((when - 0.5) / GRID_MS) * GRID_MS)
+def _on_fine_grid(when: float) -> int:
+    """Return the fine grid's first point at or after `when`. Its points are rounded up: 0, 13, 25, 38."""
+    return math.ceil(math.ceil((when - 0.5) / FINE_GRID_MS) * FINE_GRID_MS)
+
+
+def _batch_time(when: int, period: int) -> int:
+    """Return when a busy server meets a deadline that comes `period` after the job's last."""
+    if period > LONG_PERIOD_MS or (period >= SHORT_PERIOD_MS and not period % GRID_MS):
+        return math.ceil(when / GRID_MS) * GRID_MS
+    return _on_fine_grid(when)
 
 
 class _Awaited(Job, Generic[T]):
@@ -106,8 +116,9 @@ class Scheduler:
             self._unslot(job)
         if when is None:
             return
-        job.wake_time, self._waiting = when, self._waiting + 1
-        job.slot = slot = when if self._waiting < MANY_DEADLINES else _on_grid(when)
+        self._waiting += 1
+        slot = when if self._waiting < MANY_DEADLINES else _batch_time(when, when - job.last_deadline)
+        job.slot, job.wake_time, job.last_deadline = slot, when, when
         if slot not in self._slots:
             self._open_slot(slot)
         self._slots[slot][job] = None
@@ -162,11 +173,11 @@ class Scheduler:
 
     def _sleep_until_next_batch(self) -> None:
         now, slot = self.clock(), self._next_slot()
-        if self._chores or slot > now + math.ceil(GRID_MS):
+        # A deadline from before the server became busy is off the grid, and joins the next batch.
+        if self._chores or slot == math.inf or (batch := _on_fine_grid(slot)) > now + GRID_MS:
             self._plan()
         else:
-            # A deadline from before the server became busy is off the grid, and joins the next batch.
-            time.sleep((_on_grid(now + 1) - now) / 1000 if slot > now else 0)
+            time.sleep((batch - now) / 1000 if slot > now else 0)
             # The loop reads what has come meanwhile, and so moves go before the ticks.
             self._soon(self.run)
 

@@ -17,6 +17,7 @@ from unittest import mock
 
 from gridhall_server import cli
 from gridhall_server.lobby.lobby import Lobby
+from gridhall_server.scheduler import _on_fine_grid
 from tests.bench.rig import gridhall, show
 from tests.bench.swarm import Swarm
 
@@ -30,6 +31,7 @@ SAVINGS = {
     "Fast path for moves": ("gridhall_server.hosting.room_runner.RoomRunner.queue_move", lambda *_: False),
     "Fast path in the rules": ("gridhall_shared.rules.snake.SnakeGame._tick_if_uneventful", lambda _: False),
     "Writes after a batch's ticks": ("gridhall_server.scheduler.Scheduler.after_batch", lambda _, do: do()),
+    "The coarser grid": ("gridhall_server.scheduler._batch_time", lambda when, _: _on_fine_grid(when)),
     "Reads in batches": ("gridhall_server.scheduler.LARGE_BATCH", math.inf),
 }
 

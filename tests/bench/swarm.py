@@ -199,7 +199,7 @@ class Swarm:
     def snake_rooms(self, ports):
         """Fill a room of four circling snakes for each port listed, and return all the players.
 
-        A busy server answers only every 12.5 ms, so no round begins until all the rooms are nearly full.
+        A busy server answers only every 25 ms, so no round begins until all the rooms are nearly full.
         """
         rooms = []
         for port in ports:

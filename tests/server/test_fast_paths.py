@@ -1,6 +1,7 @@
 """Each fast path does just what the general one does."""
 
-import math
+import asyncio
+import itertools
 import random
 import shutil
 import zlib
@@ -14,7 +15,7 @@ from websockets.frames import Frame, Opcode
 from gridhall_server.frames import lone_payload, ping_frame, text_frame
 from gridhall_server.net.websocket import WebSocket
 from gridhall_server.net.write_batch import WriteBatch
-from gridhall_server.scheduler import GRID_MS, MANY_DEADLINES, Job, Scheduler
+from gridhall_server.scheduler import FINE_GRID_MS, GRID_MS, MANY_DEADLINES, Job, Scheduler
 from gridhall_server.work_budget import WorkBudget
 from tests.support.web import UPGRADE, request_bytes
 from tests.support.world import World
@@ -183,60 +184,73 @@ async def test_a_frame_that_waits_for_its_batch_is_sent_once_and_before_what_fol
     assert (held, socket.seen) == ([[]], [b"1", text_frame(b"news"), b"2"])
 
 
-FIRST_BATCH = math.ceil(GRID_MS)
-
-
-async def test_a_busy_server_sleeps_between_batches_for_no_longer_than_the_grid():
-    now, slept = [0], []
-    scheduler = Scheduler(1, lambda ms: None, lambda: now[0])
-    done = scheduler._loop.create_future()
-
-    class Last(Job):
-        wake = staticmethod(done.set_result)
-
-    def sleep(seconds):
-        slept.append(seconds)
-        now[0] += round(seconds * 1000)
-
-    for when in [10**6] * MANY_DEADLINES + [0] * 10:
-        scheduler.wake_at(Job(), when)
-    scheduler.wake_at(Last(), FIRST_BATCH)
-    with mock.patch("time.sleep", sleep):
-        assert (await done, slept) == (FIRST_BATCH, [FIRST_BATCH / 1000])
-    scheduler.stop()
-
-
-@pytest.mark.parametrize("due", [2, FIRST_BATCH, FIRST_BATCH + 1])
-async def test_a_busy_server_sleeps_until_the_next_batch_even_if_an_older_deadline_is_off_the_grid(due):
-    now = [1]
-    scheduler = Scheduler(1, lambda ms: None, lambda: now[0])
+async def first_sleep(now, due):
+    """Return when a busy server wakes from the sleep after its batch at 0, if its next deadline is `due`."""
+    clock = [now]
+    scheduler = Scheduler(1, lambda ms: None, lambda: clock[0])
     woken = scheduler._loop.create_future()
 
     def sleep(seconds):
-        now[0] += round(seconds * 1000)
-        woken.set_result(now[0])
+        clock[0] += round(seconds * 1000)
+        woken.set_result(clock[0])
 
+    # It is set before the server is busy, so it is off the grid.
     scheduler.wake_at(Job(), due)
     for when in [10**6] * MANY_DEADLINES + [0] * 10:
         scheduler.wake_at(Job(), when)
     with mock.patch("time.sleep", sleep):
-        assert await woken == FIRST_BATCH
+        scheduler.run()
+        for _ in range(3):
+            await asyncio.sleep(0)
     scheduler.stop()
+    return woken.result() if woken.done() else None
 
 
-@pytest.mark.parametrize("period", [50, 100, 125])
-async def test_the_usual_ticks_stay_even_on_a_busy_server(period):
+@pytest.mark.parametrize(
+    ("now", "due", "woken"), [(0, 13, 13), (1, 2, 13), (1, 13, 13), (1, 14, 25), (0, 25, 25)]
+)
+async def test_a_busy_server_sleeps_until_the_batch_of_its_next_deadline(now, due, woken):
+    assert await first_sleep(now, due) == woken
+
+
+@pytest.mark.parametrize("now", [0, 1])
+async def test_a_busy_server_leaves_its_sockets_unread_for_no_longer_than_the_grid(now):
+    assert await first_sleep(now, GRID_MS + 1) is None
+
+
+@pytest.mark.parametrize(
+    ("period", "most_delay", "most_variation"),
+    [
+        *((period, GRID_MS, 0) for period in (100, 125, 7000)),
+        *((period, FINE_GRID_MS, 0) for period in (25, 50)),
+        *((period, FINE_GRID_MS, FINE_GRID_MS) for period in (63, 118, 143)),
+    ],
+)
+async def test_ticks_stay_even_on_a_busy_server(period, most_delay, most_variation):
     scheduler, job = Scheduler(1, lambda ms: None, lambda: 0), Job()
     for _ in range(MANY_DEADLINES):
         scheduler.wake_at(Job(), 10**6)
     for start in range(1000, 1025):
-        delays = set()
+        delays = []
+        scheduler.wake_at(job, start - period)
         for when in range(start, start + 10 * period, period):
             scheduler.wake_at(job, when)
-            delays.add(job.slot - when)
-        assert len(delays) == 1
-        assert 0 <= delays.pop() < GRID_MS
+            delays.append(job.slot - when)
+        assert 0 <= min(delays) <= max(delays) < most_delay
+        assert max(delays) - min(delays) <= most_variation
     scheduler.stop()
+
+
+async def test_steady_rooms_and_pings_share_the_batches_of_the_coarser_grid():
+    scheduler, slots = Scheduler(1, lambda ms: None, lambda: 0), set()
+    for _ in range(MANY_DEADLINES):
+        scheduler.wake_at(Job(), 10**6)
+    for start, period in itertools.product(range(100), (100, 125, 7001)):
+        scheduler.wake_at(job := Job(), start)
+        scheduler.wake_at(job, start + period)
+        slots.add(job.slot)
+    scheduler.stop()
+    assert {slot % GRID_MS for slot in slots} == {0}
 
 
 async def changing_seats(path, seed):

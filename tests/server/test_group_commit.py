@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 
 from gridhall_server.hosting.group_commit import LAZY_MS, SWEEP_ROOMS, GroupCommit
-from gridhall_server.scheduler import GRID_MS, Job, Scheduler
+from gridhall_server.scheduler import FINE_GRID_MS, Job, Scheduler
 
 TICK_MS = 100
 
@@ -39,8 +39,8 @@ class Server:
             self.rooms.append(Room(self))
             self.scheduler.wake_at(self.rooms[-1], self.now + LAZY_MS * number // new)
         start = self.now
-        for step in range(1, round(ms / GRID_MS) + 1):
-            self.now = start + math.ceil(step * GRID_MS)
+        for step in range(1, round(ms / FINE_GRID_MS) + 1):
+            self.now = start + math.ceil(step * FINE_GRID_MS)
             self.events.append("batch")
             self.scheduler.run()
             self.scheduler.stop()
