@@ -11,8 +11,9 @@ play: .venv/installed
 serve: .venv/installed
 	$(BIN)/gridhall-server
 
+# The tests start hundreds of processes. Where bytecode is not kept, each would compile the source again.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
