@@ -1,12 +1,14 @@
 """A result, a record and a replay say what happened."""
 
+import asyncio
 import gzip
 import json
 
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import link
+from tests.support.answers import with_ref
+from tests.support.browser import DESKTOP, link
 from tests.web.helpers import open_room, with_false_server
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -162,4 +164,45 @@ async def test_saving_a_replay_can_be_cancelled_says_when_it_fails_and_joins_its
         await tab.press("Save as a file")
     saved = json.loads(gzip.decompress((await (await started.value).path()).read_bytes()))
     assert len(frames) > 1
+    assert saved["replay"]["snapshots"] == frames
+
+
+async def test_a_replay_is_saved_whole_though_the_player_asks_for_frames_meanwhile(server, visitors):
+    host, _ = await open_room(server)
+    await host.send("add_ai", strategy="classic")
+    await host.send("resign")
+    await host.send("replay", id=(await host.expect("snapshot", phase="over"))["replay"])
+    replay = await host.expect("replay")
+    frames = [replay["snapshots"][0] | {"seq": seq} for seq in range(500)]
+    replay["round"]["frames"] = len(frames)
+    held, has_asked, has_sought = [], asyncio.Event(), asyncio.Event()
+
+    def answer(request, welcome):
+        if request["type"] != "replay":
+            return {"hello": [welcome], "ping": [{"type": "pong"}]}.get(request["type"], [])
+        start, count = request["start"], request["count"]
+        page = [replay | {"start": start, "snapshots": frames[start : start + count]}]
+        if count == len(frames):
+            held.extend(with_ref(page, request))
+            has_asked.set()
+            return []
+        if start == len(frames) - 1:
+            has_sought.set()
+        return page
+
+    tab = await visitors.open(DESKTOP)
+    sockets = await with_false_server(server, tab, answer)
+    await tab.page.goto(link(server.url, f"replay/{replay['round']['id']}"))
+    await tab.sees("X: Heron")
+    await tab.press("Share this replay")
+    await tab.press("Save as a file")
+    await has_asked.wait()
+    await tab.page.keyboard.press("Escape")
+    await tab.misses("Cancel")
+    await tab.page.keyboard.press("End")
+    await has_sought.wait()
+    async with tab.page.expect_download() as started:
+        for message in held:
+            sockets[-1].send(json.dumps(message))
+    saved = json.loads(gzip.decompress((await (await started.value).path()).read_bytes()))
     assert saved["replay"]["snapshots"] == frames

@@ -81,9 +81,9 @@ export class App {
    * Send a request, and resolve to whether it worked. A failure is shown, by the page or as a toast.
    * @param {ClientMessage} request
    */
-  async send(request) {
+  async send(request, { standsAlone = false } = {}) {
     this.#hasAskedToEnter ||= isEntry(request);
-    const answer = this.session.send(request);
+    const answer = this.session.send(request, standsAlone);
     this.#leaveWithoutLink();
     const failure = await answer;
     if (failure) this.#hear(failure);
@@ -97,7 +97,8 @@ export class App {
    * @param {ClientMessage & {type: Type}} request
    */
   async fetch(request) {
-    return (await this.send(request)) ? this.model.latest(/** @type {Type} */ (request.type)) : undefined;
+    const hasWorked = await this.send(request, { standsAlone: true });
+    return hasWorked ? this.model.latest(/** @type {Type} */ (request.type)) : undefined;
   }
 
   /**

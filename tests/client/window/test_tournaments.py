@@ -171,6 +171,16 @@ def test_forfeits_are_shown_and_nobody_stands_on_the_podium_without_points(stage
     assert "Nobody scored a point." in stage.read() and "You scored no points." in stage.read()
 
 
+@pytest.mark.parametrize(("other", "times_shown"), [(2, 2), (9, 1)])
+def test_of_those_without_points_only_a_finalist_stands_on_the_podium(stage, other, times_shown):
+    screens.between_games(stage)
+    first, second = standing(1), standing(2, points=0)
+    finalists = [events.Finalist(each.player, each.label, 0) for each in (first, standing(other))]
+    final = events.Final(finalists, 0, first.player, "The final is over.")
+    stage.tell(league("over", count=2, standings=[first, second], final=final))
+    assert stage.read().count(second.label) == times_shown
+
+
 @pytest.mark.parametrize(
     ("ending", "meanwhile", "button"),
     [(False, {"ending": True}, "End it"), (True, {}, "Break them off")],

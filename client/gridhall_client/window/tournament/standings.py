@@ -49,7 +49,8 @@ def podium(box: Box, tournament: events.Tournament) -> Iterator[Widget]:
     """Lay out the first three who have points or played the final, with the winner in the middle."""
     yield Panel(box)
     second, first, third = box.inset(20, 14).columns(3, 10)
-    scorers = [line for line in tournament.standings if line.points or (tournament.final and line.rank <= 2)]
+    finalists = {each.player for each in tournament.final.players} if tournament.final else set()
+    scorers = [line for line in tournament.standings if line.points or line.player in finalists]
     if not scorers:
         nothing = "Nobody scored a point." if tournament.games_played else "No game was finished."
         yield Label(box, nothing, theme.HEADING, "centre")

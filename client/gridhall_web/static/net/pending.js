@@ -25,6 +25,7 @@ const RETRY_MS = 1000;
  * @typedef {object} OpenRequest
  * @property {ClientMessage} request
  * @property {(failure: Failure | null) => void} resolve
+ * @property {boolean} standsAlone
  * @property {number} tries How often it has been sent.
  * @property {number} [timer] For the next try.
  */
@@ -59,13 +60,15 @@ export class Pending {
   /**
    * Send a request, and resolve to its failure, or to null once it has worked or a later one replaces it.
    * @param {ClientMessage} request
+   * @param {boolean} standsAlone Whether it neither replaces another nor is replaced.
    * @returns {Promise<Failure | null>}
    */
-  send(request) {
-    for (const [ref, earlier] of this.#open) if (supersedes(request, earlier.request)) this.#close(ref);
+  send(request, standsAlone = false) {
+    for (const [ref, earlier] of this.#open)
+      if (!standsAlone && !earlier.standsAlone && supersedes(request, earlier.request)) this.#close(ref);
     return new Promise((resolve) => {
       const ref = ++this.#lastRef;
-      this.#open.set(ref, { request, resolve, tries: 0 });
+      this.#open.set(ref, { request, resolve, standsAlone, tries: 0 });
       if (this.#open.size > MAX_OPEN)
         this.#close(ref, { code: "rate_limited", message: "Not sent: the server is not answering." });
       else if (!this.#try(ref) && !REPEATABLE.includes(request.type))

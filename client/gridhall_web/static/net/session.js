@@ -298,8 +298,8 @@ export class Session {
    * Send a request, and resolve to its failure, or to null if there is none.
    * @param {ClientMessage} request
    */
-  async send(request) {
-    const failure = await this.pending.send(request);
+  async send(request, standsAlone = false) {
+    const failure = await this.pending.send(request, standsAlone);
     if (request.type !== "leave" || failure?.code !== "not_seated") return failure;
     // The server had let us go already.
     this.#tell({ type: "left" });

@@ -64,7 +64,7 @@ export class Results {
       return h("main.panel.note.empty", "The tournament has ended with no game played.");
     return h(
       "main.results",
-      podium(tournament.standings, "point", tournament.final ? 2 : 0),
+      podium(tournament.standings, "point", tournament.final?.players),
       tournament.final && h("p.verdict.across", tournament.final.summary),
       you && h("p.verdict.across", { role: "status" }, ownResult(you, count)),
       h(

@@ -14,12 +14,14 @@ function name(label) {
 
 /**
  * Only those with points stand on it.
- * @param {{label: string, rank: number, points: number}[]} standings Best first.
+ * @param {{label: string, rank: number, points: number, player?: string}[]} standings Best first.
  * @param {string} unit What the points are.
- * @param {number} finalists How many of the first stand on it even without points.
+ * @param {{player: string}[]} finalists They stand on it even without points.
  */
-export function podium(standings, unit = "point", finalists = 0) {
-  const scorers = standings.filter(({ points }, place) => points > 0 || place < finalists);
+export function podium(standings, unit = "point", finalists = []) {
+  const scorers = standings.filter(
+    ({ points, player }) => points > 0 || finalists.some((each) => each.player === player),
+  );
   if (!scorers.length) return h("p.verdict.across", "Nobody scored a point.");
   const steps = scorers
     .slice(0, 3)
