@@ -3,11 +3,8 @@
 import asyncio
 import contextlib
 import dataclasses
-import functools
 import json
-import tempfile
 from collections import deque
-from pathlib import Path
 from unittest import mock
 
 from gridhall_server.hosting.client import Client
@@ -23,16 +20,6 @@ from gridhall_shared.codec import decode_event, decode_request
 from gridhall_shared.errors import Refusal
 
 BEAT_MS = 500
-
-
-@functools.cache
-def empty_database():
-    """Return a new SQLite file. Copying it is far quicker than running the migrations for each test."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "gridhall.db")
-        with contextlib.closing(Database(str(path))) as database:
-            database.migrate()
-        return path.read_bytes()
 
 
 class SteppedWorker:
@@ -168,8 +155,6 @@ class World:
         limits = Limits(**{key: value for key, value in chosen.items() if key in names})
         settings = Settings(**{key: value for key, value in chosen.items() if key not in names})
         database = Database(self.database)
-        if database.path and not database.path.exists():
-            database.path.write_bytes(empty_database())
         database.migrate()
         with mock.patch("gridhall_server.store.store.Worker", SteppedWorker):
             self.store = Store(database, lambda: self.now, None if database.path else "ws://node")
