@@ -12,7 +12,8 @@ import os
 import random
 import signal
 import sys
-from collections import Counter
+import time
+from collections import Counter, deque
 
 from gridhall_client.session.address import parse_address
 from gridhall_client.session.session import Session, Timing
@@ -31,6 +32,8 @@ SNAKE = {"width": 11, "height": 11, "countdown": 0, "speed_up": False, "max_tick
 FREE_FOR_ALL = {"respawn": True, "countdown": 0, "max_ticks": 40}
 ARENA_SIZE = 25
 FINISH_SECONDS = 60
+# How many of a bot's last messages are printed if it loses its seat.
+RECALLED = 40
 
 
 class Bot:
@@ -42,6 +45,7 @@ class Bot:
         self.chance, self.dice = random.Random(seed), Dice(str(seed))
         self.player = self.room = self.snapshot = self.decided = None
         self.leaving = self.finishing = False
+        self.lately = deque(maxlen=RECALLED)
 
     @property
     def is_idle(self):
@@ -49,19 +53,29 @@ class Bot:
             not self.room or self.room.phase in ("waiting", "over")
         )
 
+    def recall(self, message):
+        self.lately.append((time.monotonic(), message))
+
+    def check_seat(self, is_kept):
+        if not is_kept:
+            self.ledger.faults["seats lost"] += 1
+            lines = (f"{when:.2f} {message!r:.400}" for when, message in self.lately)
+            print(f"{self.player} lost a seat:", *lines, sep="\n  ", file=sys.stderr)
+
     async def watch(self):
         async for update in self.session:
+            self.recall(update)
             match update:
                 case events.Welcome():
                     self.player, self.token = self.player or update.player, update.token
                     self.ledger.faults["identities lost"] += update.player != self.player
                     if self.room and not self.leaving:
-                        self.ledger.faults["seats lost"] += update.room != self.room.code
+                        self.check_seat(update.room == self.room.code)
                 case events.Room():
                     self.room = update
                 case events.Left():
                     # With no room, it is only the answer to a repeated `leave`.
-                    self.ledger.faults["seats lost"] += self.room is not None and not self.leaving
+                    self.check_seat(self.room is None or self.leaving)
                     self.room, self.snapshot, self.leaving = None, None, False
                 case events.Snapshot():
                     self.snapshot = update
@@ -72,6 +86,7 @@ class Bot:
         while True:
             await asyncio.sleep(self.chance.uniform(0.05, 0.35))
             if self.session.link.state == "online" and (request := self._choose()):
+                self.recall(request)
                 self.session.send(request)
 
     def _choose(self):
@@ -122,11 +137,12 @@ class Entrant(Bot):
 
     async def watch(self):
         async for update in self.session:
+            self.recall(update)
             match update:
                 case events.Welcome():
                     self.player, self.token = self.player or update.player, update.token
                     if self.tournament and not (self.host or self).finishing:
-                        self.ledger.faults["seats lost"] += update.tournament != self.tournament.code
+                        self.check_seat(update.tournament == self.tournament.code)
                     elif self.tournament and not update.tournament:
                         # It ended while this bot was away.
                         self.tournament.phase = "over"
