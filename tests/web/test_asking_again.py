@@ -7,6 +7,7 @@ import pytest
 
 from gridhall_client.testing import serve
 from tests.support.browser import DESKTOP, WAIT_SECONDS, link
+from tests.web.helpers import with_false_server
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 TOO_FAST = {"type": "error", "code": "rate_limited", "message": "Too many changes."}
@@ -72,3 +73,23 @@ async def test_an_open_leaderboard_shows_a_match_that_ends_meanwhile(visitors):
         await players[0].expect("snapshot")
         await players[0].send("resign")
         await tab.sees("1 win in 1 round")
+
+
+async def test_a_quick_match_that_the_server_has_lost_before_it_began_is_asked_for_again(server, visitors):
+    waiter, asked = await server.client("Heron"), asyncio.Queue()
+    await waiter.send("quick", game="tictactoe")
+    room = await waiter.expect("room")
+    await waiter.send("leave")
+
+    def answer(request, welcome):
+        if request["type"] == "quick":
+            asked.put_nowait(request["game"])
+        return {"hello": [welcome], "ping": [{"type": "pong"}], "quick": [room]}.get(request["type"], [])
+
+    tab = await visitors.open(DESKTOP)
+    sockets = await with_false_server(server, tab, answer)
+    await tab.page.goto(link(server.url))
+    await tab.press("Quick match", within="Tic Tac Toe")
+    await tab.page.wait_for_url(f"**/r/{room['code']}")
+    await sockets[-1].close()
+    assert [await asyncio.wait_for(asked.get(), WAIT_SECONDS) for _ in range(2)] == ["tictactoe"] * 2

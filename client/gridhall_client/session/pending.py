@@ -116,8 +116,8 @@ class PendingRequests:
         self.has_place = held is not None
         if held:
             self.room, self.tournament = self.room if welcome.room else None, welcome.tournament
-        earlier, self.open = self.open, {}
         way_back = None if held or is_leaving else self._way_back()
+        earlier, self.open = self.open, {}
         for request in (way_back, self._following, self._wall):
             if request:
                 self.add(request, is_internal=True)
@@ -131,12 +131,18 @@ class PendingRequests:
         return news
 
     def _way_back(self) -> requests.Request | None:
-        """Return the request that regains our place, unless that was a seat."""
+        """Return the request that regains our place, unless that was a seat in a game."""
         if self.tournament:
             # This also brings the final standings, if it has ended meanwhile.
             return requests.Watch(self.tournament)
-        if self.room is None or self.room.seat is not None:
+        if self.room is None:
             return None
+        if self.room.seat is not None:
+            # A server may stop halfway through moving a waiting player to another room.
+            asked = (each.request for each in self.open.values() if not each.is_internal)
+            goes_elsewhere = any(isinstance(request, Entry) for request in asked)
+            is_queued = self.room.quick and self.room.phase == "waiting"
+            return requests.Quick(self.room.game) if is_queued and not goes_elsewhere else None
         return requests.Join(self.room.code, wait=True) if self._in_line else requests.Watch(self.room.code)
 
     def _settle(self, pending: OpenRequest, held: str | None) -> list[Update]:

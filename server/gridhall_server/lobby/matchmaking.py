@@ -12,6 +12,7 @@ from gridhall_server.hosting.registry import Registry
 from gridhall_server.hosting.room_runner import RoomRunner
 from gridhall_server.lobby.finding import load_here
 from gridhall_server.lobby.joining import Joining
+from gridhall_server.store.store import Unavailable
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
 
@@ -118,6 +119,10 @@ class Matchmaking:
                 if not await self._take_seat(client, target, queue):
                     room = self._joining.new_room(source.room.options.game, {}, [], quick=True)
                     await self._joining.reserve_and_open(client, room)
+            except Unavailable:
+                if client.room is not source:
+                    # Nobody knows yet which commits worked. Their next `welcome` says where they are.
+                    client.dismiss()
             except Refusal:
                 if client.room is not source:
                     client.tell(events.Left("closed"))

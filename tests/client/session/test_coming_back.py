@@ -3,6 +3,8 @@
 import asyncio
 import threading
 
+import pytest
+
 from gridhall_client.session.address import Address, parse_address
 from gridhall_client.session.background import BackgroundSession
 from gridhall_client.session.model import Model
@@ -170,6 +172,16 @@ async def test_a_place_in_line_is_asked_for_again_if_the_server_let_it_go():
         server.cut()
         await red.until(lambda model: len(red.seen(events.Room)) == 2)
     assert server.got("join") == [{"type": "join", "code": "CCCCCC", "wait": True}] * 2
+
+
+@pytest.mark.parametrize(("phase", "times_asked", "is_lost"), [("waiting", 2, False), ("playing", 1, True)])
+async def test_a_quick_match_is_asked_for_again_if_it_had_not_begun(phase, times_asked, is_lost):
+    async with Mock(quick=[room(quick=True, phase=phase)]) as server, Player(server.address) as red:
+        red.send(requests.Quick("tictactoe"))
+        await red.until(lambda model: model.room)
+        server.cut()
+        await red.until(lambda model: len(red.seen(events.Room | events.Left)) == 2)
+        assert (len(server.got("quick")), bool(red.seen(events.Left))) == (times_asked, is_lost)
 
 
 async def test_a_server_that_seats_us_and_sends_us_on_for_ever_is_given_up_on():

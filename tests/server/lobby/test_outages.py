@@ -1,6 +1,7 @@
 """Crashes, a database that refuses, and code that raises."""
 
 import contextlib
+import itertools
 import sqlite3
 from unittest import mock
 
@@ -130,6 +131,35 @@ async def test_a_join_or_a_room_that_was_not_saved_leaves_no_trace(world):
     assert (list(world.registry.rooms), len(host.room["players"])) == ([host.code], 1)
     await founder.do("join", code=host.code)
     await guest.do("create", game="snake")
+
+
+@pytest.mark.parametrize("commits_that_work", [0, 1])
+async def test_a_waiting_player_whose_move_to_another_room_is_not_saved_gets_a_match(
+    world, commits_that_work
+):
+    stayer, leaver = players = [await world.player() for _ in range(2)]
+    for player in players:
+        await player.do("quick", game="tictactoe")
+    await leaver.do("leave")
+    await leaver.do("quick", game="tictactoe")
+    await stayer.do("again")
+    real, commits = checkpoints.save, itertools.count()
+
+    def save(db, saves, node):
+        if next(commits) == commits_that_work:
+            raise sqlite3.OperationalError("disk is full")
+        real(db, saves, node)
+
+    with mock.patch.object(checkpoints, "save", save):
+        await world.wait(5000)
+    (moved,) = [each for each in players if each.closed]
+    assert not [left for each in players for left in each.all("left") if left.get("reason")]
+    back = await world.back(moved)
+    assert bool(back.last("welcome")["room"]) == (commits_that_work == 0)
+    if commits_that_work:
+        await back.do("quick", game="tictactoe")
+    await world.wait(5000)
+    assert back.snapshot["phase"] == "playing"
 
 
 async def test_a_commit_that_worked_but_was_reported_as_failed_is_shown_on_recovery(world, database):

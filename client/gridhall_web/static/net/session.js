@@ -29,13 +29,16 @@ function isNode(url) {
 }
 
 /**
- * Return how to get back to where the server holds no place for us, unless that was a seat.
+ * Return how to get back to where the server holds no place for us, unless that was a seat in a game.
  * @param {Room | Tournament} place
  * @param {string} player
  * @returns {EntryRequest | null}
  */
 function wayBack(place, player) {
-  if (place.type === "room" && place.seat !== null) return null;
+  if (place.type === "room" && place.seat !== null) {
+    // A server may stop halfway through moving a waiting player to another room.
+    return place.quick && place.phase === "waiting" ? { type: "quick", game: place.game } : null;
+  }
   const inLine =
     place.type === "room" && place.watchers.some((each) => each.in_line && each.player === player);
   return inLine ? { type: "join", code: place.code, wait: true } : { type: "watch", code: place.code };
