@@ -7,7 +7,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from gridhall_server.lobby.replays import PROGRESS
 from gridhall_server.rooms.effects import collect_effects
 from gridhall_server.rooms.options import RoomOptions, ServerTiming
 from gridhall_server.rooms.people import Person
@@ -58,7 +57,6 @@ def after_an_upgrade(path, round_id):
     """Ask for the last frame as soon as the server has started, while a neighbour asks for first frames."""
     with contextlib.closing(sqlite3.connect(path)) as db, db:
         db.execute("DELETE FROM keyframes")
-        db.execute("DELETE FROM settings WHERE key = ?", [PROGRESS])
     with gridhall(database=path) as server, Swarm() as swarm:
         asker, neighbour, waits = swarm.player(server.port), swarm.player(server.port), []
         began = time.perf_counter()
