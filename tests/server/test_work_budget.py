@@ -1,6 +1,7 @@
 """An address's share of the server's time, and the clock that leaves out downtime."""
 
 import time
+from collections import Counter
 from unittest.mock import Mock
 
 import pytest
@@ -91,6 +92,38 @@ async def test_a_burst_of_requests_is_answered_in_order_when_its_address_has_no_
     await world.wait(10_000)
     assert [each.get("offset") for each in player.heard[1:]] == [None, 1, None, 2, None, 3, None, 4, None]
     assert not world.registry.online
+
+
+async def test_telling_a_full_room_counts_for_the_address_that_caused_it(world, monkeypatch):
+    await world.start()
+    room = await world.table("tictactoe")
+    for number in range(10):
+        room.append(await world.player(f"In line {number}"))
+        await room[-1].do("join", code=room[0].code, wait=True)
+    restless = await world.player("Restless", address="192.0.2.9")
+    budget, charged = restless.client.address.work, Counter()
+    # Only a message to one of the others takes any time: a millisecond.
+    monkeypatch.setattr(time, "perf_counter", lambda: sum(len(each.heard) for each in room) / 1000)
+    monkeypatch.setattr(WorkBudget, "charge", lambda self, ms: charged.update({self: ms}))
+
+    async def come_back():
+        nonlocal restless
+        restless = await world.player("Restless", address="192.0.2.9", token=restless.token)
+
+    for step in (
+        lambda: restless.do("join", code=room[0].code, wait=True),
+        lambda: restless.do("step_out"),
+        lambda: restless.do("wait"),
+        lambda: restless.do("profile", name="Other"),
+        lambda: restless.drop(),
+        come_back,
+        lambda: restless.do("leave"),
+        lambda: restless.do("watch", code=room[0].code),
+    ):
+        charged.clear()
+        await step()
+        assert charged.keys() == {budget}
+        assert round(charged[budget]) >= len(room)
 
 
 def test_the_game_clock_leaves_out_the_time_that_the_process_stood_still(monkeypatch):

@@ -106,7 +106,7 @@ class Client(Listener):
         if self.room and self in self.room.connections.watchers:
             self.room.connections.note_watchers_changed()
         elif self.room:
-            self.room.update_presence()
+            self.room.update_presence(self)
 
     def dismiss(self, refusal: Refusal | None = None, ref: int | None = None) -> None:
         """Close the connection, and do nothing more that it asked for."""

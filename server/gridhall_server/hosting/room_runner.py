@@ -97,11 +97,11 @@ class RoomRunner(Runner):
         listener.room, self._last_member = self, listener
         self.connections.add_member(listener)
         listener.channel.ping()
-        self.update_presence()
+        self.update_presence(listener)
 
-    def update_presence(self) -> None:
-        """Tell the room who is connected, before its next change."""
-        self._presence_changed = True
+    def update_presence(self, cause: Listener | None = None) -> None:
+        """Tell the room who is connected, before its next change. `cause` came, went or was renamed."""
+        self._presence_changed, self._payer = True, self._payer or cause
         self._drain_queue()
 
     def wake(self, now: int) -> None:

@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
+import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Literal, NamedTuple
 
 from gridhall_server.hosting.context import Context
@@ -52,12 +53,21 @@ class _Change(NamedTuple):
             self.result.set_result(None)
 
 
+@contextlib.contextmanager
+def _charged_to(payer: Listener | None) -> Iterator[None]:
+    """Count work against an address. Most of a change comes after the time that its socket counted."""
+    began = time.perf_counter()
+    yield
+    if payer:
+        payer.address.work.charge((time.perf_counter() - began) * 1000)
+
+
 class Runner(Job):
     """Makes one change at a time, so what it runs needs no lock and is never half saved."""
 
     __slots__ = (
-        "_current", "_gate", "_host", "_is_entry_stale", "_next_entry", "_preparing", "_queue", "code",
-        "entry",
+        "_current", "_gate", "_host", "_is_entry_stale", "_next_entry", "_payer", "_preparing", "_queue",
+        "code", "entry",
     )  # fmt: skip
 
     def __init__(self, code: str, host: Host) -> None:
@@ -71,6 +81,8 @@ class Runner(Job):
         self._gate: _Gate = "open"
         self._queue: deque[_Change] = deque()
         self._current: _Change | None = None
+        # Who caused the change that is under way. Showing it to a full room takes milliseconds.
+        self._payer: Listener | None = None
         self._preparing: asyncio.Future[None] | None = None
         # Whether the database's directory may differ from `entry`.
         self._is_entry_stale = True
@@ -86,7 +98,7 @@ class Runner(Job):
         """Call `action` after all earlier changes, save what it did, show it, and call `then`.
 
         `prepare` is awaited just before `action`, and nothing changes meanwhile. The result comes last, or a
-        Refusal. It need not be awaited.
+        Refusal. It need not be awaited. The time that it all takes counts for the `asker`'s address.
         """
         change = _Change(action, asker, prepare, then, asyncio.get_running_loop().create_future())
         if self._gate == "suspended" or not self._host.commits.holds_lease():
@@ -125,10 +137,11 @@ class Runner(Job):
         """Show any change that waited for the commit, and go on."""
         if self._host.commits.holds_lease() and self._gate == "committing":
             self._gate = "busy"
-            if self._next_entry is not self.entry:
-                self._host.on_commit(self, self._next_entry)
-            self._show_saved()
-            self._end_change()
+            with _charged_to(self._payer):
+                if self._next_entry is not self.entry:
+                    self._host.on_commit(self, self._next_entry)
+                self._show_saved()
+                self._end_change()
         self._drain_queue()
 
     def suspend(self) -> None:
@@ -185,7 +198,7 @@ class Runner(Job):
             self._begin(self._queue.popleft())
 
     def _begin(self, change: _Change) -> None:
-        self._gate, self._current = "busy", change
+        self._gate, self._current, self._payer = "busy", change, change.asker
         if not self._next_entry:
             # A crowd of watchers is sent away in spare time, and may ask for something until then.
             self._end_change(Refusal("no_such_room", "That room has closed."))
@@ -207,16 +220,18 @@ class Runner(Job):
         self._drain_queue()
 
     def _make_change(self, change: _Change) -> None:
-        try:
-            self._perform(change.action, self._host.context.scheduler.clock())
-        except Exception as error:
-            self._end_change(error)
-        else:
-            if self._gate == "busy":
-                self._end_change()
+        # A change that a handler makes at once is counted twice, which is simpler than telling the two apart.
+        with _charged_to(change.asker):
+            try:
+                self._perform(change.action, self._host.context.scheduler.clock())
+            except Exception as error:
+                self._end_change(error)
+            else:
+                if self._gate == "busy":
+                    self._end_change()
 
     def _end_change(self, error: BaseException | None = None) -> None:
-        change, self._current = self._current, None
+        change, self._current, self._payer = self._current, None, None
         try:
             if change:
                 change.end(error)

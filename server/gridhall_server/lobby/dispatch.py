@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 # With this many requests waiting, the client's socket is left unread.
 MAX_INBOX = 64
-# What a request is counted as for its work that can't be timed: a query, a commit, and what follows them.
+# What a request is counted as for its work that can't be timed: handing over a query or a commit.
 LATER_WORK_MS = 0.4
 FATAL = ("unsupported_protocol", "bad_password", "banned")
 

@@ -45,7 +45,7 @@ async def create(registry: Registry, client: Client, tournament: Tournament) -> 
         await registry.release_code(code)
         raise
     registry.check_service()
-    await registry.open_tournament(tournament, client).submit(lambda now: None)
+    await registry.open_tournament(tournament, client).submit(lambda now: None, client)
 
 
 async def enter(registry: Registry, client: Client, runner: TournamentRunner) -> None:
@@ -75,7 +75,7 @@ async def enter(registry: Registry, client: Client, runner: TournamentRunner) ->
         if was_in:
             runner.tell(client)
 
-    await runner.submit(act, prepare=prepare, then=then)
+    await runner.submit(act, client, prepare=prepare, then=then)
 
 
 async def watch(registry: Registry, client: Client, runner: TournamentRunner) -> None:
@@ -95,9 +95,11 @@ async def watch(registry: Registry, client: Client, runner: TournamentRunner) ->
     await _find_given_name(registry, client, runner)
     if client.person.id == runner.tournament.organiser.id:
         claim = partial(registry.directory.claim, runner.code, client.person.id)
-        await runner.submit(lambda now: setattr(runner.tournament, "organiser_left", False), prepare=claim)
+        await runner.submit(
+            lambda now: setattr(runner.tournament, "organiser_left", False), client, prepare=claim
+        )
     else:
-        await runner.submit(let_in)
+        await runner.submit(let_in, client)
 
 
 async def _find_given_name(registry: Registry, client: Client, runner: TournamentRunner) -> None:
@@ -114,7 +116,7 @@ async def leave(client: Client, _: requests.Leave) -> None:
     await runner.catch_up()
     if player in runner.entry.players:
         await runner.submit(
-            lambda now: runner.tournament.leave(player), then=partial(runner.send_away, player, None)
+            lambda now: runner.tournament.leave(player), client, then=partial(runner.send_away, player, None)
         )
     else:
         runner.detach(client)
@@ -200,7 +202,7 @@ def _change(
         announce()
         runner.tell(client)
 
-    return runner.submit(lambda now: action(runner.tournament), then=then)
+    return runner.submit(lambda now: action(runner.tournament), client, then=then)
 
 
 def _runner_of(client: Client) -> TournamentRunner:

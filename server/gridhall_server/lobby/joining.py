@@ -116,7 +116,7 @@ class Joining:
                 case RoomRunner() as runner:
                     runner.room.check_entry(client.person.id)
                     await self.give_up_place(client)
-                    await runner.submit(partial(self._watch_room, client, runner))
+                    await runner.submit(partial(self._watch_room, client, runner), client)
                 case TournamentRunner() as runner:
                     await in_tournament.watch(self._registry, client, runner)
                 case final:
@@ -172,7 +172,7 @@ class Joining:
     async def open(self, client: Client, room: Room) -> None:
         """Open a room whose code is reserved, and seat the client in it."""
         self._registry.check_service()
-        await self._registry.open(room, client).submit(partial(room.join, client.person))
+        await self._registry.open(room, client).submit(partial(room.join, client.person), client)
 
     async def take_place(self, client: Client, runner: RoomRunner, check: Callable[[Room], None]) -> None:
         """Give the client a seat if one is free and else a place in line, unless `check` refuses."""
@@ -186,7 +186,7 @@ class Joining:
             (room.join if room.has_free_seat else room.get_in_line)(client.person, now)
 
         if not client.gone:
-            await runner.submit(enter, prepare=prepare)
+            await runner.submit(enter, client, prepare=prepare)
 
 
 def _may_give_up(client: Client, for_a_match: bool) -> bool:

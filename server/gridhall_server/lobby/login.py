@@ -107,7 +107,7 @@ class Login:
         if runner := client.room:
             runner.connections.remove(client)
             if not is_replaced:
-                runner.update_presence()
+                runner.update_presence(client)
         if client.tournament:
             client.tournament.detach(client)
 
