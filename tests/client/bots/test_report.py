@@ -25,6 +25,20 @@ def test_a_round_that_nobody_won_is_a_draw_only_for_those_who_lasted(capsys, sco
     assert capsys.readouterr().out == f"Round 1: {line}.\n"
 
 
+def test_only_the_winner_is_called_the_last_snake_alive(capsys):
+    snakes = [
+        SnakeBody((3, 3), "right", "LL", True, 9),
+        SnakeBody((0, 5), "left", "RR", False, 8, cause="wall"),
+    ]
+    over = Snapshot(1, 1, "over", SnakeState(9, 125, 9, 9, [], snakes), Outcome(0, "last_alive"))
+    for seat in 0, 1:
+        MatchReport().round_over(over, seat)
+    assert capsys.readouterr().out.splitlines() == [
+        "Round 1: won (the last snake alive, length 3, 9 moves).",
+        "Round 1: lost (hit the wall, length 3, 8 moves).",
+    ]
+
+
 @pytest.mark.parametrize(
     ("late", "seconds", "words"),
     [

@@ -107,6 +107,8 @@ class MatchReport:
         if outcome.winner is None and state.seats == 1:
             result = "lost"
         reason = GAMES[state.game].endings.get(outcome.reason, "").rstrip(".!").lower()
+        if outcome.reason == "last_alive" and result != "won":
+            reason = ""  # Those words describe the winner.
         details = [reason, *ADAPTERS[state.game].ending(state, seat)]
         if late := self.late - self._late_before:
             details.append(counted(late, "late turn"))
