@@ -101,7 +101,7 @@ async def test_a_seat_is_added_under_a_result_and_a_pause_shows_its_limit():
         await cy.sees("Ann wins")
         await cy.until(lambda: cy.model.seat == 2)
         await cy.use("Play it again")
-        await cy.sees("You are ready")
+        await cy.sees("Ready")
 
 
 async def test_play_gives_up_a_room_that_waits_on_the_windows_own_server():

@@ -16,6 +16,7 @@ def test_everybody_sees_whom_the_room_waits_for_and_ready_can_be_taken_back(stag
     seated = players(2)
     seated[0].again = True
     stage.tell(party_room("tictactoe", seated))
+    assert stage.controls["Ready"].label == "Ready"
     stage.click("Ready")
     stage.click("Start now")
     assert stage.sent() == [requests.Again(), requests.Again(ready=False), requests.Start()]

@@ -30,9 +30,7 @@ def main_button(box: Box, view: View, name: str = AGAIN) -> Iterator[Widget]:
         label = AGAIN if view.seats and view.model.snapshot else "I'm ready"
         yield Button(box, name, wishes, "primary", label=label)
     elif room.ready:
-        yield Button(
-            box, name, Send(requests.Again(ready=False)), "chosen", icon="tick", label="You are ready"
-        )
+        yield Button(box, name, Send(requests.Again(ready=False)), "chosen", icon="tick", label="Ready")
     else:
         yield Button(box, name, None, "chosen", label="Waiting…")
 
