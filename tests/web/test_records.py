@@ -38,6 +38,15 @@ async def crash_first(first, *others):
     return snapshot
 
 
+async def short_replay(server):
+    """Return the `replay` message of a game that Heron resigned at once."""
+    host, _ = await open_room(server)
+    await host.send("add_ai", strategy="classic")
+    await host.send("resign")
+    await host.send("replay", id=(await host.expect("snapshot", phase="over"))["replay"])
+    return await host.expect("replay")
+
+
 async def test_the_first_snake_to_crash_has_lost_however_the_others_end(server, visitors):
     otter, code = await open_room(server, "snake", "Otter", seats=3, **LOCKSTEP)
     others = [await server.client(name) for name in ("Heron", "Lynx")]
@@ -136,11 +145,7 @@ async def test_a_friendly_game_says_so_in_the_room_the_record_and_the_replay(ser
 
 
 async def test_saving_a_replay_can_be_cancelled_says_when_it_fails_and_joins_its_pages(server, visitors):
-    host, _ = await open_room(server)
-    await host.send("add_ai", strategy="classic")
-    await host.send("resign")
-    await host.send("replay", id=(await host.expect("snapshot", phase="over"))["replay"])
-    replay = await host.expect("replay")
+    replay = await short_replay(server)
     frames = replay["snapshots"]
     # What each request for the file gets in turn: no answer, a page with nothing in it, and then one frame.
     single = [[replay | {"start": start, "snapshots": [frame]}] for start, frame in enumerate(frames)]
@@ -168,11 +173,7 @@ async def test_saving_a_replay_can_be_cancelled_says_when_it_fails_and_joins_its
 
 
 async def test_a_replay_is_saved_whole_though_the_player_asks_for_frames_meanwhile(server, visitors):
-    host, _ = await open_room(server)
-    await host.send("add_ai", strategy="classic")
-    await host.send("resign")
-    await host.send("replay", id=(await host.expect("snapshot", phase="over"))["replay"])
-    replay = await host.expect("replay")
+    replay = await short_replay(server)
     frames = [replay["snapshots"][0] | {"seq": seq} for seq in range(500)]
     replay["round"]["frames"] = len(frames)
     held, has_asked, has_sought = [], asyncio.Event(), asyncio.Event()
