@@ -80,7 +80,7 @@ async def test_a_round_ends_with_a_podium_and_has_a_replay_and_a_record(server, 
     await tab.page.get_by_role("button", name="Replay").last.click()
     await tab.page.locator("snake-board").wait_for()
     await tab.page.keyboard.press("End")
-    await tab.sees("0:00 · ")
+    await expect(tab.page.locator(".leaders > span")).to_contain_text(["0:00", f": {scores[0]}"])
 
 
 async def test_a_new_room_can_be_a_free_for_all(server, visitors):

@@ -1,22 +1,22 @@
 """An old name goes from open screens at once."""
 
-import asyncio
-import sys
-
 import pytest
 from playwright.async_api import expect
 
 from gridhall_client.testing import serve
 from tests.support.browser import DESKTOP, link
-from tests.web.helpers import open_room
+from tests.web.helpers import open_room, operate
 from tests.web.lesson import enter, organise
+from tests.web.test_toasts import STOP_TIME
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-async def operate(server, *words):
-    command = [sys.executable, "-m", "gridhall_server", *words, "--database", server.database]
-    assert await (await asyncio.create_subprocess_exec(*command)).wait() == 0
+async def shows_whole(tab, line, *texts):
+    for text in texts:
+        part = tab.page.locator(line).get_by_text(text)
+        await expect(part).to_be_in_viewport(ratio=0.99)
+        assert await part.evaluate("part => part.scrollWidth <= part.clientWidth")
 
 
 async def test_an_organisers_rename_and_removal_reach_the_wall_and_the_chat(server, visitors):
@@ -59,26 +59,44 @@ async def test_long_namesakes_keep_their_tags_on_a_phone(server, visitors):
         await expect(tag).to_be_in_viewport(ratio=0.99)
 
 
-async def test_a_headline_shortens_a_long_name_and_keeps_its_tag(server, visitors):
+async def test_a_game_and_its_replay_shorten_a_long_name_and_keep_its_tag(server, visitors):
     tab = await visitors.open(viewport={"width": 320, "height": 568})
     host, code = await open_room(server, name="W" * 24)
     tag = f"#{host.welcome['tag']}"
-
-    async def shows_whole(line, *texts):
-        for text in texts:
-            await expect(tab.page.locator(line).get_by_text(text)).to_be_in_viewport(ratio=0.99)
-
     await tab.accept(link(server.url, f"r/{code}"), "W" * 24)
-    await shows_whole(".headline h2", tag, "turn: X")
+    await shows_whole(tab, ".headline h2", tag, "turn: X")
     name = tab.page.locator(".headline h2 .clip")
     await expect(name).to_have_text("W" * 24)
     assert await name.evaluate("name => name.scrollWidth > name.clientWidth")
+    for name in await tab.page.locator(".duel .name .clip").all():
+        assert (await name.bounding_box())["width"] > 50
+    await tab.page.evaluate(STOP_TIME)
+    await host.send("chat", text="Watch the corners! " * 5)
+    await shows_whole(tab, ".table .toast", tag)
+    await tab.page.reload()
     await host.send("place", row=1, col=1)
     await tab.confirm("Resign")
-    await shows_whole(".headline h2", tag, "wins")
+    await shows_whole(tab, ".headline h2", tag, "wins")
     await tab.press("Replay")
-    await shows_whole(".viewer h2.one-line", tag, "wins")
-    await shows_whole(".sides", tag, f"#{tab.latest('welcome')['tag']}")
+    await shows_whole(tab, ".viewer h2.one-line", tag, "wins")
+    tags = tag, f"#{tab.latest('welcome')['tag']}"
+    await shows_whole(tab, ".sides", *tags)
+    await tab.page.keyboard.press("Home")
+    await shows_whole(tab, ".viewer h2", *tags)
+
+
+async def test_a_replays_leaders_keep_their_tags(server, visitors):
+    options = {"respawn": True, "countdown": 0, "tick_rate": 60, "max_ticks": 5, "seed": 1}
+    host, twin = [await server.client("W" * 24) for _ in range(2)]
+    await host.send("create", game="snake", ready=True, options=options)
+    code = (await host.expect("room"))["code"]
+    await twin.send("join", code=code)
+    await twin.expect("room")
+    await host.send("start")
+    over = await host.expect("snapshot", phase="over")
+    tab = await visitors.open(viewport={"width": 320, "height": 568})
+    await tab.page.goto(link(server.url, f"replay/{over['replay']}"))
+    await shows_whole(tab, ".leaders", "0:00", *(f"#{each.welcome['tag']}" for each in (host, twin)))
 
 
 async def test_the_operators_rename_and_ban_reach_the_lobby_a_record_a_replay_and_a_review(visitors):

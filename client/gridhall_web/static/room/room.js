@@ -3,6 +3,7 @@
 import { describe, gameNamed, isKnown } from "../games/index.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
+import { keepingTags } from "../ui/names.js";
 import { play } from "../ui/sound.js";
 import { button } from "../ui/widgets.js";
 import { Chat } from "./chat.js";
@@ -49,9 +50,9 @@ export class RoomPage {
     this.table?.hear(update);
     if (update.type === "chat" && update.player !== me?.player) {
       play("chat");
-      this.#preview([h("strong.clip", h("bdi", update.label)), h("bdi.clip", update.text)]);
+      this.#preview([h("strong.one-line", keepingTags(update.label)), h("bdi.clip", update.text)]);
     }
-    if (update.type === "room" && news.length) this.#preview(h("span.clip", news.join(" ")));
+    if (update.type === "room" && news.length) this.#preview(h("span.one-line", keepingTags(news.join(" "))));
   }
 
   /** @param {KeyboardEvent} event */

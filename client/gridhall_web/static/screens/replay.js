@@ -6,7 +6,7 @@ import { bySeat } from "../seating.js";
 import { bar } from "../ui/bar.js";
 import { h } from "../ui/dom.js";
 import { Download } from "../ui/files.js";
-import { headline, isolated, nameAndTag } from "../ui/names.js";
+import { headline, isolated, keepingTags } from "../ui/names.js";
 import { linkBox } from "../ui/share.js";
 import { button, iconButton } from "../ui/widgets.js";
 import { counted, listed, minutes, verdict } from "../ui/words.js";
@@ -14,6 +14,8 @@ import { Frames, isMissingRound, NO_SUCH_ROUND } from "./frames.js";
 import { saveReplay } from "./replay-file.js";
 
 const MOST_NAMED = 8;
+/** More tags than this would leave a small phone no space for names. */
+const MOST_TAGGED = 2;
 const LEADERS = 3;
 
 /** @implements {Page} */
@@ -103,13 +105,11 @@ export class ReplayPage {
       this.#speed = this.#speed === 4 ? 1 : this.#speed * 2;
     };
     return [
-      result
-        ? headline(result, names)
-        : h("h2.clip", names.length > MOST_NAMED ? counted(names.length, "player") : listed(names)),
+      result ? headline(result, names) : lineUp(round),
       sides &&
         h(
           "p.note.sides",
-          sides.map((side, seat) => h("span.one-line", h("span", `${side}: `), nameAndTag(nameOf(seat)))),
+          sides.map((side, seat) => h("span.one-line", h("span", `${side}: `), keepingTags(nameOf(seat)))),
         ),
       snapshot && leaders(game, snapshot, nameOf),
       h(
@@ -183,6 +183,17 @@ export function reviewButton(app, game, id, inWords = false) {
 }
 
 /**
+ * Who plays, or how many do.
+ * @param {FinishedRound} round
+ */
+function lineUp({ players }) {
+  const tagged = players.filter(({ label, tag }) => label.endsWith(` #${tag}`));
+  const isCrowd = players.length > MOST_NAMED || tagged.length > MOST_TAGGED;
+  const words = isCrowd ? counted(players.length, "player") : listed(players.map(({ label }) => label));
+  return h("h2.one-line", keepingTags(words));
+}
+
+/**
  * The time and the leaders of a round that is played for points.
  * @param {Game} game
  * @param {Snapshot} snapshot
@@ -192,8 +203,10 @@ function leaders(game, snapshot, nameOf) {
   const left = game.msLeft?.(snapshot) ?? null;
   if (left === null) return null;
   const first = game.standing(snapshot, []).places.slice(0, LEADERS);
-  const scores = first.map(({ seat, score }) => `${isolated(nameOf(seat))} ${score}`);
-  return h("p.note.clip", [minutes(left), ...scores].join(" · "));
+  const scores = first.map(({ seat, score }) =>
+    h("span.one-line", keepingTags(nameOf(seat)), h("span", `: ${score}`)),
+  );
+  return h("p.note.sides.leaders", h("span", minutes(left)), scores);
 }
 
 /**

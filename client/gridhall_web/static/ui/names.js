@@ -11,13 +11,12 @@ export function isolated(name) {
 }
 
 /**
- * A label as the content of a `one-line` element. Only its name is shortened, since the tag is what tells
- * namesakes apart.
- * @param {string} label
+ * A label, or words with labels in them, as the content of a `one-line` element. Tags are never shortened,
+ * since they are what tells namesakes apart.
+ * @param {string} text
  */
-export function nameAndTag(label) {
-  const [name, tag] = label.split(/(?= #\w+$)/);
-  return [h("bdi.clip", name), tag && h("span", tag)];
+export function keepingTags(text) {
+  return text.split(/( #\w{1,4}\b)/).map((part, index) => part && h(index % 2 ? "span" : "bdi.clip", part));
 }
 
 /**
@@ -27,8 +26,8 @@ export function nameAndTag(label) {
 export function clipped(label = "") {
   const computer = /^(Computer|CPU \d+)( \(\w+\))$/.exec(label);
   if (computer) return h("bdi.with-level", h("span.clip", computer[1]), h("span", computer[2]));
-  const [name, tag] = nameAndTag(label);
-  return tag ? h("span.one-line.tagged", name, tag) : name;
+  const parts = keepingTags(label);
+  return parts.length > 1 ? h("span.one-line.tagged", parts) : parts;
 }
 
 /**
@@ -41,5 +40,5 @@ export function headline(text, labels, props = {}) {
   // One player's label may be the beginning of another's.
   const longestFirst = [...labels].sort((first, second) => second.length - first.length);
   const label = longestFirst.find((each) => text.startsWith(isolated(each))) ?? "";
-  return h("h2.one-line", props, nameAndTag(label), h("span", text.slice(isolated(label).length)));
+  return h("h2.one-line", props, keepingTags(label), h("span", text.slice(isolated(label).length)));
 }
