@@ -94,6 +94,26 @@ async def test_a_second_tap_does_not_press_what_the_first_brought_up(server, vis
     assert not tab.latest("tournament")["locked"]
 
 
+async def test_a_tap_on_a_name_that_has_just_moved_opens_nothing_and_says_why(server, visitors):
+    tab = await visitors.open()
+    code = await organise(server, tab, "Arena")
+    mei = await enter(server, code, "Mei")
+    # After this, the page knows of no earlier tap that the next could be the double of.
+    await tab.page.reload()
+    await tab.sees("Mei")
+    async with tab.without_looking():
+        await enter(server, code, "Noor")
+        await tab.press("Noor")
+        await tab.page.evaluate(NEXT_FRAME)
+        assert not await tab.page.locator(".toast").count()
+        async with tab.shows("That had just moved."):
+            await tab.press("Mei")
+    await expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    await tab.press("Mei")
+    await tab.sees(f"Player #{mei.welcome['tag']}")
+    assert not await tab.page.locator(".toast").count()
+
+
 async def test_resume_never_pauses_a_round_that_has_gone_on_since_it_was_drawn(server, visitors):
     tab = await visitors.open()
     host, code = await open_room(server, "snake", **LOCKSTEP)

@@ -51,7 +51,7 @@ export class App {
   #timerAt = Infinity;
 
   constructor() {
-    guardInput();
+    guardInput(() => this.say("That had just moved. Try again.", "news"));
     keepFocusInView();
   }
 

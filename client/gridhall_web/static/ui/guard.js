@@ -45,10 +45,14 @@ export function guarded(draw) {
   }
 }
 
-/** Have presses checked before anything else hears of them. */
-export function guardInput() {
+/**
+ * Have presses checked before anything else hears of them.
+ * @param {() => void} missed Called for a press that is ignored only because its control had moved.
+ */
+export function guardInput(missed) {
   const first = { capture: true };
   let downAt = 0;
+  let countedAt = -Infinity;
   addEventListener(
     "pointerdown",
     (event) => {
@@ -68,9 +72,14 @@ export function guardInput() {
       const age = event.detail
         ? downAt - Math.max(changed, movedAt.get(control) ?? -Infinity)
         : event.timeStamp - changed;
-      if (age >= MOMENT_MS) return;
+      if (age >= MOMENT_MS) {
+        countedAt = event.timeStamp;
+        return;
+      }
       event.preventDefault();
       event.stopImmediatePropagation();
+      // The second half of a double tap needs no answer.
+      if (event.detail && downAt - Math.max(changed, countedAt) >= MOMENT_MS) missed();
     },
     first,
   );
