@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 # Long enough to follow `moved`, and short enough that a player who never arrives costs little.
 PROMISE = timedelta(seconds=5)
+LOCATE_TRIES = 3
 
 
 class DirectoryEntry(Struct, frozen=True):
@@ -105,13 +106,18 @@ def _readable(rows: Iterable[bytes], kind: type[T]) -> list[T]:
 
 
 def locate(db: sa.Connection, node: int | None, code: str) -> Location | None:
-    """Say where a room is, taking it over if it has no node."""
-    if adopted := adopt(db, node, rooms.c.code == code[:CODE_LENGTH]):
-        return Location(code, adopted=adopted)
-    row = db.execute(
-        sa.select(nodes.c.id, nodes.c.url).join_from(rooms, nodes).where(rooms.c.code == code)
-    ).first()
-    return Location(code, None if row.id == node else row.url) if row else None
+    """Say where a room is, taking it over if it has no node. Raises a Refusal."""
+    its_node = sa.select(nodes.c.id, nodes.c.url).select_from(rooms.outerjoin(nodes))
+    # The room may lose or gain a node between any two statements. Locking it could mean waiting for a
+    # frozen node.
+    for _ in range(LOCATE_TRIES):
+        if not (row := db.execute(its_node.where(rooms.c.code == code, ~rooms.c.set_aside)).first()):
+            return None
+        if row.id is not None:
+            return Location(code, None if row.id == node else row.url)
+        if adopted := adopt(db, node, rooms.c.code == code[:CODE_LENGTH]):
+            return Location(code, adopted=adopted)
+    raise Refusal("unavailable", "That room is moving to another server.")
 
 
 def seat_of(db: sa.Connection, node: int | None, player: str) -> Location | None:

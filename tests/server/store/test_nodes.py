@@ -72,6 +72,51 @@ async def test_a_node_that_freezes_at_any_statement_of_a_commit_loses_its_rooms(
     other.close()
 
 
+@pytest.mark.parametrize("way_in", ["hello", "watch"])
+async def test_a_room_is_found_though_its_node_is_removed_at_any_statement(postgres, way_in):
+    url = postgres.new_database()
+    world, other = await World(url).start(), Database(url)
+    for remove_at in itertools.count():
+        host, _ = await world.table("tictactoe")
+        visitor = await world.player() if way_in == "watch" else world.connect()
+        with other.writing() as db:
+            dead = nodes.enrol(db, "ws://dead")
+            db.execute(tables.rooms.update().where(tables.rooms.c.code == host.code).values(node=dead))
+        world.registry.let_go(world.registry.rooms[host.code])
+        await world.settle()
+        statements = itertools.count()
+
+        def remove(*_, remove_at=remove_at, statements=statements, dead=dead):
+            if next(statements) == remove_at:
+                with other.writing() as db:
+                    nodes.leave(db, dead)
+
+        sa.event.listen(world.store.database.engine, "after_cursor_execute", remove)
+        fields = {"code": host.code} if way_in == "watch" else {"protocol": 1, "token": host.token}
+        answers = await visitor.ask(way_in, **fields)
+        sa.event.remove(world.store.database.engine, "after_cursor_execute", remove)
+        assert answers == [{"type": "moved", "url": "ws://dead"}] or visitor.code == host.code
+        if next(statements) <= remove_at:
+            break
+    assert remove_at > 1
+    world.crash()
+    other.close()
+
+
+async def test_a_player_whose_room_leaves_during_hello_is_not_told_that_they_have_no_place(postgres):
+    world = await World(postgres.new_database()).start()
+    host, guest = await world.table("tictactoe")
+    await guest.drop()
+    world.stalled = True
+    await host.ask("resign")
+    returning = world.connect()
+    assert not await returning.ask("hello", protocol=1, token=guest.token)
+    world.registry.abandon()
+    await world.settle()
+    assert ([each.get("code") for each in returning.heard], returning.closed) == (["unavailable"], True)
+    world.crash()
+
+
 @pytest.mark.parametrize(
     ("is_connected", "silent_ms", "is_removed"),
     [(False, 1600, True), (False, 500, False), (True, 4000, False)],
