@@ -234,6 +234,9 @@ class WebSocket(Job, asyncio.Protocol):
         self.is_open = False
         self._outbox = self._unread = None
         self._scheduler.wake_at(self, None)
+        # Both are in reference cycles. Collecting thousands of those at once would pause every room.
+        self._protocol.parser.close()
+        self.account.holder = None
 
     def data_received(self, data: bytes) -> None:
         if len(data) > SLICE_BYTES or self._unread or not self.budget.call_at_once(self._parse, data):
