@@ -22,6 +22,8 @@ HEAD_START_MS = 20
 OVERDRAFT_MS = 250
 # A new connection, and work that is no connection's, starts this far behind those who are waiting.
 NEWCOMER_MS = 0.2
+# The flat charge for a request's later work: a query or a commit, and showing the result to a few.
+LATER_WORK_MS = 0.4
 REPORT_EVERY_MS = 10_000
 
 

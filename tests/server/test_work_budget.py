@@ -8,7 +8,7 @@ import pytest
 
 from gridhall_server.clock import DOWNTIME_MS, GameClock
 from gridhall_server.scheduler import Scheduler
-from gridhall_server.work_budget import AT_ONCE_MS, BURST_MS, HEAD_START_MS, WorkBudget
+from gridhall_server.work_budget import AT_ONCE_MS, BURST_MS, HEAD_START_MS, LATER_WORK_MS, WorkBudget
 
 
 class Machine:
@@ -124,6 +124,15 @@ async def test_telling_a_full_room_counts_for_the_address_that_caused_it(world, 
         await step()
         assert charged.keys() == {budget}
         assert round(charged[budget]) >= len(room)
+
+
+async def test_an_ordinary_move_is_not_charged_twice(world, monkeypatch):
+    await world.start()
+    players, charged = await world.table("tictactoe"), []
+    monkeypatch.setattr(time, "perf_counter", lambda: sum(len(each.heard) for each in players) / 10_000)
+    monkeypatch.setattr(WorkBudget, "charge", lambda self, ms: charged.append(ms))
+    await players[0].do("place", row=0, col=0)
+    assert charged == [LATER_WORK_MS]
 
 
 def test_the_game_clock_leaves_out_the_time_that_the_process_stood_still(monkeypatch):

@@ -15,6 +15,7 @@ from gridhall_server.scheduler import Job
 from gridhall_server.store.checkpoints import Save
 from gridhall_server.store.directory import DirectoryEntry
 from gridhall_server.store.store import Unavailable
+from gridhall_server.work_budget import LATER_WORK_MS
 from gridhall_shared.errors import Refusal
 
 # open: a change may begin.
@@ -55,11 +56,11 @@ class _Change(NamedTuple):
 
 @contextlib.contextmanager
 def _charged_to(payer: Listener | None) -> Iterator[None]:
-    """Count work against an address. Most of a change comes after the time that its socket counted."""
+    """Count work against an address, less the `LATER_WORK_MS` that every request is charged."""
     began = time.perf_counter()
     yield
-    if payer:
-        payer.address.work.charge((time.perf_counter() - began) * 1000)
+    if payer and (extra_ms := (time.perf_counter() - began) * 1000 - LATER_WORK_MS) > 0:
+        payer.address.work.charge(extra_ms)
 
 
 class Runner(Job):
@@ -220,7 +221,7 @@ class Runner(Job):
         self._drain_queue()
 
     def _make_change(self, change: _Change) -> None:
-        # A change that a handler makes at once is counted twice, which is simpler than telling the two apart.
+        # If a handler makes a slow change at once, its socket counts it too. That errs on the safe side.
         with _charged_to(change.asker):
             try:
                 self._perform(change.action, self._host.context.scheduler.clock())

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_args
 
 from gridhall_server.hosting.client import Client
 from gridhall_server.lobby.finding import Elsewhere
+from gridhall_server.work_budget import LATER_WORK_MS
 from gridhall_shared import events, requests
 from gridhall_shared.errors import Refusal
 
@@ -15,8 +16,6 @@ log = logging.getLogger(__name__)
 
 # With this many requests waiting, the client's socket is left unread.
 MAX_INBOX = 64
-# What a request is counted as for its work that can't be timed: handing over a query or a commit.
-LATER_WORK_MS = 0.4
 FATAL = ("unsupported_protocol", "bad_password", "banned")
 
 # A handler answers at once, or returns something that the client's later requests wait for.
