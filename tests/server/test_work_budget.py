@@ -126,6 +126,30 @@ async def test_telling_a_full_room_counts_for_the_address_that_caused_it(world, 
         assert round(charged[budget]) >= len(room)
 
 
+@pytest.mark.parametrize("before", ["a watcher's link is lost", "a commit begins"])
+async def test_a_change_of_colour_is_charged_to_its_own_address_whatever_came_before(
+    world, monkeypatch, before
+):
+    await world.start()
+    room, charged = await world.table("tictactoe"), Counter()
+    other, changer = await world.player(address="192.0.2.8"), await world.player(address="192.0.2.9")
+    await changer.do("join", code=room[0].code, wait=True)
+    if before == "a commit begins":
+        await other.do("join", code=room[0].code, wait=True)
+        world.stalled = True
+        await other.ask("step_out")
+    else:
+        await other.do("watch", code=room[0].code)
+        await other.drop()
+        await world.wait(3000)
+    monkeypatch.setattr(time, "perf_counter", lambda: sum(len(each.heard) for each in room) / 1000)
+    monkeypatch.setattr(WorkBudget, "charge", lambda self, ms: charged.update({self: ms}))
+    await changer.ask("profile", colour="blue")
+    world.stalled = False
+    await world.settle()
+    assert round(charged[changer.client.address.work]) >= len(room)
+
+
 async def test_an_ordinary_move_is_not_charged_twice(world, monkeypatch):
     await world.start()
     players, charged = await world.table("tictactoe"), []

@@ -244,10 +244,7 @@ class Registry:
         """Stop running something that is not over. Its clients reconnect, and are sent to its next node."""
         for listener in runner.listeners():
             listener.dismiss()
-        for client in filter(None, map(self.online.get, runner.entry.players)):
-            if not client.welcomed:
-                # Their `welcome` would say that they have no place.
-                client.dismiss(Unavailable())
+        runner.has_moved = True
         runner.close()
         self._index(runner, None)
 

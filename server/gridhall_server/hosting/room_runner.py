@@ -8,7 +8,7 @@ from functools import partial
 from gridhall_server.hosting.connections import RoomConnections
 from gridhall_server.hosting.directory import entry_of
 from gridhall_server.hosting.listener import Listener
-from gridhall_server.hosting.runner import Action, Host, Runner
+from gridhall_server.hosting.runner import Action, Host, Runner, charged_to
 from gridhall_server.rooms.describe import describe
 from gridhall_server.rooms.effects import Effects, collect_effects
 from gridhall_server.rooms.journal import FinishedRound, JournalPart, Keyframe
@@ -36,8 +36,8 @@ class RoomRunner(Runner):
     """`on_commit` is for the tournament that the room is a game of."""
 
     __slots__ = (
-        "_held", "_held_at", "_is_node", "_last_member", "_pieces", "_presence_changed", "_saving_since",
-        "_scheduler", "_unsaved_since", "connections", "on_commit", "room",
+        "_held", "_held_at", "_is_node", "_last_member", "_pieces", "_presence_cause", "_presence_changed",
+        "_saving_since", "_scheduler", "_unsaved_since", "connections", "on_commit", "room",
     )  # fmt: skip
 
     def __init__(self, room: Room, host: Host) -> None:
@@ -48,6 +48,7 @@ class RoomRunner(Runner):
         )
         self.on_commit: Callable[[RoomRunner, FinishedRound | None], None] | None = None
         self._last_member: Listener | None = None
+        self._presence_cause: Listener | None = None
         self._reset(room)
 
     def restart(self, room: Room) -> None:
@@ -101,7 +102,7 @@ class RoomRunner(Runner):
 
     def update_presence(self, cause: Listener | None = None) -> None:
         """Tell the room who is connected, before its next change. `cause` came, went or was renamed."""
-        self._presence_changed, self._payer = True, self._payer or cause
+        self._presence_changed, self._presence_cause = True, self._presence_cause or cause
         self._drain_queue()
 
     def wake(self, now: int) -> None:
@@ -174,8 +175,10 @@ class RoomRunner(Runner):
     def _do_own_work(self) -> None:
         now = self._scheduler.clock()
         if self._presence_changed:
-            self._presence_changed = False
-            self._run(self._apply_presence, now)
+            cause, self._presence_cause, self._presence_changed = self._presence_cause, None, False
+            with charged_to(cause):
+                self._run(self._apply_presence, now)
+            self._payer = None if self._is_saved() else cause
         else:
             self._schedule(now)
         # A due tick goes first, or a stream of requests could hold it up for ever.

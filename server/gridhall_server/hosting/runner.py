@@ -55,7 +55,7 @@ class _Change(NamedTuple):
 
 
 @contextlib.contextmanager
-def _charged_to(payer: Listener | None) -> Iterator[None]:
+def charged_to(payer: Listener | None) -> Iterator[None]:
     """Count work against an address, less the `LATER_WORK_MS` that every request is charged."""
     began = time.perf_counter()
     yield
@@ -68,12 +68,14 @@ class Runner(Job):
 
     __slots__ = (
         "_current", "_gate", "_host", "_is_entry_stale", "_next_entry", "_payer", "_preparing", "_queue",
-        "code", "entry",
+        "code", "entry", "has_moved",
     )  # fmt: skip
 
     def __init__(self, code: str, host: Host) -> None:
         super().__init__()
         self.code = code
+        # Whether it was given up to another node.
+        self.has_moved = False
         # As last committed.
         self.entry = EMPTY_ENTRY
         # As in the latest commit, which may be under way. None means closed.
@@ -138,7 +140,7 @@ class Runner(Job):
         """Show any change that waited for the commit, and go on."""
         if self._host.commits.holds_lease() and self._gate == "committing":
             self._gate = "busy"
-            with _charged_to(self._payer):
+            with charged_to(self._payer):
                 if self._next_entry is not self.entry:
                     self._host.on_commit(self, self._next_entry)
                 self._show_saved()
@@ -222,7 +224,7 @@ class Runner(Job):
 
     def _make_change(self, change: _Change) -> None:
         # If a handler makes a slow change at once, its socket counts it too. That errs on the safe side.
-        with _charged_to(change.asker):
+        with charged_to(change.asker):
             try:
                 self._perform(change.action, self._host.context.scheduler.clock())
             except Exception as error:

@@ -19,6 +19,7 @@ from gridhall_server.release import RELEASE
 from gridhall_server.rooms.people import Person
 from gridhall_server.store import links, players
 from gridhall_server.store.players import Player
+from gridhall_server.store.store import Unavailable
 from gridhall_shared import events, requests
 from gridhall_shared.colours import UnknownColour, parse_colour
 from gridhall_shared.errors import Refusal
@@ -69,6 +70,7 @@ class Login:
             location := await self._registry.directory.seat_of(player.id)
         ):
             load_here(self._registry, location)
+        place = self._registry.places.get(player.id)
         if secret := hello.secret:
             # Only now, since the device would have had to repeat it on another node.
             token = await self._store.write(lambda db: _use_link(db, secret, player.id))
@@ -78,9 +80,16 @@ class Login:
         client.address.count_name(client.channel, client.hello_name)
         client.name_fixed, client.muted = player.name_fixed, frozenset(player.muted.split())
         await self._take_over(client)
-        if runner := self._registry.places.get(player.id):
-            await runner.catch_up()
-        if self._registry.online.get(player.id) is client:
+        if place := self._registry.places.get(player.id, place):
+            await place.catch_up()
+        if self._registry.online.get(player.id) is not client:
+            return
+        if place and place.has_moved:
+            # `welcome` would say that they have no place. A new device needs it all the same, for its token.
+            if hello.secret:
+                self._welcome(client)
+            client.dismiss(Unavailable())
+        else:
             self._welcome(client)
             if client.room:
                 await client.room.catch_up()

@@ -117,6 +117,29 @@ async def test_a_player_whose_room_leaves_during_hello_is_not_told_that_they_hav
     world.crash()
 
 
+@pytest.mark.parametrize("is_link_used", [False, True])
+async def test_a_new_device_whose_room_leaves_during_hello_gets_its_token_and_must_reconnect(
+    postgres, is_link_used
+):
+    world = await World(postgres.new_database()).start()
+    host, guest = await world.table("tictactoe")
+    secret = (await guest.do("link_device"))["secret"]
+    await guest.drop()
+    device, world.stalled = world.connect(), True
+    await device.ask("hello", protocol=1, secret=secret)
+    if is_link_used:
+        await host.ask("resign")
+        world.store._writer.step()
+        await world.settle()
+    assert not device.heard
+    world.registry.abandon()
+    world.stalled = False
+    await world.settle()
+    assert ([each["type"] for each in device.heard], device.closed) == (["welcome", "error"], True)
+    assert device.heard[0]["token"]
+    world.crash()
+
+
 @pytest.mark.parametrize(
     ("is_connected", "silent_ms", "is_removed"),
     [(False, 1600, True), (False, 500, False), (True, 4000, False)],
