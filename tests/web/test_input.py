@@ -50,6 +50,27 @@ async def test_a_round_that_begins_takes_no_key_from_a_half_typed_line(server, v
     assert not sent(tab, "place", "pause", "turn")
 
 
+@pytest.mark.parametrize("game", ["snake", "tictactoe"])
+async def test_a_phones_chat_gives_way_to_the_round_once_the_line_is_sent(server, visitors, game):
+    tab = await visitors.open(PHONE)
+    host, code = await open_room(server, game, **(LOCKSTEP if game == "snake" else {"first": "O"}))
+    await tab.accept(link(server.url, f"r/{code}"), "Otter")
+    await tab.sees("Round 1")
+    await tab.press("Chat")
+    await tab.page.get_by_label("Message", exact=True).fill("good luck")
+    control = tab.page.get_by_role("button", name="Up" if game == "snake" else ": free").first
+    async with tab.without_looking():
+        await tab.press("Send")
+        await expect(tab.page.get_by_role("dialog")).to_have_count(0)
+        if game == "tictactoe":
+            # The second tap of a double tap on Send.
+            await control.tap()
+    await host.expect("chat", text="good luck")
+    assert not sent(tab, "place", "turn")
+    await control.tap()
+    await tab.until(lambda: sent(tab, "place", "turn"))
+
+
 async def test_the_keys_steer_while_the_chat_box_is_empty(server, visitors):
     tab = await visitors.open(DESKTOP)
     host, code = await open_room(server, "snake", **LOCKSTEP)

@@ -100,9 +100,12 @@ export class Chat {
   async #send(box) {
     const text = box.value.trim();
     this.#draft = box.value = "";
-    // The keys belong to the game again.
+    // The keys and the screen belong to the game again.
     const { snapshot, seat } = this.#app.model;
-    if (!this.#app.dialog && snapshot && !snapshot.outcome && seat !== null) box.blur();
+    if (snapshot && !snapshot.outcome && seat !== null) {
+      box.blur();
+      this.#app.show(null);
+    }
     // Give a line back if it was not sent, unless the next one has been begun.
     if (text && !(await this.#app.send({ type: "chat", text }))) this.#draft = box.value ||= text;
     this.#app.redraw();
