@@ -237,4 +237,10 @@ class Walker:
 
     async def _touch(self, point):
         page = self.tab.page
-        await (page.touchscreen.tap if self._has_touch else page.mouse.click)(*point)
+        # Chromium never answers a tap that lands while the page is being replaced, as after a reload.
+        touched = asyncio.create_task((page.touchscreen.tap if self._has_touch else page.mouse.click)(*point))
+        replaced = asyncio.create_task(page.wait_for_event("domcontentloaded", timeout=0))
+        done, waiting = await asyncio.wait([replaced, touched], return_when=asyncio.FIRST_COMPLETED)
+        for task in waiting:
+            task.cancel()
+        await asyncio.gather(*done)
