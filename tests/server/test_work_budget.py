@@ -26,6 +26,14 @@ class Machine:
         self.scheduler.stop()
 
 
+def count_charges(monkeypatch, room):
+    """Return the milliseconds charged to each budget. Only messages to `room` take time: 1 ms each."""
+    charged = Counter()
+    monkeypatch.setattr(time, "perf_counter", lambda: sum(len(each.heard) for each in room) / 1000)
+    monkeypatch.setattr(WorkBudget, "charge", lambda self, ms: charged.update({self: ms}))
+    return charged
+
+
 async def test_work_is_done_at_once_only_while_the_address_is_within_its_share(monkeypatch):
     machine = Machine(monkeypatch)
     budget = WorkBudget(machine.scheduler, 25)
@@ -101,10 +109,7 @@ async def test_telling_a_full_room_counts_for_the_address_that_caused_it(world, 
         room.append(await world.player(f"In line {number}"))
         await room[-1].do("join", code=room[0].code, wait=True)
     restless = await world.player("Restless", address="192.0.2.9")
-    budget, charged = restless.client.address.work, Counter()
-    # Only a message to one of the others takes any time: a millisecond.
-    monkeypatch.setattr(time, "perf_counter", lambda: sum(len(each.heard) for each in room) / 1000)
-    monkeypatch.setattr(WorkBudget, "charge", lambda self, ms: charged.update({self: ms}))
+    budget, charged = restless.client.address.work, count_charges(monkeypatch, room)
 
     async def come_back():
         nonlocal restless
@@ -131,7 +136,7 @@ async def test_a_change_of_colour_is_charged_to_its_own_address_whatever_came_be
     world, monkeypatch, before
 ):
     await world.start()
-    room, charged = await world.table("tictactoe"), Counter()
+    room = await world.table("tictactoe")
     other, changer = await world.player(address="192.0.2.8"), await world.player(address="192.0.2.9")
     await changer.do("join", code=room[0].code, wait=True)
     if before == "a commit begins":
@@ -142,8 +147,7 @@ async def test_a_change_of_colour_is_charged_to_its_own_address_whatever_came_be
         await other.do("watch", code=room[0].code)
         await other.drop()
         await world.wait(3000)
-    monkeypatch.setattr(time, "perf_counter", lambda: sum(len(each.heard) for each in room) / 1000)
-    monkeypatch.setattr(WorkBudget, "charge", lambda self, ms: charged.update({self: ms}))
+    charged = count_charges(monkeypatch, room)
     await changer.ask("profile", colour="blue")
     world.stalled = False
     await world.settle()

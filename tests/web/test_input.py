@@ -119,7 +119,7 @@ async def test_a_tap_on_a_name_that_has_just_moved_opens_nothing_and_says_why(se
     tab = await visitors.open()
     code = await organise(server, tab, "Arena")
     mei = await enter(server, code, "Mei")
-    # After this, the page knows of no earlier tap that the next could be the double of.
+    # Reload, so that the next tap is not taken for the second half of a double tap.
     await tab.page.reload()
     await tab.sees("Mei")
     async with tab.without_looking():

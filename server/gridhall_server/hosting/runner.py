@@ -84,7 +84,7 @@ class Runner(Job):
         self._gate: _Gate = "open"
         self._queue: deque[_Change] = deque()
         self._current: _Change | None = None
-        # Who caused the change that is under way. Showing it to a full room takes milliseconds.
+        # Whose address is charged for showing the change that is under way, once it is saved.
         self._payer: Listener | None = None
         self._preparing: asyncio.Future[None] | None = None
         # Whether the database's directory may differ from `entry`.
@@ -101,7 +101,7 @@ class Runner(Job):
         """Call `action` after all earlier changes, save what it did, show it, and call `then`.
 
         `prepare` is awaited just before `action`, and nothing changes meanwhile. The result comes last, or a
-        Refusal. It need not be awaited. The time that it all takes counts for the `asker`'s address.
+        Refusal. It need not be awaited. Making and showing it are charged to the `asker`'s address.
         """
         change = _Change(action, asker, prepare, then, asyncio.get_running_loop().create_future())
         if self._gate == "suspended" or not self._host.commits.holds_lease():

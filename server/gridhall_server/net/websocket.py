@@ -234,7 +234,8 @@ class WebSocket(Job, asyncio.Protocol):
         self.is_open = False
         self._outbox = self._unread = None
         self._scheduler.wake_at(self, None)
-        # Both are in reference cycles. Collecting thousands of those at once would pause every room.
+        # The parser and the holder are each in a reference cycle. Left to the garbage collector, thousands
+        # of closed sockets would be freed at once, which pauses every room.
         self._protocol.parser.close()
         self.account.holder = None
 
