@@ -69,6 +69,9 @@ async def test_a_phones_chat_gives_way_to_the_round_once_the_line_is_sent(server
     assert not sent(tab, "place", "turn")
     await control.tap()
     await tab.until(lambda: sent(tab, "place", "turn"))
+    await tab.until(lambda: tab.latest("chat"))
+    await tab.page.evaluate(NEXT_FRAME)
+    assert not await tab.page.get_by_role("button", name="Chat: new messages").count()
 
 
 async def test_the_keys_steer_while_the_chat_box_is_empty(server, visitors):

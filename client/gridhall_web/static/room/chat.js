@@ -38,8 +38,8 @@ export class Chat {
 
   /** The button that opens the dialog. */
   button() {
-    const { chat, hasChat } = this.#app.model;
-    const unread = chat.some((line) => line.player && line.id > this.#seen);
+    const { chat, hasChat, me } = this.#app.model;
+    const unread = chat.some(({ id, player }) => player && player !== me?.player && id > this.#seen);
     const look = { title: "Chat", class: `quiet square ${unread ? "unread" : ""}` };
     return hasChat && iconButton("chat", unread ? "Chat: new messages" : "Chat", () => this.open(), look);
   }
